@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -20,24 +21,32 @@ func ExpandHome(path string) string {
 	return filepath.Join(home, path[1:])
 }
 
-// Excluded reports whether a pattern matches a folder or one above it. A relative pattern may match
-// at any depth. Case is ignored: capturing a project that the user meant to exclude is the worse mistake.
-func Excluded(patterns []string, path string) bool {
-	fold := func(path string) string { return strings.ToLower(filepath.ToSlash(filepath.Clean(path))) }
-	for _, pattern := range patterns {
-		pattern = ExpandHome(strings.TrimSpace(pattern))
-		forms := []string{"**/" + pattern}
-		if filepath.IsAbs(pattern) {
-			forms = []string{pattern}
-			if resolved, err := filepath.EvalSymlinks(pattern); err == nil {
-				forms = append(forms, resolved)
-			}
-		}
-		for _, form := range forms {
-			if matched, _ := doublestar.Match(fold(form)+"/**", fold(path)+"/"); matched || strings.HasPrefix(fold(path)+"/", fold(form)+"/") {
-				return true
-			}
-		}
+// Exclusion is the globs that one pattern of the exclude setting stands for.
+type Exclusion []string
+
+// NewExclusion follows the links in an absolute pattern. A relative one may match at any depth.
+func NewExclusion(pattern string) Exclusion {
+	pattern = ExpandHome(strings.TrimSpace(pattern))
+	if !filepath.IsAbs(pattern) {
+		return Exclusion{"**/" + pattern}
 	}
-	return false
+	if resolved, err := filepath.EvalSymlinks(pattern); err == nil {
+		return Exclusion{pattern, resolved}
+	}
+	return Exclusion{pattern}
+}
+
+// Covers reports whether it matches a folder or one above it.
+// Case is ignored: capturing a project that the user meant to exclude is the worse mistake.
+func (e Exclusion) Covers(path string) bool {
+	fold := func(path string) string { return strings.ToLower(filepath.ToSlash(filepath.Clean(path))) }
+	return slices.ContainsFunc(e, func(glob string) bool {
+		matched, _ := doublestar.Match(fold(glob)+"/**", fold(path)+"/")
+		return matched || strings.HasPrefix(fold(path)+"/", fold(glob)+"/")
+	})
+}
+
+// Excluded reports whether any of some patterns covers a folder.
+func Excluded(patterns []string, path string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return NewExclusion(pattern).Covers(path) })
 }

@@ -133,7 +133,6 @@ func storeSummary(
 	db := env.Store(ctx)
 	sessions, err := db.Sessions(line.Session)
 	if line.Session == "" {
-
 		sessions, err = db.LastActiveSession(p.ID, checkout, line.TS)
 	}
 	i := slices.IndexFunc(sessions, func(s store.Session) bool { return s.Project == p.ID && s.Author == "" })
@@ -142,6 +141,8 @@ func storeSummary(
 	}
 	session := sessions[i]
 	line.Session = session.ID
+	book := notebook.AsUser(env).AsAgent(session.Tool, session.ID)
+	drafts := book.DraftSummary(session, checkout, line.Checkpoint)
 	return db.Write(func(tx *store.Tx) error {
 		withheld, err := tx.CoversWithheldWork(session, line.TS)
 		if err != nil {
@@ -153,7 +154,7 @@ func storeSummary(
 		if err := tx.PutCheckpoint(r.Redactor, line.id, session, line.Checkpoint); err != nil {
 			return err
 		}
-		return notebook.TakeFromSummary(env, r, tx, session, checkout, line.Checkpoint)
+		return book.Gate(r, tx).AdmitValid(drafts)
 	})
 }
 

@@ -173,7 +173,7 @@ func (m Service) extractSession(ctx context.Context, r *core.Rules, session show
 		note.SummaryOf = cited.Session
 		note.Source.Entry = cited.ID
 		note.Source.TS = cited.TS
-		notebook.Place(note, cited.Checkout)
+		notebook.PlaceRecorded(note, cited.Checkout)
 	})
 }
 
@@ -235,16 +235,21 @@ func (m Service) extract(
 		if err != nil {
 			return err
 		}
+		drafts := make([]store.Note, len(proposals))
+		for i, p := range proposals {
+			if p.Turn > 0 {
+				drafts[i] = as.NewNote(memory.NoteInput{Kind: p.Kind, Text: p.Text, Files: p.Files})
+				cite(&drafts[i], p.Turn-1)
+			}
+		}
 		return as.Write(ctx, func(g *notebook.Gate) error {
 			if unforgotten, err := g.Tx.HasEntries(session.ids); !unforgotten || err != nil {
 				return err
 			}
-			for _, p := range proposals {
+			for i, p := range proposals {
 				result := memory.NoteResult{Outcome: "dropped", Reason: "its evidence is not in the conversation"}
 				if p.Turn > 0 {
-					note := as.NewNote(memory.NoteInput{Kind: p.Kind, Text: p.Text, Files: p.Files})
-					cite(&note, p.Turn-1)
-					result, err = g.Admit(note)
+					result, err = g.Admit(drafts[i])
 					if errors.Is(err, memory.ErrInvalid) {
 						result = memory.NoteResult{Outcome: "dropped", Reason: r.Redactor.String(err.Error())}
 					} else if err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -149,7 +150,8 @@ func (n Book) NewNote(input memory.NoteInput) store.Note {
 	}
 }
 
-// Place names a note's files from the top of a checkout.
+// Place names a note's files, as they were typed in the current folder, from the top of a checkout.
+// It looks at the disk, so it comes before the transaction.
 func Place(note *store.Note, checkout string) {
 	note.Checkout = checkout
 	if checkout == "" {
@@ -163,6 +165,20 @@ func Place(note *store.Note, checkout string) {
 		}
 	}
 	note.Files = files
+}
+
+// PlaceRecorded is Place for files that a session named, to which this process's folder means nothing.
+func PlaceRecorded(note *store.Note, checkout string) {
+	var files []string
+	for _, file := range note.Files {
+		file = strings.TrimSpace(file)
+		if file != "" && !filepath.IsAbs(file) {
+			file = filepath.Join(checkout, file)
+		}
+		files = append(files, file)
+	}
+	note.Files = files
+	Place(note, checkout)
 }
 
 // Affirm takes a note as true of its files as they are now. SketchFiles reads them once it is saved.

@@ -7,7 +7,6 @@ import (
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/notes"
-	"membridge/engine/internal/project"
 	"membridge/engine/internal/projects"
 	"membridge/engine/internal/store"
 	"membridge/engine/memory"
@@ -16,11 +15,29 @@ import (
 // Update edits a note in place. An edit that contradicts another note, or that needs review,
 // becomes a pending note instead, and the original stays as it is until that is approved.
 func (n Book) Update(ctx context.Context, id string, change memory.NoteChange) (result memory.NoteResult, err error) {
+	if change.Files, err = n.placeFiles(ctx, id, change.Files); err != nil {
+		return result, err
+	}
 	err = n.Write(ctx, func(g *Gate) error {
 		result, err = g.update(id, change)
 		return err
 	})
 	return result, err
+}
+
+// placeFiles names the files that an edit gives a note, if any, from the top of the note's checkout.
+func (n Book) placeFiles(ctx context.Context, id string, files *[]string) (*[]string, error) {
+	if files == nil {
+		return nil, nil
+	}
+	db := n.env.Store(ctx)
+	note, err := n.find(db.Queries, id)
+	if err != nil {
+		return nil, err
+	}
+	note.Files = *files
+	Place(&note, homeOf(db, note))
+	return &note.Files, nil
 }
 
 func (g *Gate) saveEdit(old, edited store.Note) (memory.NoteResult, error) {
@@ -49,9 +66,7 @@ func apply(note *store.Note, change memory.NoteChange) {
 	core.SetIf(&note.Text, change.Text)
 	core.SetIf(&note.Tags, change.Tags)
 	core.SetIf(&note.Visibility, change.Visibility)
-	if core.SetIf(&note.Files, change.Files); change.Files != nil {
-		Place(note, note.Checkout)
-	}
+	core.SetIf(&note.Files, change.Files)
 	if change.ExpiresAt != nil {
 		note.ExpiresAt = change.ExpiresAt
 		if change.ExpiresAt.IsZero() {
@@ -69,7 +84,7 @@ func (g *Gate) editable(id string) (store.Note, error) {
 	case g.agent != "" && g.Rules.Notes.Mode == "manual":
 		err = g.UserOnly("change notes while notes.mode is manual", "note edit")
 	}
-	if p, _ := g.Tx.Project(note.ProjectID); !project.IsDir(note.Checkout) {
+	if p, _ := g.Tx.Project(note.ProjectID); note.Checkout == "" {
 		note.Checkout = projects.MainCheckout(p)
 	}
 	return note, err

@@ -7,7 +7,6 @@ import (
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/notes"
-	"membridge/engine/internal/project"
 	"membridge/engine/internal/projects"
 	"membridge/engine/internal/store"
 	"membridge/engine/memory"
@@ -105,7 +104,7 @@ func (g *Gate) enforce(note store.Note) (store.Note, error) {
 			return note, err
 		}
 	}
-	if p, _ := g.shelf.Project(note.ProjectID); !project.IsDir(note.Checkout) {
+	if p, _ := g.shelf.Project(note.ProjectID); note.Checkout == "" {
 		note.Checkout = projects.MainCheckout(p)
 	}
 	note.Status = memory.Active

@@ -1,6 +1,8 @@
 package notebook_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	. "membridge/engine/internal/core/coretest"
@@ -48,4 +50,22 @@ func TestAnAgentCannotOfferARejectedNoteAgain(t *testing.T) {
 	offered := Must(agent.Add(t.Context(), note("Totals are kept in cents")))
 	Check(book.Reject(t.Context(), offered.ID))
 	Equal(t, Must(agent.Add(t.Context(), note("Totals are kept in cents"))).Outcome, "dropped")
+}
+
+func TestAnEditedNoteOfADeletedWorktreeGoesByTheMainCheckout(t *testing.T) {
+	w := NewWorld(t)
+	book := notebook.AsUser(w.Env)
+	worktree := filepath.Join(w.Home, "code", "shop-cart")
+	w.Git(w.Shop, "worktree", "add", "-q", worktree)
+	added := Must(book.Add(t.Context(), memory.NoteInput{Project: worktree, Text: "Totals are kept in cents"}))
+	w.Git(w.Shop, "worktree", "remove", worktree)
+
+	files := []string{filepath.Join(w.Shop, "docs", "money.md")}
+	WriteFile(files[0], "Totals are kept in cents.\n")
+	edited := Must(book.Update(t.Context(), added.ID, memory.NoteChange{Files: &files}))
+	Equal(t, edited.Files, []string{"docs/money.md"})
+
+	Check(os.Remove(files[0]))
+	Check(notebook.FlagStale(t.Context(), w.Env))
+	Equal(t, Must(book.Get(t.Context(), added.ID)).Stale != "", true)
 }

@@ -28,14 +28,9 @@ func staleness(ctx context.Context, env *core.Env, projectID string) (map[string
 		if len(note.Sketches) == 0 {
 			continue
 		}
-		// A worktree's work usually lives on in the main checkout.
 		home, known := homes[note.ProjectID+note.Checkout]
 		if !known {
-			home = note.Checkout
-			if !project.IsDir(home) {
-				p, _ := env.Store(ctx).Project(note.ProjectID)
-				home = projects.MainCheckout(p)
-			}
+			home = homeOf(env.Store(ctx), note)
 			homes[note.ProjectID+note.Checkout] = home
 		}
 		if !project.IsDir(home) {
@@ -46,6 +41,15 @@ func staleness(ctx context.Context, env *core.Env, projectID string) (map[string
 		}
 	}
 	return changed, err
+}
+
+// homeOf is where a note's files are looked for. A deleted worktree's work usually lives on in the main checkout.
+func homeOf(db *store.Store, note store.Note) string {
+	if project.IsDir(note.Checkout) {
+		return note.Checkout
+	}
+	p, _ := db.Project(note.ProjectID) // a note that holds everywhere has none
+	return projects.MainCheckout(p)
 }
 
 func (g *Gate) setStaleness(changed map[string]string) error {
@@ -131,7 +135,7 @@ func SketchFiles(ctx context.Context, env *core.Env) error {
 		return err
 	}
 	for i, note := range waiting {
-		waiting[i].Sketches = notes.SketchFiles(note.Checkout, note.Files)
+		waiting[i].Sketches = notes.SketchFiles(homeOf(env.Store(ctx), note), note.Files)
 	}
 	return env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error {
 		for _, note := range waiting {

@@ -131,7 +131,7 @@ func (g *Gate) offer(candidate store.Candidate) error {
 		note.Text = strings.Replace(note.Text, ":", " to "+strings.Join(turn.Files, ", ")+":", 1)
 		note.Files = turn.Files
 	}
-	Place(&note, turn.Checkout)
+	note.Checkout = turn.Checkout
 	result, err := g.Admit(note)
 	if err != nil && !errors.Is(err, memory.ErrInvalid) {
 		return err

@@ -2,6 +2,7 @@ package notebook_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	. "membridge/engine/internal/core/coretest"
@@ -130,4 +131,18 @@ func TestAQuietReviewChangesNothing(t *testing.T) {
 	before := Must(w.DB.Meta("revision"))
 	review(t, w)
 	Equal(t, Must(w.DB.Meta("revision")), before)
+}
+
+func TestARecordedFileIsTheSameFromAnyFolder(t *testing.T) {
+	w := NewWorld(t)
+	WriteFile(filepath.Join(w.Shop, "src", "cart.ts"), "export {}\n")
+	t.Chdir(filepath.Join(w.Shop, "src"))
+	turn := w.Turn("s1", "Undo that, it breaks the login page")
+	turn.Files = []redact.Text{w.Text("src/cart.ts")}
+	w.Put(turn)
+	Equal(t, review(t, w)[0].Note.Files, []string{"src/cart.ts"})
+
+	summary := memory.Checkpoint{Gotchas: "Totals are kept in cents", Highlights: []memory.Highlight{{File: "src/cart.ts"}}}
+	drafts := notebook.AsUser(w.Env).DraftSummary(store.Session{Project: w.ShopID}, w.Shop, summary)
+	Equal(t, drafts[len(drafts)-1].Files, []string{"src/cart.ts"})
 }

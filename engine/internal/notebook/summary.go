@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"membridge/engine/internal/core"
 	"membridge/engine/internal/store"
 	"membridge/engine/memory"
 )
@@ -20,29 +19,29 @@ func filesNamed(line string, highlights []memory.Highlight) (files []string) {
 	return files
 }
 
-// TakeFromSummary offers a checkpoint's decisions and gotchas as notes, each about the highlighted files that it names.
-func TakeFromSummary(
-	env *core.Env,
-	r *core.Rules,
-	tx *store.Tx,
-	session store.Session,
-	checkout string,
-	c memory.Checkpoint,
-) error {
-	g := AsUser(env).AsAgent(session.Tool, session.ID).Gate(r, tx)
+// DraftSummary makes notes of a checkpoint's decisions and gotchas, each about the highlighted files that it names.
+func (n Book) DraftSummary(session store.Session, checkout string, c memory.Checkpoint) (drafts []store.Note) {
 	for _, part := range []struct {
 		kind memory.NoteKind
 		text string
 	}{{memory.Decision, c.Decisions}, {memory.Gotcha, c.Gotchas}} {
 		for line := range strings.SplitSeq(part.text, "\n") {
-			draft := g.NewNote(memory.NoteInput{Kind: part.kind, Text: line, Files: filesNamed(line, c.Highlights)})
+			draft := n.NewNote(memory.NoteInput{Kind: part.kind, Text: line, Files: filesNamed(line, c.Highlights)})
 			draft.ProjectID = session.Project
 			draft.SummaryOf = session.ID
 			draft.Source.TS = c.TS
-			Place(&draft, checkout)
-			if _, err := g.Admit(draft); err != nil && !errors.Is(err, memory.ErrInvalid) {
-				return err
-			}
+			PlaceRecorded(&draft, checkout)
+			drafts = append(drafts, draft)
+		}
+	}
+	return drafts
+}
+
+// AdmitValid is Admit for notes that nobody waits for, so one that is refused is passed over.
+func (g *Gate) AdmitValid(drafts []store.Note) error {
+	for _, draft := range drafts {
+		if _, err := g.Admit(draft); err != nil && !errors.Is(err, memory.ErrInvalid) {
+			return err
 		}
 	}
 	return nil

@@ -105,11 +105,15 @@ func DeleteProject(ctx context.Context, env *core.Env, ref string, takeBack bool
 		if _, err := RemoveFiles(ctx, env, found.ID, false); err != nil {
 			return err
 		}
+		folders, err := projects.Folders(ctx, env, found.ID)
+		if err != nil {
+			return err
+		}
 		return env.Store(ctx).Write(func(tx *store.Tx) error {
 			if takeBack {
-				return projects.Delete(tx, found.ID)
+				return projects.Delete(tx, found.ID, folders)
 			}
-			return tx.LeavingSentWork(found.ID, func() error { return projects.Delete(tx, found.ID) })
+			return tx.LeavingSentWork(found.ID, func() error { return projects.Delete(tx, found.ID, folders) })
 		})
 	})
 }

@@ -32,6 +32,9 @@ type Folder struct {
 	Remote, RootCommit string
 
 	repo git.Repo
+	// siblings are a bare repository's worktrees, which have only each other to be known by.
+	siblings []string
+	disk     *Disk
 }
 
 // Inspect looks at a directory, which need not exist any more. It does not start git.
@@ -46,6 +49,9 @@ func Inspect(dir string) Folder {
 		f.Main = repo.Main
 		f.IsRepo = true
 		f.repo = repo
+		if repo.BareName() != "" {
+			f.siblings = repo.Worktrees()
+		}
 	} else if top, main, ok := jjWorkspace(f.Dir); ok {
 		f.Checkout = top
 		f.Main = main
@@ -180,7 +186,7 @@ func (f Folder) HasTop() bool { return f.IsRepo || f.IsWorkspace || f.Layout.Nam
 // Name is what a new project in the folder is called.
 func (f Folder) Name() string { return cmp.Or(f.Layout.Name, f.repo.BareName(), filepath.Base(f.Main)) }
 
-// aliases are the paths by which the folder's project may be known. A bare repository's worktrees have only each other.
+// aliases are the paths by which the folder's project may be known.
 func (f Folder) aliases() []string {
 	paths := []string{f.Checkout, f.Main}
 	// The first release kept a path in the case in which it was typed.
@@ -188,10 +194,7 @@ func (f Folder) aliases() []string {
 	if typed != f.Checkout && strings.EqualFold(typed, f.Checkout) && runtime.GOOS == "darwin" {
 		paths = append(paths, typed)
 	}
-	if f.repo.BareName() != "" {
-		paths = append(paths, f.repo.Worktrees()...)
-	}
-	return paths
+	return append(paths, f.siblings...)
 }
 
 // Born is about when the folder's repository was made, or zero. Git writes these files once.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -54,7 +55,7 @@ func TestInspectFindsTheCheckout(t *testing.T) {
 		want.Checkout, want.Main = home+want.Checkout, home+want.Main
 		got := Inspect(home + dir)
 		got.repo = git.Repo{}
-		if got != want {
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", dir, got)
 		}
 	}

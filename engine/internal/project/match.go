@@ -33,7 +33,7 @@ func Known(q store.Queries, f *Folder) (string, error) {
 		if id == "" || IsTooBroad(dir) {
 			continue
 		}
-		if p, err := q.Project(id); err != nil || p.Registered || !IsDir(dir) {
+		if p, err := q.Project(id); err != nil || p.Registered || !f.disk.IsDir(dir) {
 			f.Checkout, f.Main = dir, dir
 			return id, err
 		}
@@ -48,7 +48,7 @@ func Moved(q store.Queries, f Folder) (store.Project, bool, error) {
 	}
 	projects, err := q.Projects()
 	for _, p := range projects {
-		if SameRepository(p, f.Remote, f.RootCommit) && (!f.Exists || p.Path == nil || !IsDir(*p.Path)) {
+		if SameRepository(p, f.Remote, f.RootCommit) && (!f.Exists || p.Path == nil || !f.disk.IsDir(*p.Path)) {
 			return p, true, nil
 		}
 	}

@@ -25,6 +25,10 @@ type Gate struct {
 	// sites maps a directory to a func() *site that inspects it once.
 	sites                sync.Map
 	toolHomes, temporary []string
+	// disk and exclusions are filled by Locate, so that Admit need not look at the file system.
+	disk       project.Disk
+	exclusions sync.Map
+	resolved   sync.Once
 
 	pauses []store.Pause
 	former []store.FormerCheckout
@@ -127,7 +131,7 @@ func (g *Gate) judge(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 		privateThen := g.wasPaused(s, turn) || !s.markedAt.IsZero() && s.markedAt.Before(turn.ActiveAt)
 		grew := stored.ActiveAt.Before(turn.ActiveAt.Truncate(time.Millisecond)) && stored.State != memory.Done
 		elsewhere := !slices.Contains(s.known, stored.ProjectID) && s.Checkout != stored.Checkout
-		if (elsewhere || s.Dir != s.Checkout && s.private && PausedBy(g.rules, s.Checkout) == "") && (privateThen || grew) {
+		if (elsewhere || s.privateAlone) && (privateThen || grew) {
 			return Erase, nil
 		}
 	}
@@ -136,7 +140,7 @@ func (g *Gate) judge(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 
 func (g *Gate) wasPaused(s *site, turn *store.Turn) bool {
 	for _, p := range g.pauses {
-		if fellIn(p, turn) && (slices.Contains(s.known, p.Project) || covers(p, s.Named, s.Dir, s.Main)) {
+		if fellIn(p, turn) && (slices.Contains(s.known, p.Project) || g.covers(p, s.Named, s.Dir, s.Main)) {
 			return true
 		}
 	}
@@ -176,7 +180,7 @@ func (g *Gate) branchIn(l Location, s *site, turn *store.Turn) redact.Text {
 	if time.Since(turn.ActiveAt) > memory.WorkingWindow {
 		return redact.Text{}
 	}
-	return g.rules.Redactor.Clip(core.BranchAt(s.Checkout), 200)
+	return g.rules.Redactor.Clip(s.branch, 200)
 }
 
 func (g *Gate) projectOf(tx *store.Tx, s *site, at time.Time) (id string, err error) {

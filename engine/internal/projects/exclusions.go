@@ -52,12 +52,30 @@ func without(list, unwanted []string) []string {
 }
 
 // covers reports whether a pause by a marker or a pattern is about any of these folders.
-func covers(p store.Pause, dirs ...string) bool {
-	pattern, isExclusion := strings.CutPrefix(p.Project, exclusionPrefix)
+func (g *Gate) covers(p store.Pause, dirs ...string) bool {
+	exclusion := g.exclusionOf(p)
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		if isExclusion {
-			return config.Excluded([]string{pattern}, dir)
-		}
-		return isFolderPause(p) && project.IsWithin(dir, p.Project)
+		return exclusion.Covers(dir) || isFolderPause(p) && project.IsWithin(dir, p.Project)
 	})
+}
+
+// exclusionOf follows each pattern's links once. It is empty for a pause of another kind.
+func (g *Gate) exclusionOf(p store.Pause) config.Exclusion {
+	pattern, isExclusion := strings.CutPrefix(p.Project, exclusionPrefix)
+	if !isExclusion {
+		return nil
+	}
+	exclusion, known := g.exclusions.Load(pattern)
+	if !known {
+		exclusion, _ = g.exclusions.LoadOrStore(pattern, config.NewExclusion(pattern))
+	}
+	return exclusion.(config.Exclusion)
+}
+
+// resolveExclusions spares the transaction that work.
+func (g *Gate) resolveExclusions(ctx context.Context) {
+	pauses, _ := g.env.Store(ctx).Pauses() // Begin reads them again, and fails if it cannot
+	for _, p := range pauses {
+		g.exclusionOf(p)
+	}
 }

@@ -15,16 +15,20 @@ import (
 // repository seen there belongs, however unrelated.
 const vouchedFor = -1
 
-func vouchForFolders(tx *store.Tx, id string) error {
-	checkouts, err := tx.Checkouts(id)
-	if err != nil {
-		return err
-	}
+// Folders lists those of a project's checkouts that exist.
+func Folders(ctx context.Context, env *core.Env, id string) (folders []string, err error) {
+	checkouts, err := env.Store(ctx).Checkouts(id)
 	for _, checkout := range checkouts {
-		if !project.IsDir(checkout.Path) {
-			continue
+		if project.IsDir(checkout.Path) {
+			folders = append(folders, checkout.Path)
 		}
-		if err := tx.SetCheckoutStamp(checkout.Path, vouchedFor); err != nil {
+	}
+	return folders, err
+}
+
+func vouchFor(tx *store.Tx, folders []string) error {
+	for _, folder := range folders {
+		if err := tx.SetCheckoutStamp(folder, vouchedFor); err != nil {
 			return err
 		}
 	}

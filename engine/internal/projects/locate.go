@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"membridge/engine/internal/core"
 	"membridge/engine/internal/git"
 	"membridge/engine/internal/project"
 )
@@ -46,6 +47,10 @@ type site struct {
 	// private is set when the user excluded it or marked it off, and markedAt to the marker's time.
 	private  bool
 	markedAt time.Time
+	// privateAlone is set when the rest of its checkout is not private.
+	privateAlone bool
+	// branch is its checkout's, as of the first look.
+	branch string
 	// known holds the projects that it is or may be part of, as of the first look.
 	known []string
 	// within is the checkout of the known project that holds it, for a folder with no top of its own.
@@ -66,6 +71,7 @@ func (g *Gate) Locate(ctx context.Context, work Work) Location {
 	if !filepath.IsAbs(work.Start) {
 		return Location{}
 	}
+	g.resolved.Do(func() { g.resolveExclusions(ctx) })
 	start := g.site(ctx, work.Start)
 	l := Location{parts: []part{{site: start}}}
 	for i, dir := range work.Dirs {
@@ -102,6 +108,8 @@ func (g *Gate) Locate(ctx context.Context, work Work) Location {
 		p.identify.Do(func() {
 			p.loadIdentity(g.Background.Impatient(ctx), work, start)
 			g.awaitConsent(ctx, p.site)
+			p.branch = core.BranchAt(p.Checkout)
+			_ = p.placed.LookAround(g.env.Store(ctx).Queries, &g.disk) // Register makes the same reads, and reports them
 		})
 	}
 	l.settle()
@@ -180,6 +188,7 @@ func (g *Gate) inspect(ctx context.Context, dir string) *site {
 	}
 	ctx = g.Background.Impatient(ctx)
 	s.err = g.recognise(ctx, s)
+	s.privateAlone = s.private && s.Dir != s.Checkout && PausedBy(g.rules, s.Checkout) == ""
 	s.pending = errors.Is(git.Trouble(ctx), git.ErrPending)
 	return s
 }

@@ -147,25 +147,29 @@ func NotePausesOf(ctx context.Context, env *core.Env, r *core.Rules, chosen []st
 		if was == now || was == PausedByUser && now == "" {
 			continue
 		}
-		if err := env.Store(ctx).Write(func(tx *store.Tx) error { return changePause(env, tx, p, now) }); err != nil {
+		if err := env.Store(ctx).Write(changePause(env, p, now)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func changePause(env *core.Env, tx *store.Tx, p store.Project, cause string) error {
-	if was := p.PausedBy; was != "" && was != PausedByUser {
-		if err := tx.EndPause(p.ID, was, changedAt(env, was, *p.Path)); err != nil {
-			return err
-		}
-	}
-	if cause == "" {
-		return nil
-	}
+// changePause finds out when a project's cause came or went, and returns the transaction that records it.
+func changePause(env *core.Env, p store.Project, cause string) func(*store.Tx) error {
+	until := changedAt(env, p.PausedBy, *p.Path)
 	since, marked := project.OffSince(*p.Path)
 	if !marked {
 		since = changedAt(env, cause, *p.Path)
 	}
-	return tx.BeginPause(p.ID, cause, since)
+	return func(tx *store.Tx) error {
+		if p.PausedBy != "" && p.PausedBy != PausedByUser {
+			if err := tx.EndPause(p.ID, p.PausedBy, until); err != nil {
+				return err
+			}
+		}
+		if cause == "" {
+			return nil
+		}
+		return tx.BeginPause(p.ID, cause, since)
+	}
 }

@@ -126,6 +126,9 @@ func Register(ctx context.Context, env *core.Env, path string) (id string, folde
 		}
 	}
 	folder.LoadIdentity(ctx)
+	if err := folder.LookAround(env.Store(ctx).Queries, new(project.Disk)); err != nil {
+		return "", folder, err
+	}
 	err = env.Store(ctx).Write(func(tx *store.Tx) (err error) {
 		id, err = project.Register(tx, &folder)
 		return err
@@ -167,11 +170,15 @@ func Merge(ctx context.Context, env *core.Env, fromRef, intoRef string) error {
 	if exposure(cmp.Or(from.Inject, r.Inject)) < exposure(cmp.Or(into.Inject, r.Inject)) {
 		into.Inject = from.Inject
 	}
+	folders, err := Folders(ctx, env, from.ID)
+	if err != nil {
+		return err
+	}
 	return env.Store(ctx).Write(func(tx *store.Tx) error {
 		if err := tx.PutProject(into); err != nil {
 			return err
 		}
-		if err := vouchForFolders(tx, from.ID); err != nil {
+		if err := vouchFor(tx, folders); err != nil {
 			return err
 		}
 		return tx.MergeProjects(from.ID, into.ID)
@@ -182,12 +189,8 @@ func Merge(ctx context.Context, env *core.Env, fromRef, intoRef string) error {
 func exposure(mode string) int { return slices.Index([]string{"auto", "pointer", "files"}, mode) }
 
 // Delete erases a project. One that the user paused stays, empty, so that its folders are still not captured.
-func Delete(tx *store.Tx, id string) error {
+func Delete(tx *store.Tx, id string, folders []string) error {
 	p, err := tx.Project(id)
-	if err != nil {
-		return err
-	}
-	checkouts, err := tx.Checkouts(id)
 	if err != nil {
 		return err
 	}
@@ -204,15 +207,12 @@ func Delete(tx *store.Tx, id string) error {
 	if err := tx.PutProject(p); err != nil {
 		return err
 	}
-	for _, checkout := range checkouts {
-		if !project.IsDir(checkout.Path) {
-			continue
-		}
-		if err := tx.AddCheckout(id, checkout.Path); err != nil {
+	for _, folder := range folders {
+		if err := tx.AddCheckout(id, folder); err != nil {
 			return err
 		}
 	}
-	if err := vouchForFolders(tx, id); err != nil {
+	if err := vouchFor(tx, folders); err != nil {
 		return err
 	}
 	return tx.BeginPause(id, PausedByUser, pauses[open].Since)

@@ -71,7 +71,8 @@ func (r *teamRun) receive(state *teamState, page team.Page) error {
 	if err != nil {
 		return err
 	}
-	return r.db.Write(func(tx *store.Tx) error {
+	var skipped []string
+	err = r.db.Write(func(tx *store.Tx) error {
 		in := &inbox{teamRun: r, tx: tx, state: state, now: time.UnixMilli(page.Now)}
 		if in.links, err = tx.Links(); err != nil {
 			return err
@@ -83,13 +84,17 @@ func (r *teamRun) receive(state *teamState, page team.Page) error {
 			if err := in.take(keys, item); errors.Is(err, memory.ErrInvalid) {
 				state.Skipped = state.Skipped + 1
 				state.SkippedIn = core.Build.Version
-				r.env.Log("team: skipped %.20q %.70q: %v", item.Kind, item.ID, err)
+				skipped = append(skipped, fmt.Sprintf("%.20q %.70q: %v", item.Kind, item.ID, err))
 			} else if err != nil {
 				return err
 			}
 		}
 		return tx.PutTeam(state.ID, state)
 	})
+	for _, why := range skipped {
+		r.env.Log("team: skipped %s", why)
+	}
+	return err
 }
 
 // inbox takes in one page. Teammates and the server are both untrusted, so whatever is wrong with a row is ErrInvalid.

@@ -1,0 +1,36 @@
+package project
+
+import (
+	"sync"
+
+	"membridge/engine/internal/store"
+)
+
+// Disk remembers which folders exist, so that a transaction need not wait for a slow disk. A nil one remembers nothing.
+type Disk struct{ isDir sync.Map }
+
+// IsDir looks at each path once.
+func (d *Disk) IsDir(path string) bool {
+	if d == nil {
+		return IsDir(path)
+	}
+	answer, known := d.isDir.Load(path)
+	if !known {
+		answer, _ = d.isDir.LoadOrStore(path, IsDir(path))
+	}
+	return answer.(bool)
+}
+
+// LookAround asks the disk all that Register will. Folders that are registered together share a Disk,
+// since each may ask whether another exists.
+func (f *Folder) LookAround(q store.Queries, disk *Disk) error {
+	f.disk = disk
+	disk.IsDir(f.Checkout)
+	disk.IsDir(f.Main)
+	trial := *f
+	if id, err := Known(q, &trial); id != "" || err != nil {
+		return err
+	}
+	_, _, err := Moved(q, trial)
+	return err
+}
