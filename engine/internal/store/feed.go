@@ -250,7 +250,7 @@ func (q Queries) distinct(name string) ([]string, error) {
 func (q Queries) ToolsUsed(project string, since time.Time) ([]string, error) {
 	return column[string](
 		q,
-		`SELECT DISTINCT tool FROM sessions INDEXED BY sessions_project WHERE project = ? AND ts >= ? AND author = '' ORDER BY 1`,
+		`SELECT DISTINCT tool FROM sessions WHERE project = ? AND ts >= ? AND author = '' ORDER BY 1`,
 		project,
 		since.UnixMilli(),
 	)

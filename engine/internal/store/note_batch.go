@@ -26,12 +26,11 @@ type NoteBatch struct {
 	postingOf map[string][]int64
 	setAside  []string
 	// keys holds each text's likeness keys, which take a while to make.
-	keys     map[string][]string
-	put      []int64
-	added    int64
-	redactor *redact.Redactor
-	audits   [][3]string
-	touched  map[string]bool
+	keys    map[string][]string
+	put     []int64
+	added   int64
+	audits  [][3]string
+	touched map[string]bool
 }
 
 const firstNew = 1 << 60
@@ -96,7 +95,7 @@ func (b *NoteBatch) withKey(key string) (pks []int64, err error) {
 
 // PutNote is Tx.PutNote, for a note with a fresh id or one whose words stay the same.
 func (b *NoteBatch) PutNote(r *redact.Redactor, n *Note) (bool, error) {
-	b.redactor = r
+	RedactNote(r, &n.Note)
 	if n.PK == 0 {
 		n.PK = firstNew + b.added
 		b.added++
@@ -168,8 +167,11 @@ func (b *NoteBatch) commitRow(ctx context.Context, tx *Tx, n *Note) error {
 			return cmp.Or(err, ErrOvertaken)
 		}
 	}
-	if err := tx.putNoteRow(b.redactor, n); err != nil || isNew && len(n.Files) == 0 {
+	if err := tx.putNoteRow(n); err != nil {
 		return err
+	}
+	if isNew {
+		return tx.addNoteFiles(n)
 	}
 	return tx.indexNoteFiles(n)
 }

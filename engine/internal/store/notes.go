@@ -243,7 +243,8 @@ func (tx *Tx) PutNote(r *redact.Redactor, n *Note) (bool, error) {
 	if forgotten, err := tx.IsTombstoned(n.ID); forgotten || err != nil {
 		return false, err
 	}
-	if err := tx.putNoteRow(r, n); err != nil {
+	RedactNote(r, &n.Note)
+	if err := tx.putNoteRow(n); err != nil {
 		return false, err
 	}
 	if err := tx.indexNoteFiles(n); err != nil {
@@ -252,8 +253,8 @@ func (tx *Tx) PutNote(r *redact.Redactor, n *Note) (bool, error) {
 	return true, tx.indexNoteWords(n, notes.Keys(n.Text))
 }
 
-func (tx *Tx) putNoteRow(r *redact.Redactor, n *Note) error {
-	RedactNote(r, &n.Note)
+// putNoteRow is given a note that has been redacted.
+func (tx *Tx) putNoteRow(n *Note) error {
 	var project, expires, summaryOf any
 	if n.ProjectID != "" {
 		project = n.ProjectID
@@ -390,8 +391,16 @@ func (tx *Tx) indexNoteFiles(n *Note) error {
 	if err := tx.exec(`DELETE FROM note_files WHERE note = ?`, n.PK); err != nil {
 		return err
 	}
-	files := toJSON(append([]string{}, n.Files...))
-	return tx.exec(`INSERT OR IGNORE INTO note_files SELECT value, ? FROM json_each(?)`, n.PK, files)
+	return tx.addNoteFiles(n)
+}
+
+func (tx *Tx) addNoteFiles(n *Note) error {
+	for _, file := range n.Files {
+		if err := tx.exec(`INSERT OR IGNORE INTO note_files VALUES (?, ?)`, file, n.PK); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (tx *Tx) indexNoteWords(n *Note, keys []string) error {

@@ -58,7 +58,7 @@ func Open(path string, patience time.Duration) (*Database, error) {
 		return nil, err
 	}
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: fmt.Sprintf(
-		"_busy_timeout=%d&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_mutex=no&_stmt_cache_size=64&_cache_size=-8000",
+		"_busy_timeout=%d&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_mutex=no&_stmt_cache_size=64&_cache_size=-1500",
 		patience.Milliseconds(),
 	)}
 	db := &Database{pool: sql.OpenDB(connector(name.String()))}
@@ -77,10 +77,9 @@ func (c connector) Connect(context.Context) (driver.Conn, error) { return c.Driv
 func (connector) Driver() driver.Driver {
 	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
 		// Temporary data stays in memory, which is faster and puts no text outside the state folder.
-		_, err := conn.Exec(
-			`PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 1048576`,
-			nil,
-		)
+		// The system caches the file, so a connection keeps few pages, but for those that a transaction has changed.
+		_, err := conn.Exec(`PRAGMA temp_store = MEMORY; PRAGMA cache_spill = 2000;
+			PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 1048576`, nil)
 		return err
 	}}
 }
