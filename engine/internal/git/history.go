@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"hash/fnv"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -155,37 +154,6 @@ func readChanges(in *bufio.Reader, hashes []string) (changes map[string]Change, 
 		}
 		continued = more
 	}
-}
-
-// Stamp changes when a commit is made, a branch moves or a worktree changes its branch. It starts no process.
-func (r Repo) Stamp() string {
-	hash := fnv.New64a()
-	note := func(path string) {
-		if info, err := os.Stat(path); err == nil {
-			fmt.Fprint(hash, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	// A ref is replaced by a rename, which shows in its folder's time.
-	var noteFolders func(dir string)
-	noteFolders = func(dir string) {
-		note(dir)
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if entry.IsDir() {
-				noteFolders(filepath.Join(dir, entry.Name()))
-			}
-		}
-	}
-	noteFolders(filepath.Join(r.CommonDir, "refs", "heads"))
-	noteFolders(filepath.Join(r.CommonDir, "refs", "remotes"))
-	for _, name := range []string{"packed-refs", "reftable", "HEAD", "index", "logs/HEAD"} {
-		note(filepath.Join(r.CommonDir, name))
-	}
-	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
-	for _, entry := range linked {
-		note(filepath.Join(r.CommonDir, "worktrees", entry.Name()))
-	}
-	return strconv.FormatUint(hash.Sum64(), 36)
 }
 
 // FirstLogEntry is how a local branch came to be, by its reflog, or "" if it has none.

@@ -265,15 +265,15 @@ func (f *follower) saveStamp(refs string, whole bool) error {
 // RecentStamp changes when git moves in one of the projects last worked in. It starts no process.
 func RecentStamp(ctx context.Context, env *core.Env) func() string {
 	recent, _ := env.Store(ctx).RecentProjects(core.WatchedProjects) // the next full sync looks at them all anyway
-	var repos []git.Repo
+	var stampers []func() string
 	for _, p := range recent {
 		if repo, isRepo := git.At(projects.MainCheckout(p)); isRepo && p.Path != nil {
-			repos = append(repos, repo)
+			stampers = append(stampers, repo.Stamper())
 		}
 	}
 	return func() (stamp string) {
-		for _, repo := range repos {
-			stamp += repo.Stamp()
+		for _, stamper := range stampers {
+			stamp += stamper()
 		}
 		return stamp
 	}
