@@ -16,12 +16,16 @@ import (
 // budget bounds what watching may cost: descriptors on macOS, and watches elsewhere.
 const budget = 1500
 
+// keptNew is how many of the folders that appeared last stay watched, though they hold no transcript yet.
+const keptNew = 50
+
 // Watcher is an fsnotify watcher that keeps within the budget.
 type Watcher struct {
 	*fsnotify.Watcher
 	// perFile is set where watching a folder holds a descriptor for each file in it.
 	perFile bool
 	missing []string
+	entered []string
 }
 
 // New starts a watcher with nothing to watch.
@@ -69,8 +73,8 @@ func (w *Watcher) choose(roots []string, files []transcript.File) map[string]boo
 		}
 		return wanted[dir]
 	}
-	for _, root := range roots {
-		take(root)
+	for _, dir := range slices.Concat(roots, w.entered) {
+		take(dir)
 	}
 	for i, file := range files {
 		dir := filepath.Dir(file.Path)
@@ -106,9 +110,11 @@ func (w *Watcher) Enter(dir string) {
 		}
 		if err == nil && entry.IsDir() {
 			_ = w.Add(path)
+			w.entered = append(w.entered, path)
 		}
 		return nil
 	})
+	w.entered = w.entered[max(0, len(w.entered)-keptNew):]
 }
 
 // RootAppeared reports whether a tool has made its history folder since the last Focus, and watches it.

@@ -50,8 +50,15 @@ func TestARootIsWatchedFromWhenItAppears(t *testing.T) {
 		t.Errorf("watching %v", w.WatchList())
 	}
 	w.Focus([]string{root}, nil)
-	if !slices.Equal(w.WatchList(), []string{root}) {
-		t.Errorf("with no transcripts, watching %v", w.WatchList())
+	if !slices.Contains(w.WatchList(), inner) {
+		t.Errorf("a new folder's first transcript would go unseen; watching %v", w.WatchList())
+	}
+	for range keptNew {
+		w.Enter(t.TempDir())
+	}
+	w.Focus([]string{root}, nil)
+	if slices.Contains(w.WatchList(), inner) {
+		t.Error("a folder that stayed empty is still watched")
 	}
 }
 
