@@ -135,20 +135,24 @@ func (p *pass) sync(ctx context.Context) error {
 func Change(ctx context.Context, env *core.Env, change func() error) (memory.SyncReport, error) {
 	runner := NewRunner(ctx, env)
 	defer runner.Close()
-	report, err := runner.pass(ctx, Request{}, func(p *pass, ctx context.Context) error {
+	return runner.change(ctx, Request{}, change)
+}
+
+func (r *Runner) change(ctx context.Context, request Request, change func() error) (memory.SyncReport, error) {
+	report, err := r.pass(ctx, request, func(p *pass, ctx context.Context) error {
 		if err := change(); err != nil {
 			return err
 		}
 		return eachOf(ctx, p.applyNewRules, p.tendNotes, p.publish)
 	})
 	if err == nil {
-		err = runner.finish(ctx, Request{}, &report, (*pass).publish)
+		err = r.finish(ctx, Request{}, &report, (*pass).publish)
 	}
 	return report.SyncReport, err
 }
 
 // PublishAfter is Change for work that is slow or often changes no brief. It holds no lock during the work,
-// and publishes whatever the work changed, even if it then failed.
+// and publishes the projects that the work changed, even if it then failed.
 func PublishAfter(ctx context.Context, env *core.Env, work func() error) (memory.SyncReport, error) {
 	before, err := env.Store(ctx).BriefRevision()
 	if err != nil {
@@ -158,7 +162,10 @@ func PublishAfter(ctx context.Context, env *core.Env, work func() error) (memory
 	if after, _ := env.Store(ctx).BriefRevision(); after == before || ctx.Err() != nil {
 		return memory.SyncReport{}, workErr
 	}
-	report, err := Change(ctx, env, func() error { return nil })
+	runner := NewRunner(ctx, env)
+	defer runner.Close()
+	runner.begun = before + 1
+	report, err := runner.change(ctx, Request{Only: []string{}}, func() error { return nil })
 	if workErr != nil {
 		return report, workErr
 	}

@@ -1,13 +1,17 @@
 package pipeline_test
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	. "membridge/engine/internal/core/coretest"
 	"membridge/engine/internal/demo"
+	"membridge/engine/internal/notebook"
 	"membridge/engine/internal/pipeline"
+	"membridge/engine/memory"
 )
 
 func TestADryRunChangesNothing(t *testing.T) {
@@ -27,4 +31,26 @@ func TestForgetTakesAllOrNone(t *testing.T) {
 	id := w.Put(w.Turn("s1", "Work"))
 	Fails(t, pipeline.Forget(t.Context(), w.Env, id, "no-such-id"), "no-such-id")
 	Equal(t, w.Asks(), "Work")
+}
+
+func TestANoteRewritesOnlyItsOwnProjectsFiles(t *testing.T) {
+	w := NewWorld(t)
+	blog, _ := w.AddProject("blog")
+	add := func(input memory.NoteInput) {
+		Must(pipeline.PublishAfter(t.Context(), w.Env, func() error {
+			_, err := notebook.AsUser(w.Env).Add(t.Context(), input)
+			return err
+		}))
+	}
+	briefOf := func(dir string) string {
+		text, _ := os.ReadFile(filepath.Join(dir, ".membridge", "brief.md"))
+		return string(text)
+	}
+	add(memory.NoteInput{Global: true, Kind: memory.Rule, Text: "Never push to main"})
+	Equal(t, strings.Contains(briefOf(blog), "Never push to main"), true)
+
+	Check(os.Remove(filepath.Join(blog, ".membridge", "brief.md")))
+	add(memory.NoteInput{Project: w.Shop, Kind: memory.Rule, Text: "Keep totals in cents"})
+	Equal(t, strings.Contains(briefOf(w.Shop), "Keep totals in cents"), true)
+	Equal(t, briefOf(blog), "")
 }

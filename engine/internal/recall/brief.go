@@ -126,7 +126,6 @@ func writeNotes(
 				w.Add(notebook.KindHeadings[kind]+":", brief.NoteLine(note))
 			}
 			due = core.Earlier(due, expiry(shown))
-
 		}
 	})
 	return due, err
