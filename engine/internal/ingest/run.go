@@ -22,8 +22,8 @@ const (
 	// A transaction ends at either bound, so that hooks get their turn to write and memory stays flat.
 	commitBytes = 1 << 20
 	commitEvery = 500 * time.Millisecond
-	// During a long import, briefs are written from what is in so far.
-	firstBriefsAfter = 400 * time.Millisecond
+	// During a long import, briefs are written from what is in so far. The first transaction ends early for them.
+	firstBriefsAfter = 150 * time.Millisecond
 	moreBriefsEvery  = 20 * time.Second
 	maxReaders       = 4
 )
@@ -69,8 +69,10 @@ func (s *run) ingest(ctx context.Context) error {
 	groups := make(chan batchGroup)
 	go func() {
 		defer close(groups)
+		patience := firstBriefsAfter
 		for more := true; more; {
-			group := gather(batches)
+			group := gather(batches, patience)
+			patience = commitEvery
 			more = group.more
 			groups <- group
 		}
@@ -134,9 +136,9 @@ type batchGroup struct {
 	more    bool
 }
 
-func gather(batches <-chan readBatch) batchGroup {
+func gather(batches <-chan readBatch, patience time.Duration) batchGroup {
 	group := batchGroup{more: true}
-	deadline := time.After(commitEvery)
+	deadline := time.After(patience)
 	for weight := 0; weight < commitBytes; {
 		select {
 		case batch, open := <-batches:
