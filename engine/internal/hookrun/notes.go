@@ -56,10 +56,7 @@ func (c *call) tellDeadEnds(ctx context.Context, prompt search.Query) error {
 	if err != nil {
 		return err
 	}
-	stored = slices.DeleteFunc(stored, func(note store.Note) bool {
-
-		return !c.isAbout(prompt, note)
-	})
+	stored = slices.DeleteFunc(stored, func(note store.Note) bool { return !c.isAbout(prompt, note) })
 	return c.tellNotes(ctx, "MemBridge: this was tried here before:", stored)
 }
 

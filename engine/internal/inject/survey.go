@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"membridge/engine/internal/agents"
 	"membridge/engine/internal/git"
@@ -72,7 +73,12 @@ func headerOf(name string) string {
 
 // knownFiles are the targets and every file that bears on what a tool reads.
 func knownFiles(targets []string) []string {
-	names := slices.Clone(targets)
+	names := slices.Concat(targets, toolsFiles())
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+var toolsFiles = sync.OnceValue(func() (names []string) {
 	for _, tool := range agents.All() {
 		names = append(names, slices.Concat(tool.Context...)...)
 		if tool.RuleFile != "" {
@@ -81,7 +87,7 @@ func knownFiles(targets []string) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
+})
 
 // askGit finds how git sees each name, with two calls.
 func (r *run) askGit(ctx context.Context, names []string) (map[string]visibility, error) {

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -34,6 +35,7 @@ func (t Text) MarshalText() ([]byte, error) { return []byte(t.s), nil }
 type Redactor struct {
 	defaults bool
 	patterns []*regexp.Regexp
+	version  func() string
 }
 
 // span is a stretch of text to hide. The user's patterns have no rule name.
@@ -45,6 +47,7 @@ type span struct {
 // New makes a Redactor. Patterns are regular expressions, matched without regard to case.
 func New(defaults bool, patterns []string) (*Redactor, error) {
 	r := &Redactor{defaults: defaults}
+	r.version = sync.OnceValue(r.hashRules)
 	for _, pattern := range patterns {
 		compiled, err := regexp.Compile("(?i)" + pattern)
 		if err != nil {
@@ -105,7 +108,9 @@ func (r *Redactor) Find(s string) []string {
 }
 
 // Version changes whenever the same text could be redacted differently.
-func (r *Redactor) Version() string {
+func (r *Redactor) Version() string { return r.version() }
+
+func (r *Redactor) hashRules() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %t %q %v", rulesRevision, r.defaults, r.patterns, keyFormats))
 	return fmt.Sprintf("%x", sum[:8])
 }

@@ -21,12 +21,12 @@ func random(seed int64, n int, from string) string {
 }
 
 var (
-	builtIn = &Redactor{defaults: true}
-	body    = random(1, 40, alphabet)
-	hex     = random(2, 40, "0123456789abcdef")
-	pemHead = "-----BEGIN RSA " + "PRIVATE KEY-----"
-	pemBody = random(3, 64, alphabet) + "\n" + random(4, 64, alphabet+"+/") + "\nQz9x=="
-	pemText = pemHead + "\n" + pemBody + "\n-----END RSA " + "PRIVATE KEY-----"
+	builtIn, _ = New(true, nil)
+	body       = random(1, 40, alphabet)
+	hex        = random(2, 40, "0123456789abcdef")
+	pemHead    = "-----BEGIN RSA " + "PRIVATE KEY-----"
+	pemBody    = random(3, 64, alphabet) + "\n" + random(4, 64, alphabet+"+/") + "\nQz9x=="
+	pemText    = pemHead + "\n" + pemBody + "\n-----END RSA " + "PRIVATE KEY-----"
 )
 
 // Each secret sits between « and », and is followed by its rule.

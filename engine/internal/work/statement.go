@@ -2,7 +2,6 @@ package work
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -40,7 +39,12 @@ const choreWords = "fix fixes fixed fixup chore style refactor docs doc wip lint
 
 // IsChore reports whether a commit's subject or a title names only the upkeep of a change, such as "fix lint".
 func IsChore(subject string) bool {
-	return !States(strings.Join(slices.DeleteFunc(Words(subject), func(word string) bool { return upkeep()[word] }), " "))
+	for word := range strings.FieldsFuncSeq(subject, partsWords) {
+		if word = strings.ToLower(word); saysSomething(word) && !upkeep()[word] {
+			return false
+		}
+	}
+	return true
 }
 
 // EndsInQuestion reports whether an answer's last line asks the user something.
@@ -58,19 +62,23 @@ func Substance(ask string) (count int) {
 	if strings.Contains(ask, "://") {
 		ask = link().ReplaceAllString(ask, " ")
 	}
-	for _, word := range Words(ask) {
-		isNumber := strings.Trim(word, "0123456789") == ""
-		if !isNumber && !saysNothing()[word] {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(ask), partsWords) {
+		if saysSomething(word) {
 			count++
 		}
 	}
 	return count
 }
 
-// Words lists a text's words, in lower case.
-func Words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+func saysSomething(word string) bool {
+	isNumber := !strings.ContainsFunc(word, func(r rune) bool { return r < '0' || r > '9' })
+	return !isNumber && !saysNothing()[word]
 }
+
+// Words lists a text's words, in lower case.
+func Words(text string) []string { return strings.FieldsFunc(strings.ToLower(text), partsWords) }
+
+func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // WithoutPlan cuts an ask that is an approved plan, with which a tool opens a fresh session, to the tool's own line.
 func WithoutPlan(ask string) string {
