@@ -100,3 +100,12 @@ func TestMoreToolsAreHandedWork(t *testing.T) {
 		wantSome(t, "the request", term.Last(), "Continue this work: Add login")
 	})
 }
+
+func TestQwensSubagentWorksForItsAsk(t *testing.T) {
+	eachOf(t, []rig.Agent{rig.Qwen}, nil, func(t *testing.T, w *rig.World, agent rig.Agent) {
+		job := map[string]any{"description": "Search", "prompt": "Write search.js", "run_in_background": false}
+		w.Ask(agent, "Add search", rig.Call("agent", job),
+			agent.Create(w.Path("search.js"), "search"), rig.Say("Wrote it."), rig.Say(otherDid))
+		wantCaptured(t, w, agent)
+	})
+}

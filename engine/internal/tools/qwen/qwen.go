@@ -20,11 +20,13 @@ func (Adapter) Tool() memory.Tool { return Tool.Label() }
 func (Adapter) Roots() []string { return []string{Tool.File("projects")} }
 
 func (Adapter) Match(path string) bool {
-	return filepath.Base(filepath.Dir(path)) == "chats" && strings.HasSuffix(path, ".jsonl")
+	folder := filepath.Dir(path)
+	isSubagents := filepath.Base(filepath.Dir(folder)) == "subagents" && strings.HasPrefix(filepath.Base(path), "agent-")
+	return (filepath.Base(folder) == "chats" || isSubagents) && strings.HasSuffix(path, ".jsonl")
 }
 
 func (a Adapter) Find([]string) ([]transcript.File, error) {
-	return transcript.Glob(a.Roots(), "*/chats/*.jsonl")
+	return transcript.Glob(a.Roots(), "*/{chats/*,subagents/*/agent-*}.jsonl")
 }
 
 func (Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Batch) error) error {
@@ -43,6 +45,9 @@ func (p *parser) Line(line string, b *transcript.Builder) transcript.Verdict {
 	}
 	if b.Session == "" {
 		b.Session, b.Dir = strings.Clone(record.Get("sessionId").Str), strings.Clone(record.Get("cwd").Str)
+		if agent := record.Get("agentId").Str; agent != "" && record.Get("isSidechain").Bool() {
+			b.Delegate(agent, transcript.Time(record.Get("timestamp")))
+		}
 	}
 	// A fork opens with copies of another session's records.
 	if origin := record.Get("forkedFrom").Get("sessionId").Str; origin != "" {
@@ -131,6 +136,10 @@ func (p *parser) result(record transcript.Record, parts string, b *transcript.Bu
 	transcript.Records(parts, func(part transcript.Record) {
 		result, _ := transcript.NewRecord(part.Raw("functionResponse"))
 		call := p.calls.Take(result.Get("id").Str)
+		if outcome.Raw("status") == "" {
+			finishAsTold(call, result.Get("response"), b)
+			return
+		}
 		if outcome.Get("status").Str == "cancelled" {
 			b.Stop(memory.Interrupted, "")
 			return
@@ -143,6 +152,16 @@ func (p *parser) result(record transcript.Record, parts string, b *transcript.Bu
 		output := cmp.Or(display.Raw("output"), result.Raw("response"))
 		b.Finish(call, transcript.Shell{Failed: failed, Output: output, Encoded: true})
 	})
+}
+
+// finishAsTold is for a subagent's call, of which only what the model was told is recorded.
+func finishAsTold(call transcript.Call, response gjson.Result, b *transcript.Builder) {
+	failure := response.Get("error").Str
+	if failure != "" && !strings.Contains(failure, "\nExit Code: ") {
+		return // it never ran
+	}
+	output := commandOutput(cmp.Or(failure, response.Get("output").Str))
+	b.Finish(call, transcript.Shell{Failed: failure != "", Output: output})
 }
 
 func system(record transcript.Record, b *transcript.Builder) {

@@ -21,3 +21,8 @@ func TestAChangedFormatIsReported(t *testing.T) {
 	ask := `{"uuid":"u","sessionId":"s","type":"user","message":{"parts":[{"text":"Go"}]}}`
 	suite.Changed(t, Adapter{}, ask, ask, "parts")
 }
+
+func TestASubagentsWorkIsItsSessions(t *testing.T) {
+	turn := suite.Read(t, Adapter{}, "testdata/subagents/one/agent-helper-1.jsonl").Turns[0]
+	suite.Want(t, []any{turn.Session, turn.Commands}, "[one [{./migrate true Error: no such table}]]")
+}
