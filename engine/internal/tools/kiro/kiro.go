@@ -1,7 +1,9 @@
-// Package kiro describes Kiro CLI, and reads its sessions: JSON lines, with a file of details beside each.
+// Package kiro describes Kiro CLI, and reads its sessions: JSON lines with a file of details beside each, or rows of a database.
 package kiro
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,15 +20,25 @@ type Adapter struct{}
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string { return []string{Tool.File("sessions/cli")} }
+func (Adapter) Roots() []string { return []string{Tool.File("sessions/cli"), dataFolder()} }
 
-func (Adapter) Match(path string) bool { return strings.HasSuffix(path, ".jsonl") }
-
-func (a Adapter) Find([]string) ([]transcript.File, error) {
-	return transcript.Glob(a.Roots(), "*.jsonl")
+func (Adapter) Match(path string) bool {
+	if strings.HasPrefix(path, dataFolder()+string(filepath.Separator)) {
+		return filepath.Base(path) == databaseFile
+	}
+	return strings.HasSuffix(path, ".jsonl")
 }
 
-func (Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Batch) error) error {
+func (a Adapter) Find([]string) ([]transcript.File, error) {
+	lines, linesErr := transcript.Glob(a.Roots()[:1], "*.jsonl")
+	database, databaseErr := transcript.Glob(a.Roots()[1:], databaseFile)
+	return append(lines, database...), errors.Join(linesErr, databaseErr)
+}
+
+func (a Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Batch) error) error {
+	if transcript.IsDatabase(path) {
+		return transcript.ReadDatabase(path, from, &conversations{files: a.Roots()[0]}, emit)
+	}
 	return transcript.ReadLines(path, from, &parser{path: path, calls: transcript.Calls{}}, emit)
 }
 
@@ -94,7 +106,7 @@ func (p *parser) reply(content string, b *transcript.Builder) {
 		case "toolUse":
 			working = true
 			use, _ := transcript.NewRecord(block.Raw("data"))
-			p.start(use, b)
+			start(p.calls, use.Get("toolUseId").Str, use.Get("name").Str, use.Get("input"), b)
 		}
 	})
 	if !working {
@@ -105,13 +117,13 @@ func (p *parser) reply(content string, b *transcript.Builder) {
 	b.Say(text)
 }
 
-func (p *parser) start(use transcript.Record, b *transcript.Builder) {
-	id, input := use.Get("toolUseId").Str, use.Get("input")
-	switch use.Get("name").Str {
-	case "shell":
-		p.calls.Put(id, transcript.ShellCall(input.Get("command").Str))
-	case "write":
-		p.calls.Put(id, transcript.EditCall(input.Get("path").Str, input))
+// start knows each tool by its name in files and in the database.
+func start(calls transcript.Calls, id, name string, input gjson.Result, b *transcript.Builder) {
+	switch name {
+	case "shell", "execute_bash", "execute_cmd":
+		calls.Put(id, transcript.ShellCall(input.Get("command").Str))
+	case "write", "fs_write":
+		calls.Put(id, transcript.EditCall(input.Get("path").Str, input))
 	case "todo_list":
 		b.Plan(todos(input))
 	}
@@ -121,11 +133,14 @@ func (p *parser) start(use transcript.Record, b *transcript.Builder) {
 func todos(input gjson.Result) (list []memory.Todo) {
 	if input.Get("command").Str == "create" {
 		for i, task := range input.Get("tasks").Array() {
-			list = append(list, memory.Todo{ID: strconv.Itoa(i + 1), Text: task.Get("task_description").Str})
+			list = append(list, memory.Todo{ID: strconv.Itoa(i + 1), Text: cmp.Or(task.Str, task.Get("task_description").Str)})
 		}
 	}
 	for _, id := range input.Get("completed_task_ids").Array() {
 		list = append(list, memory.Todo{ID: id.String(), Done: true})
+	}
+	for _, index := range input.Get("completed_indices").Array() {
+		list = append(list, memory.Todo{ID: strconv.FormatInt(index.Int()+1, 10), Done: true})
 	}
 	return list
 }
@@ -137,13 +152,18 @@ func (p *parser) result(block transcript.Record, b *transcript.Builder) {
 		// A command that ran is a success whatever its status, so this one never did.
 		return
 	}
-	var result transcript.Shell
-	data.Records("content", func(item transcript.Record) {
-		ran, _ := transcript.NewRecord(item.Raw("data"))
+	b.Finish(call, shellResult(data.Raw("content"), "data"))
+}
+
+// shellResult finds a command's status and output among a result's blocks, which hold them under a key.
+func shellResult(blocks, key string) (result transcript.Shell) {
+	transcript.Records(blocks, func(block transcript.Record) {
+		ran, _ := transcript.NewRecord(block.Raw(key))
 		if status := ran.Get("exit_status").Str; status != "" {
-			result.Failed = !strings.HasSuffix(status, ": 0")
-			result.Output, result.Encoded = "["+ran.Raw("stdout")+","+ran.Raw("stderr")+"]", true
+			result.Failed = status != "0" && !strings.HasSuffix(status, ": 0")
+			result.Output = "[" + ran.Raw("stdout") + "," + ran.Raw("stderr") + "]"
+			result.Encoded = true
 		}
 	})
-	b.Finish(call, result)
+	return result
 }
