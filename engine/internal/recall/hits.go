@@ -33,39 +33,50 @@ func withoutWeak(hits []store.Hit, parsed search.Query) []store.Hit {
 // answer adds to each session's hit its task, and which of its turn's files have changed since.
 func answer(ctx context.Context, env *core.Env, r *core.Rules, results []memory.SearchResult) error {
 	db := env.Store(ctx)
+	entries, err := entriesOf(db, results)
+	if err != nil {
+		return err
+	}
+	var pks []int64
+	for _, entry := range entries {
+		pks = append(pks, entry.PK)
+	}
+	tasks, err := db.TasksOf(pks)
+	if err != nil {
+		return err
+	}
 	view := env.View(ctx, r)
-	for i, result := range results {
-		if result.Entry == nil {
-			continue
+	for i, entry := range entries {
+		if stored, ok := tasks[entry.PK]; ok {
+			task := view.Task(stored)
+			results[i].Task = &memory.TaskLabel{ID: task.ID, Title: task.Title, Status: task.Status}
 		}
-		entries, err := db.EntriesByPrefix(*result.Entry)
-		if err != nil {
+		if results[i].Changed, err = changedSince(db, entry); err != nil {
 			return err
 		}
-		for _, entry := range entries {
-			if entry.ProjectID != result.ProjectID {
-				continue
-			}
-			if results[i].Task, err = taskLabel(db, view, entry.PK); err != nil {
-				return err
-			}
-			if results[i].Changed, err = changedSince(db, entry); err != nil {
-				return err
-			}
-			view.CleanAll(results[i].Changed)
-		}
+		view.CleanAll(results[i].Changed)
 	}
 	return nil
 }
 
-func taskLabel(db *store.Store, view core.View, entry int64) (*memory.TaskLabel, error) {
-	found, err := db.TasksOf([]int64{entry})
-	stored, ok := found[entry]
-	if !ok {
-		return nil, err
+// entriesOf gives the entry of each result that has one, by the result's position.
+func entriesOf(db *store.Store, results []memory.SearchResult) (map[int]store.Entry, error) {
+	entries := map[int]store.Entry{}
+	for i, result := range results {
+		if result.Entry == nil {
+			continue
+		}
+		found, err := db.EntriesByPrefix(*result.Entry)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range found {
+			if entry.ProjectID == result.ProjectID {
+				entries[i] = entry
+			}
+		}
 	}
-	task := view.Task(stored)
-	return &memory.TaskLabel{ID: task.ID, Title: task.Title, Status: task.Status}, nil
+	return entries, nil
 }
 
 // changedSince lists an entry's files that another session has edited since, or that were written or removed in

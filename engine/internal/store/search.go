@@ -113,7 +113,7 @@ func (q Queries) bestOfEachSession(ranked []score, limit int) ([]Hit, error) {
 			continue
 		}
 		listed[p.session] = true
-		found, err := q.hits(`e.pk = ?`, p.entry)
+		found, err := q.hits(`e.pk = +?`, p.entry) // without the +, SQLite compiles this again for each value
 		if err != nil {
 			return nil, err
 		}
