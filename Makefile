@@ -15,7 +15,7 @@ CLI_LDFLAGS := -extldflags -static
 endif
 
 .DEFAULT_GOAL := build
-.PHONY: run build assets test test-go lint lint-go lint-shell e2e e2e-go bench clean
+.PHONY: run build assets test test-go lint lint-go lint-shell linter-packages e2e e2e-go bench clean
 
 run: build ## Build, then import this machine's history and keep watching
 	@$(CLI) daemon --open
@@ -29,9 +29,14 @@ test: test-go
 test-go: assets
 	TMPDIR="$$(cd "$${TMPDIR:-/tmp}" && pwd -P)" go test -tags $(TAGS) ./...
 
+GOLANGCI_VERSION   := 2.12.2
+ACTIONLINT_VERSION := 1.7.12
+linter-packages:
+	@echo golangci-lint=$(GOLANGCI_VERSION) actionlint=$(ACTIONLINT_VERSION)
+
 GOLANGCI ?= build/tools/golangci-lint
 build/tools/golangci-lint:
-	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 lint: lint-go lint-shell
 

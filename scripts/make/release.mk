@@ -30,7 +30,7 @@ dist-finish:
 
 ACTIONLINT ?= build/tools/actionlint
 build/tools/actionlint:
-	GOBIN=$(CURDIR)/build/tools go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+	GOBIN=$(CURDIR)/build/tools go install github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)
 
 lint-workflows: $(ACTIONLINT)
 	$(ACTIONLINT)
@@ -43,6 +43,7 @@ soak: build ## Twenty simulated agents, against kills and a full disk; then the 
 	  go test -count=1 -v -timeout 0 -tags $(TAGS),e2e ./e2e/soak
 
 # Left to itself, Go spends the whole time shrinking the first large input that it finds interesting.
+# Before Go 1.27, a timed run can end in "context deadline exceeded" with no finding. FUZZ_FOR=20000x counts runs instead.
 FUZZ_FOR ?= 30s
 fuzz: ## Run each fuzzer for FUZZ_FOR. `make test` runs their seeds
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=: read -r file name; do \
