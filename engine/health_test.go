@@ -33,9 +33,11 @@ func TestADaemonEndsWhenItsFolderIsDeleted(t *testing.T) {
 		t.Skip("open files cannot be deleted")
 	}
 	w := newWorld(t)
+	// One rename, since deleting file by file races the daemon's first snapshot.
+	trash := filepath.Join(t.TempDir(), "trash")
 	var once sync.Once
 	err := w.Watch(t.Context(), engine.WatchOptions{Synced: func(memory.SyncReport, error) {
-		once.Do(func() { check(os.RemoveAll(w.Dir())) })
+		once.Do(func() { check(os.Rename(w.Dir(), trash)) })
 	}})
 	inOrder(t, fmt.Sprint(err), "folder was deleted")
 }
