@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"membridge/engine/internal/handoff"
+	"membridge/engine/internal/pipeline"
 	"membridge/engine/memory"
 )
 
@@ -48,6 +49,12 @@ func (h Handoffs) SaveDocument(ctx context.Context, ref, name, text string) erro
 // that tool in the first place, the command resumes the tool's own session.
 func (h Handoffs) Launch(ctx context.Context, toolID string, options HandoffOptions) (memory.Launch, error) {
 	return handoff.Launch(ctx, h.engine.env, toolID, handoff.Options(options))
+}
+
+// Asker reads what is new, and returns the session of an agent that calls in the midst of a turn; tool and session are
+// what MCPAgent gave. It waits a few seconds for a transcript that is written late, and gives "" if none shows the turn.
+func (h Handoffs) Asker(ctx context.Context, ref, tool, session string) (string, error) {
+	return pipeline.AwaitAsker(ctx, h.engine.env, pipeline.Asker{Project: ref, Tool: tool, Session: session})
 }
 
 // OpenTerminal runs `membridge to TOOL` for a session in a new terminal window, for callers that have no terminal.

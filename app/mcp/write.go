@@ -296,28 +296,3 @@ func (s *server) inspect(c call, in inspectInput) (string, error) {
 	text, _ := json.Marshal(report)
 	return string(text), err
 }
-
-type handOverInput struct {
-	Tool    string `json:"tool" need:"yes" hint:"Such as codex or claude"`
-	Session string `json:"session" hint:"Default: the task here"`
-}
-
-func (s *server) handOver(c call, in handOverInput) (string, error) {
-	// The asking turn is still under way, and its latest steps belong in the handoff.
-	if _, err := s.engine.Sync(c, engine.SyncOptions{}); err != nil {
-		return "", err
-	}
-	_, own := c.agent()
-	if _, err := s.engine.Tasks().Get(c, own); in.Session == "" && err == nil {
-		in.Session = own
-	}
-	options := engine.HandoffOptions{Project: projectOr(""), Session: in.Session, Unlanded: true}
-	handoff, err := s.engine.Handoffs().Get(c, options)
-	if err != nil {
-		return "", err
-	}
-	if err := s.engine.Handoffs().OpenTerminal(c, in.Tool, handoff.Task); err != nil {
-		return "", err
-	}
-	return "A terminal was opened to start that tool on task " + handoff.Task + ". Tell the user, and make no more edits.", nil
-}

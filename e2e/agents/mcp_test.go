@@ -3,8 +3,6 @@
 package agents
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -49,27 +47,4 @@ func TestAgentsAreToldWhatToSave(t *testing.T) {
 	for _, agent := range []rig.Agent{rig.Claude, rig.Codex} {
 		wantSome(t, string(agent)+"'s request", w.Ask(agent, "Hello", rig.Say("Hello.")).Last(), "a decision with its reason", "Noted:")
 	}
-}
-
-func TestAnAgentHandsItsTaskToAnotherTool(t *testing.T) {
-	t.Parallel()
-	w := rig.New(t, nil)
-	// The terminal only records what it was to run.
-	w.Write("~/bin/x-terminal-emulator", "#!/bin/sh\necho \"$@\" > \"$HOME/terminal\"\n")
-	w.Write("~/bin/codex", "#!/bin/sh\n")
-	for _, name := range []string{"~/bin/x-terminal-emulator", "~/bin/codex"} {
-		if err := os.Chmod(w.Path(name), 0o755); err != nil {
-			t.Fatal(err)
-		}
-	}
-	server, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{"membridge": map[string]any{
-		"command": rig.Source("build/bin/membridge"),
-		"args":    []string{"mcp", "--write"},
-		"env":     map[string]string{"PATH": w.Path("~/bin") + ":" + os.Getenv("PATH"), "DISPLAY": ":none"},
-	}}})
-	turns := []rig.Turn{rig.Call("mcp__membridge__hand_over", map[string]string{"tool": "codex"}), rig.Say("Codex has it.")}
-	run := w.Try(rig.Claude, "Add a login page, and have Codex finish it", turns,
-		"--mcp-config="+string(server), "--allowedTools=mcp__membridge__hand_over")
-	wantSome(t, "the last request", run.Last(), "A terminal was opened")
-	wantSome(t, "the terminal's command", w.Read("~/terminal"), "to codex --session t")
 }

@@ -167,8 +167,7 @@ func Doctor(ctx context.Context, env *core.Env) ([]memory.Problem, error) {
 
 // atWork lists the open turn of each session that is at work on this machine.
 func atWork(ctx context.Context, env *core.Env, r *core.Rules) ([]memory.Entry, error) {
-	open, err := env.Store(ctx).Stopped("", time.Now().Add(-24*time.Hour))
-	open = slices.DeleteFunc(open, func(e store.Entry) bool { return e.State != memory.Working || e.Remote || e.IsLink() })
+	open, err := env.Store(ctx).AtWork("")
 	// With broken settings, the patterns that would mask them are not known.
 	if len(open) == 0 || r.Redactor == nil {
 		return []memory.Entry{}, err

@@ -13,7 +13,7 @@ import (
 const (
 	// answerPatience is how long after its Stop hook a tool may take to write the answer down.
 	answerPatience = 5 * time.Second
-	answerPoll     = 100 * time.Millisecond
+	transcriptPoll = 100 * time.Millisecond
 )
 
 // awaitAnswer reads a stopped session's transcript as it grows, until its last turn ends or patience does.
@@ -35,7 +35,7 @@ func awaitAnswer(ctx context.Context, runner *Runner, request Request, report *p
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(answerPoll):
+		case <-time.After(transcriptPoll):
 		}
 		file, _ := transcript.Stat(path)
 		if file == read {

@@ -186,6 +186,12 @@ func (q Queries) Stopped(project string, since time.Time) ([]Entry, error) {
 		args...)
 }
 
+// AtWork returns the open turn of each session that is at work on this machine. An empty project means any.
+func (q Queries) AtWork(project string) ([]Entry, error) {
+	stopped, err := q.Stopped(project, time.Now().Add(-24*time.Hour))
+	return slices.DeleteFunc(stopped, func(e Entry) bool { return e.State != memory.Working || e.Remote || e.IsLink() }), err
+}
+
 const maxCardFiles = 50
 
 // Cards returns sessions newest first, and the cursor of the next page.

@@ -1,0 +1,45 @@
+package engine_test
+
+import (
+	"testing"
+	"time"
+
+	"membridge/engine/internal/demo"
+	"membridge/engine/memory"
+)
+
+func (w *world) atWork(tool, id string, ago time.Duration) demo.Session {
+	return w.session(tool, id, ago, demo.Turn{Ask: "Work on " + id, State: memory.Working, Files: []string{id + ".js"}})
+}
+
+func TestTheAskerIsAwaitedThoughAnotherSessionIsAtWork(t *testing.T) {
+	w := newWorld(t)
+	w.sync(w.atWork(claude, "other", 2*time.Minute))
+	written := make(chan string)
+	time.AfterFunc(200*time.Millisecond, func() { written <- w.save(w.atWork(claude, "asking", 4*time.Minute)) })
+	asker, err := w.Handoffs().Asker(t.Context(), w.shop, claude, "asking")
+	<-written
+	equal(t, must(asker, err), "asking")
+}
+
+func TestAnAskerWithNoSessionIsItsToolsLatestAtWorkInTheWorktree(t *testing.T) {
+	w := newWorld(t)
+	elsewhere := w.atWork(codex, "elsewhere", 2*time.Minute)
+	elsewhere.Dir = w.shop + "-orders"
+	w.git(w.shop, "worktree", "add", "-q", "-b", "orders", elsewhere.Dir)
+	w.sync(
+		w.atWork(codex, "earlier", 5*time.Minute),
+		w.atWork(codex, "asking", 4*time.Minute),
+		w.session(codex, "limited", 3*time.Minute, demo.Turn{Ask: "Add orders", State: memory.RateLimited}),
+		w.atWork(claude, "another-tool", 2*time.Minute),
+		elsewhere,
+	)
+	equal(t, must(w.Handoffs().Asker(t.Context(), w.shop, codex, "")), "asking")
+	equal(t, must(w.Handoffs().Asker(t.Context(), w.shop, "mcp", "")), "")
+}
+
+func TestAnAskerIsNotTheSessionThatWasCleared(t *testing.T) {
+	w := newWorld(t)
+	w.sync(w.session(claude, "cleared", time.Hour, turn("Add orders", "Added.")), w.atWork(claude, "asking", 2*time.Minute))
+	equal(t, must(w.Handoffs().Asker(t.Context(), w.shop, claude, "cleared")), "asking")
+}

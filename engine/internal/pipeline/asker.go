@@ -1,0 +1,74 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"membridge/engine/internal/agents"
+	"membridge/engine/internal/core"
+	"membridge/engine/internal/projects"
+	"membridge/engine/internal/store"
+	"membridge/engine/memory"
+)
+
+// askPatience is how long after it has made a call a tool may take to write down the turn that made it.
+const askPatience = 3 * time.Second
+
+// Asker is an agent that calls us in the midst of a turn.
+type Asker struct {
+	Project, Tool string
+	// Session is only a hint: most tools give none, and after /clear Claude Code's is still that of the session before.
+	Session string
+}
+
+// AwaitAsker reads transcripts until they show the asker's open turn, and returns its session, or "" if they never do.
+func AwaitAsker(ctx context.Context, env *core.Env, asker Asker) (string, error) {
+	_, readable := agents.Lookup(asker.Tool)
+	deadline := time.Now().Add(askPatience)
+	for {
+		// Only a read that began after the deadline can tell that the turn is not coming.
+		lastRead := !readable || time.Now().After(deadline)
+		if _, err := Sync(ctx, env, Request{}); err != nil {
+			return "", err
+		}
+		named, found, err := env.LastEntry(ctx, asker.Session)
+		if err != nil {
+			return "", err
+		}
+		if found && named.State == memory.Working {
+			return named.Session, nil
+		}
+		// Another session of the same tool may be at work here, so the named one gets all its time.
+		if asker.Session == "" || lastRead {
+			session, err := lastAtWork(ctx, env, asker)
+			if session != "" || err != nil || lastRead {
+				return session, err
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return "", ctx.Err()
+		case <-time.After(transcriptPoll):
+		}
+	}
+}
+
+// lastAtWork returns the session of the asker's tool that has most lately been at work in its worktree, or "".
+func lastAtWork(ctx context.Context, env *core.Env, asker Asker) (string, error) {
+	p, checkout, err := projects.Find(ctx, env, asker.Project)
+	if errors.Is(err, memory.ErrNotFound) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	open, err := env.Store(ctx).AtWork(p.ID)
+	var last store.Entry
+	for _, turn := range open {
+		if turn.Tool == asker.Tool && turn.Checkout == checkout && turn.ActiveAt.After(last.ActiveAt) {
+			last = turn
+		}
+	}
+	return last.Session, err
+}
