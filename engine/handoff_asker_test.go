@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -42,4 +43,20 @@ func TestAnAskerIsNotTheSessionThatWasCleared(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "cleared", time.Hour, turn("Add orders", "Added.")), w.atWork(claude, "asking", 2*time.Minute))
 	equal(t, must(w.Handoffs().Asker(t.Context(), w.shop, claude, "cleared")), "asking")
+}
+
+func TestAnAskerIsRefusedWhileCaptureIsPaused(t *testing.T) {
+	for name, pause := range map[string]func(w *world){
+		"project":    func(w *world) { check(w.Projects().Pause(t.Context(), "shop")) },
+		"everything": func(w *world) { check(w.SetPaused(t.Context(), true)) },
+		"marker":     func(w *world) { w.write(filepath.Join(w.shop, ".membridge-off"), "") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.sync(w.atWork(codex, "earlier", 2*time.Minute))
+			pause(w)
+			_, err := w.Handoffs().Asker(t.Context(), w.shop, codex, "")
+			refused(t, err, "capture is paused in shop")
+		})
+	}
 }

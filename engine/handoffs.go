@@ -53,6 +53,7 @@ func (h Handoffs) Launch(ctx context.Context, toolID string, options HandoffOpti
 
 // Asker reads what is new, and returns the session of an agent that calls in the midst of a turn; tool and session are
 // what MCPAgent gave. It waits a few seconds for a transcript that is written late, and gives "" if none shows the turn.
+// A paused project is refused.
 func (h Handoffs) Asker(ctx context.Context, ref, tool, session string) (string, error) {
 	return pipeline.AwaitAsker(ctx, h.engine.env, pipeline.Asker{Project: ref, Tool: tool, Session: session})
 }

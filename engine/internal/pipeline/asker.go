@@ -24,6 +24,9 @@ type Asker struct {
 
 // AwaitAsker reads transcripts until they show the asker's open turn, and returns its session, or "" if they never do.
 func AwaitAsker(ctx context.Context, env *core.Env, asker Asker) (string, error) {
+	if err := refusePaused(ctx, env, asker.Project); err != nil {
+		return "", err
+	}
 	_, readable := agents.Lookup(asker.Tool)
 	deadline := time.Now().Add(askPatience)
 	for {
@@ -52,6 +55,25 @@ func AwaitAsker(ctx context.Context, env *core.Env, asker Asker) (string, error)
 		case <-time.After(transcriptPoll):
 		}
 	}
+}
+
+// refusePaused keeps earlier work from standing in for a turn that will never be recorded.
+func refusePaused(ctx context.Context, env *core.Env, ref string) error {
+	r, p, checkout, err := projects.FindWithRules(ctx, env, ref)
+	if errors.Is(err, memory.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	allPaused, err := projects.AllPaused(ctx, env)
+	if err != nil {
+		return err
+	}
+	if allPaused || p.PausedBy == projects.PausedByUser || checkout != "" && projects.PausedBy(r, checkout) != "" {
+		return core.Invalid("capture is paused in %s, so this work is not recorded; to hand over earlier work, name its session", p.Name)
+	}
+	return nil
 }
 
 // lastAtWork returns the session of the asker's tool that has most lately been at work in its worktree, or "".
