@@ -70,7 +70,7 @@ func refusePaused(ctx context.Context, env *core.Env, ref string) error {
 	if err != nil {
 		return err
 	}
-	if allPaused || p.PausedBy == projects.PausedByUser || checkout != "" && projects.PausedBy(r, checkout) != "" {
+	if allPaused || projects.IsPaused(r, p, checkout) {
 		return core.Invalid("capture is paused in %s, so this work is not recorded; to hand over earlier work, name its session", p.Name)
 	}
 	return nil

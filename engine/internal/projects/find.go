@@ -171,7 +171,7 @@ func FindWritable(ctx context.Context, env *core.Env, ref string) (*core.Rules, 
 			r, p, dir, err = FindWithRules(ctx, env, ref)
 		}
 	}
-	if err == nil && (p.PausedBy == PausedByUser || dir != "" && PausedBy(r, dir) != "") {
+	if err == nil && IsPaused(r, p, dir) {
 		err = core.Invalid("%s is paused, so nothing is stored for it; `membridge projects resume` ends that", p.Name)
 	}
 	return r, p, dir, err

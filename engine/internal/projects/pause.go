@@ -27,6 +27,11 @@ func PausedBy(r *core.Rules, dirs ...string) string {
 	return ""
 }
 
+// IsPaused reports whether the user has paused a project, or its checkout is kept out now. The checkout may be "".
+func IsPaused(r *core.Rules, p store.Project, checkout string) bool {
+	return p.PausedBy == PausedByUser || checkout != "" && PausedBy(r, checkout) != ""
+}
+
 // The causes of a pause.
 const (
 	PausedByUser    = "user"
