@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"membridge/engine/internal/core"
@@ -41,6 +42,9 @@ type tail struct {
 func (l *Lookout) Look(ctx context.Context, env *core.Env, r *core.Rules, path string) Growth {
 	file, exists := transcript.Stat(path)
 	adapter := adapterOf(r.EnabledAdapters(env.Dir), path)
+	if adapter == nil && !strings.HasSuffix(path, transcript.LogSuffix) {
+		return Routine // a tool's log or cache, in a folder that is watched
+	}
 	if !exists || adapter == nil {
 		return Event
 	}

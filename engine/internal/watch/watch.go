@@ -19,6 +19,9 @@ const budget = 1500
 // keptNew is how many of the folders that appeared last stay watched, though they hold no transcript yet.
 const keptNew = 50
 
+// deepest is how far below its root a tool keeps a session's transcript: year, month and day.
+const deepest = 3
+
 // Watcher is an fsnotify watcher that keeps within the budget.
 type Watcher struct {
 	*fsnotify.Watcher
@@ -34,7 +37,8 @@ func New() (*Watcher, error) {
 	return &Watcher{Watcher: inner, perFile: runtime.GOOS == "darwin" || strings.HasSuffix(runtime.GOOS, "bsd")}, err
 }
 
-// Focus watches the roots and the newest files' folders, and drops the rest, which a periodic sync covers.
+// Focus watches the roots, the folders that await a first transcript and the newest files' folders.
+// It drops the rest, which a periodic sync covers.
 // It reports whether it began to watch anything.
 func (w *Watcher) Focus(roots []string, files []transcript.File) (began bool) {
 	w.missing = slices.DeleteFunc(slices.Clone(roots), exists)
@@ -76,6 +80,13 @@ func (w *Watcher) choose(roots []string, files []transcript.File) map[string]boo
 	for _, dir := range slices.Concat(roots, w.entered) {
 		take(dir)
 	}
+	// Vacant folders get a fifth of the budget at most.
+	reserved := left - budget/5
+	for _, dir := range vacant(roots, files) {
+		if left > reserved {
+			take(dir)
+		}
+	}
 	for i, file := range files {
 		dir := filepath.Dir(file.Path)
 		// A transcript under no root lies in a project, whose other files are not our business.
@@ -98,6 +109,43 @@ func (w *Watcher) choose(roots []string, files []transcript.File) map[string]boo
 		}
 	}
 	return wanted
+}
+
+// vacant lists the folders under the roots that have no transcript in or below them, the shallowest first.
+func vacant(roots []string, files []transcript.File) (dirs []string) {
+	occupied, holdsOne := map[string]bool{}, map[string]bool{}
+	for _, file := range files {
+		holdsOne[filepath.Dir(file.Path)] = true
+		for dir := filepath.Dir(file.Path); !occupied[dir]; dir = filepath.Dir(dir) {
+			occupied[dir] = true
+		}
+	}
+	level := roots
+	for range deepest {
+		var next []string
+		for _, parent := range level[:min(len(level), budget)] {
+			next = append(next, foldersIn(parent)...)
+		}
+		for _, dir := range next {
+			if !occupied[dir] {
+				dirs = append(dirs, dir)
+			}
+		}
+		// A folder beside a transcript is that session's own.
+		level = slices.DeleteFunc(next, func(dir string) bool { return holdsOne[dir] })
+	}
+	return dirs
+}
+
+// foldersIn is empty for a folder that cannot be listed, which the search for transcripts reports.
+func foldersIn(parent string) (dirs []string) {
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			dirs = append(dirs, filepath.Join(parent, entry.Name()))
+		}
+	}
+	return dirs
 }
 
 // Enter watches a folder that has just appeared, and those already made inside it.

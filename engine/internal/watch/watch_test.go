@@ -53,12 +53,43 @@ func TestARootIsWatchedFromWhenItAppears(t *testing.T) {
 	if !slices.Contains(w.WatchList(), inner) {
 		t.Errorf("a new folder's first transcript would go unseen; watching %v", w.WatchList())
 	}
-	for range keptNew {
-		w.Enter(t.TempDir())
+}
+
+func TestAFolderThatIsEmptyAtTheStartIsWatched(t *testing.T) {
+	root := t.TempDir()
+	watched := map[string]bool{
+		"emptied":                   true,
+		"2027/01/01":                true,
+		"2027/01/02":                true,
+		"hash/chats":                true,
+		"busy/session/tool-results": false,
+		"snapshot/a/b/objects":      false,
 	}
-	w.Focus([]string{root}, nil)
-	if slices.Contains(w.WatchList(), inner) {
-		t.Error("a folder that stayed empty is still watched")
+	for dir := range watched {
+		if err := os.MkdirAll(filepath.Join(root, dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	files := []transcript.File{{Path: filepath.Join(root, "2027/01/01/a.jsonl")}, {Path: filepath.Join(root, "busy/session.jsonl")}}
+	wanted := new(Watcher).choose([]string{root}, files)
+	for dir, want := range watched {
+		if wanted[filepath.Join(root, dir)] != want {
+			t.Errorf("%s: want %v", dir, want)
+		}
+	}
+}
+
+func TestEmptyFoldersLeaveTheBudgetToTranscripts(t *testing.T) {
+	root := t.TempDir()
+	for i := range budget {
+		if err := os.Mkdir(filepath.Join(root, fmt.Sprint(i)), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	busy := filepath.Join(root, "busy")
+	wanted := new(Watcher).choose([]string{root}, []transcript.File{{Path: filepath.Join(busy, "a.jsonl")}})
+	if !wanted[busy] || len(wanted) > budget/4 {
+		t.Errorf("%d paths are watched; the busy one: %v", len(wanted), wanted[busy])
 	}
 }
 
