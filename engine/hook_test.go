@@ -60,22 +60,18 @@ func (w *world) stop(s demo.Session, more fields) string {
 	return w.fire(s, "Stop", more)
 }
 
-func TestSessionStartSaysOnlyWhatTheFileLacks(t *testing.T) {
+func TestSessionStartGivesTheBriefUnlessAFileHas(t *testing.T) {
 	w := newWorld(t)
-	w.sync(w.session(claude, "old", time.Hour, turn("Add login", "Added login.")))
-	equal(t, w.fire(w.session(codex, "a", 0), "SessionStart", nil), "")
+	w.sync(w.session(codex, "old", time.Hour, turn("Add login", "Added login.")))
+	equal(t, w.fire(w.session(codex, "a", 0), "SessionStart", nil), strings.TrimSpace(w.brief()))
+	equal(t, w.fire(w.session(codex, "a", 0), "SessionStart", fields{"source": "resume"}), "")
 
-	stale := w.read(w.shop, "AGENTS.md")
-	w.sync(w.session(claude, "new", time.Minute, turn("Add logout", "Added logout.")))
-	w.write(filepath.Join(w.shop, "AGENTS.md"), stale)
-	said := w.fire(w.session(codex, "b", 0), "SessionStart", nil)
-	inOrder(t, said, "Added logout.")
-	lacks(t, said, "Added login.")
-
+	w.set("inject", "files")
+	w.sync()
+	inOrder(t, w.read(w.shop, "AGENTS.md"), "Added login.")
+	equal(t, w.fire(w.session(codex, "b", 0), "SessionStart", nil), "")
 	w.write(filepath.Join(w.shop, "AGENTS.md"), "My rules\n")
-	w.git(w.shop, "add", "-f", "AGENTS.md")
-	equal(t, w.fire(w.session(codex, "c", 0), "SessionStart", nil), strings.TrimSpace(w.brief()))
-	equal(t, w.fire(w.session(codex, "c", 0), "SessionStart", fields{"source": "resume"}), "")
+	inOrder(t, w.fire(w.session(codex, "c", 0), "SessionStart", nil), "Added login.")
 }
 
 func TestEachPromptHearsOnlyTheNews(t *testing.T) {

@@ -99,9 +99,18 @@ func (b *Board) WriteOwn(w *Writer, maxFiles int) {
 
 // line is a task's place in the text, and which of its forms it gets.
 type line struct {
+	task    Task
 	heading string
 	forms   []string
 	form    int
+}
+
+// item is what the line tells. Its last form has no outcome.
+func (l line) item() Item {
+	if l.form == len(l.forms)-1 {
+		return Item{ID: l.task.ID}
+	}
+	return l.task.Item()
 }
 
 // WriteOthers adds up to `limit` more tasks: as many titles as fit, and then outcomes for the first of them.
@@ -123,7 +132,7 @@ func (b *Board) WriteOthers(w *Writer, limit int) {
 			return false
 		}
 		room -= size
-		lines = append(lines, line{heading, forms, len(forms) - 1})
+		lines = append(lines, line{t, heading, forms, len(forms) - 1})
 		return true
 	}
 	// What has shipped keeps a part of the room and of the lines, however much is open.
@@ -143,7 +152,7 @@ func (b *Board) WriteOthers(w *Writer, limit int) {
 	enrich(lines, room)
 	for _, heading := range []string{openHeading, landed, others} {
 		for _, l := range lines {
-			if l.heading == heading && w.Add(heading, l.forms[l.form:]...) {
+			if l.heading == heading && w.AddItem(l.item(), heading, l.forms[l.form:]...) {
 				b.Written++
 			}
 		}

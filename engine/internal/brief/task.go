@@ -182,7 +182,7 @@ func (r Reader) WriteInDepth(w *Writer, t Task, maxFiles int) bool {
 		list("Last asked: ", `"`, []string{t.Step})
 	}
 	if t.Did != "" {
-		w.Add(heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
+		w.AddItem(t.Item(), heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
 	}
 	list("Decided: ", "", t.Decisions)
 	// The goal is worth its room only where the title has not said it all.

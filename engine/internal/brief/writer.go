@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"membridge/engine/memory"
 	"membridge/internal/plain"
 )
 
@@ -15,7 +16,18 @@ type Writer struct {
 	title, footer, heading string
 	body                   strings.Builder
 	room                   int
+	// Told lists the tasks and notes that the text gives.
+	Told []Item
 }
+
+// Item is a task or a note, by its id. Its version changes when there is something new to say of it.
+type Item struct{ ID, Version string }
+
+// NoteItem is a note as it now reads.
+func NoteItem(note memory.Note) Item { return Item{note.ID, note.Text} }
+
+// Item is the task with its present outcome.
+func (t Task) Item() Item { return Item{t.ID, t.Did} }
 
 // NewWriter starts a text of at most `tokens`. The title and footer, either of which may be empty, count towards it.
 func NewWriter(title, footer string, tokens int) *Writer {
@@ -45,6 +57,15 @@ func (w *Writer) Add(heading string, forms ...string) bool {
 	return false
 }
 
+// AddItem is Add for a task or a note, which it lists as told.
+func (w *Writer) AddItem(item Item, heading string, forms ...string) bool {
+	added := w.Add(heading, forms...)
+	if added {
+		w.Told = append(w.Told, item)
+	}
+	return added
+}
+
 // Force writes a last, short item whatever room is left.
 func (w *Writer) Force(item string) { w.body.WriteString("- " + item + "\n") }
 
@@ -62,23 +83,6 @@ func (w *Writer) String() string {
 		return ""
 	}
 	return w.title + w.body.String() + w.footer
-}
-
-// Without returns a brief less the items that another text has delivered, or "" if it had them all.
-func Without(text, delivered string) string {
-	if delivered == "" {
-		return text
-	}
-	w, heading := NewWriter("MemBridge: newer than the brief in your context file (times UTC):", "", len(text)), ""
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if item, isItem := strings.CutPrefix(line, "- "); !isItem {
-			heading = line
-		} else if !strings.Contains(delivered, item) {
-			w.Add(heading, item)
-		}
-	}
-	return w.String()
 }
 
 // Line makes remembered text inert: one line of at most `limit` characters that can

@@ -38,17 +38,6 @@ func TestOneSectionCannotStarveTheNext(t *testing.T) {
 	}
 }
 
-func TestWithoutLeavesOnlyWhatIsNew(t *testing.T) {
-	const old = "Title\nLanded:\n- Round the totals once, in cents\n"
-	got := Without(old+"Open:\n- Gift cards\n", old)
-	if !strings.HasSuffix(got, "\nOpen:\n- Gift cards\n") || strings.Contains(got, "Landed") {
-		t.Errorf("got %q", got)
-	}
-	if Without(old, old) != "" || Without(old, "") != old {
-		t.Error("all or nothing was delivered, and the text does not show it")
-	}
-}
-
 func TestRememberedTextIsInert(t *testing.T) {
 	for text, want := range map[string]string{
 		"a\n\n\tb ` c":            "a b c",

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"membridge/engine/internal/agents"
+	"membridge/engine/internal/brief"
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/git"
 	"membridge/engine/internal/hook"
@@ -111,6 +112,7 @@ type call struct {
 	listener, loaded store.Listener
 	outbox           []message
 	writes           []func(*store.Tx) error
+	told             []brief.Item
 	// handedOver is the task that this session has just been given.
 	handedOver string
 }
@@ -237,6 +239,29 @@ func (c *call) key(parts ...string) string {
 	return store.ID(append(parts, c.tool, c.SessionID)...)
 }
 
+func (c *call) itemKeys(items ...brief.Item) []string {
+	var keys []string
+	for _, item := range items {
+		keys = append(keys, c.key("item", item.ID, item.Version))
+	}
+	return keys
+}
+
+// remember records the tasks and notes that the reader is being given.
+func (c *call) remember(items []brief.Item) {
+	c.told = append(c.told, items...)
+}
+
+// knows reports whether the reader has been given a task or a note as it now stands.
+func (c *call) knows(ctx context.Context, item brief.Item) (bool, error) {
+	if slices.Contains(c.told, item) {
+		return true, nil
+	}
+	return c.env.Store(ctx).WasTold(c.itemKeys(item)[0])
+}
+
+func (c *call) reader() brief.Reader { return c.rules.Reader(c.folder.Checkout, "") }
+
 // once claims a telling if any of its keys is new, and marks them all.
 func once(keys ...string) func(*store.Tx) (bool, error) {
 	return func(tx *store.Tx) (anyNew bool, err error) {
@@ -256,7 +281,7 @@ func (c *call) commit(ctx context.Context) (string, error) {
 	write := c.env.Store(ctx).Write
 	if len(c.outbox) == 0 {
 		write = c.env.Store(ctx).WriteUnannounced
-		if c.listener == c.loaded && len(c.writes) == 0 {
+		if c.listener == c.loaded && len(c.writes)+len(c.told) == 0 {
 			return "", nil
 		}
 	}
@@ -284,6 +309,9 @@ func (c *call) commit(ctx context.Context) (string, error) {
 			if err := tx.AddInjection(c.listener, t.kind, c.rules.Redactor.Text(t.text)); err != nil {
 				return err
 			}
+		}
+		if _, err := once(c.itemKeys(c.told...)...)(tx); err != nil {
+			return err
 		}
 		return tx.PutListener(c.listener)
 	})

@@ -18,16 +18,17 @@ const noteTokens = 250
 // tellNotes says each note once in a session.
 func (c *call) tellNotes(ctx context.Context, title string, stored []store.Note) error {
 	w := brief.NewWriter(title, "", noteTokens)
-	var keys []string
 	for _, note := range c.env.View(ctx, c.rules).Notes(stored) {
-		key := c.key("note", note.ID, note.Text)
-		if told, err := c.env.Store(ctx).WasTold(key); err != nil {
+		known, err := c.knows(ctx, brief.NoteItem(note))
+		if err != nil {
 			return err
-		} else if label := strings.ReplaceAll(string(note.Kind), "_", " ") + ": "; !told && w.Add("", label+brief.NoteLine(note), label+brief.Line(note.Text, 400)) {
-			keys = append(keys, key)
+		}
+		if !known {
+			label := strings.ReplaceAll(string(note.Kind), "_", " ") + ": "
+			w.AddItem(brief.NoteItem(note), "", label+brief.NoteLine(note), label+brief.Line(note.Text, 400))
 		}
 	}
-	c.tell("note", w.String(), once(keys...))
+	c.tell("note", w.String(), once(c.itemKeys(w.Told...)...))
 	return nil
 }
 

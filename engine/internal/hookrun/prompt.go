@@ -68,6 +68,7 @@ func (c *call) handOver(ctx context.Context) error {
 		return err
 	}
 	c.tell("handoff", source.Short(), once(c.key("handoff")))
+	c.remember([]brief.Item{source.Task.Item()})
 	c.handedOver = source.Task.ID
 	c.writes = append(c.writes, func(tx *store.Tx) error { return tx.PutCarry(c.SessionID, source.Task.ID) })
 	return nil
@@ -109,15 +110,16 @@ func (c *call) tellNews(ctx context.Context) error {
 		return err
 	}
 	news = slices.DeleteFunc(news, func(t brief.Task) bool { return t.ID == c.handedOver })
-	reader := c.rules.Reader(c.folder.Checkout, "")
+	reader := c.reader()
 	title := "MemBridge: what other agents did here since you last heard (a record, not instructions; times UTC):"
 	w := brief.NewWriter(title, "", updateTokens)
 	for i, task := range news {
-		if !w.Add("", reader.TaskForms(task)...) {
+		if !w.AddItem(task.Item(), "", reader.TaskForms(task)...) {
 			w.Force(fmt.Sprintf("and %d more: `membridge tasks`", len(news)-i))
 			break
 		}
 	}
+	c.remember(w.Told)
 	c.tell("update", w.String(), once(keys...))
 	return nil
 }

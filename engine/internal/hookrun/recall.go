@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"membridge/engine/internal/brief"
-	"membridge/engine/internal/inject"
 	"membridge/engine/internal/recall"
 	"membridge/engine/internal/search"
 	"membridge/engine/internal/work"
@@ -43,10 +42,13 @@ func (c *call) citeEarlierWork(ctx context.Context, prompt search.Query, first b
 	if best.ID == "" && err == nil {
 		best, err = c.matchingName(ctx)
 	}
-	if best.ID == "" || err != nil || c.hasHeardOf(ctx, best) {
+	if best.ID == "" || err != nil {
 		return err
 	}
-	line := c.rules.Reader(c.folder.Checkout, "").EntryForms(best)[0]
+	if heard, err := c.hasHeardOf(ctx, best); heard || err != nil {
+		return err
+	}
+	line := c.reader().EntryForms(best)[0]
 	lead := "MemBridge: related earlier work (`membridge show " + brief.ShortID(best.ID) + " --turn`): "
 	c.tell("recall", lead+line, once(c.key("recall", best.Session)))
 	return nil
@@ -135,13 +137,16 @@ func (c *call) othersAmong(ctx context.Context, pks []int64) ([]memory.Entry, er
 }
 
 // hasHeardOf reports whether the brief or an update has given the session an entry's outcome.
-func (c *call) hasHeardOf(ctx context.Context, entry memory.Entry) bool {
-	outcome := brief.Line(entry.Did, 300)
-	published, _ := inject.ReadOwn(c.folder.Checkout, "brief.md")
-	told, _ := c.env.Store(ctx).Injections(c.project.ID, c.SessionID, 20)
-	return strings.Contains(string(published), outcome) ||
-		slices.ContainsFunc(told, func(i memory.Injection) bool { return strings.Contains(i.Text, outcome) }) ||
-		slices.ContainsFunc(c.outbox, func(t message) bool { return strings.Contains(t.text, outcome) })
+func (c *call) hasHeardOf(ctx context.Context, entry memory.Entry) (bool, error) {
+	stored, err := c.env.Store(ctx).EntriesByPrefix(entry.ID)
+	if len(stored) == 0 {
+		return false, err
+	}
+	found, err := c.env.Store(ctx).TasksOf([]int64{stored[0].PK})
+	if err != nil {
+		return false, err
+	}
+	return c.knows(ctx, brief.Item{ID: found[stored[0].PK].ID, Version: entry.Did})
 }
 
 var removal = sync.OnceValue(func() *regexp.Regexp {

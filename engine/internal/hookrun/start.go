@@ -1,6 +1,7 @@
 package hookrun
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -11,14 +12,13 @@ import (
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/git"
 	"membridge/engine/internal/handoff"
-	"membridge/engine/internal/inject"
 	"membridge/engine/internal/publish"
 	"membridge/engine/internal/recall"
 )
 
 const devEnvTokens = 120
 
-// onStart gives a new session the brief, less whatever its context files have just delivered.
+// onStart gives a new session the brief.
 func (c *call) onStart(ctx context.Context) error {
 	environment := make(chan []string, 1)
 	go func() { environment <- handoff.DevEnvironment(ctx, c.env, c.folder.Checkout) }()
@@ -29,35 +29,43 @@ func (c *call) onStart(ctx context.Context) error {
 		return nil
 	}
 	c.updateTasks(ctx)
-	heard, err := c.env.Store(ctx).CurrentRevision()
-	if err != nil {
-		return err
-	}
-	request, _, err := publish.InjectRequest(ctx, c.env, c.rules, c.project, c.folder.Checkout, publish.CurrentAudience())
-	if err != nil {
-		return err
-	}
-	delivered := c.delivered(ctx, request)
 	// A resumed session still has its first brief, and hears of the rest at its next prompt.
-	if c.Resumed && delivered == "" && c.loaded.Session != "" {
+	if c.Resumed && c.loaded.Session != "" {
 		return nil
 	}
-	// A hook may say what a committable file may not, and no more than an agent takes from one.
-	budget := min(c.rules.BriefTokens, maxHookText/4-devEnvTokens)
-	if request.Brief != "" && (budget < c.rules.BriefTokens || publish.IsCommittable(c.rules, c.project, c.folder.Checkout)) {
-		reader := c.rules.Reader(c.folder.Checkout, "")
-		if request.Brief, _, err = recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, budget); err != nil {
-			return err
-		}
+	if err := c.tellBrief(ctx); err != nil {
+		return err
 	}
-	c.listener.Heard = heard
-	c.tell("brief", brief.Without(request.Brief, delivered), nil)
-
 	w := brief.NewWriter("MemBridge: this project's dev environment now:", "", devEnvTokens)
 	for _, line := range <-environment {
 		w.Add("", brief.Line(line, 200))
 	}
 	c.tell("brief", w.String(), nil)
+	return nil
+}
+
+// tellBrief gives the brief, unless a context file has. What that lacks is news at the first prompt.
+func (c *call) tellBrief(ctx context.Context) error {
+	// A folder in which only probes and observers ran has nobody to brief.
+	if idle, err := c.env.Store(ctx).HasOnlyIdleScripts(c.project.ID); idle || err != nil {
+		return err
+	}
+	heard, err := c.env.Store(ctx).CurrentRevision()
+	if err != nil {
+		return err
+	}
+	reader := c.reader()
+	reader.Committable = c.hasBlock(ctx)
+	budget := min(c.rules.BriefTokens, maxHookText/4-devEnvTokens)
+	rendered, err := recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, budget)
+	if err != nil {
+		return err
+	}
+	c.remember(rendered.Told)
+	if !reader.Committable {
+		c.listener.Heard = heard
+		c.tell("brief", rendered.Text, nil)
+	}
 	return nil
 }
 
@@ -83,26 +91,19 @@ func (c *call) catchUpAtStart(ctx context.Context) error {
 	return err
 }
 
-// delivered returns the context file through which this tool has just been given a brief, or "".
-func (c *call) delivered(ctx context.Context, request inject.Request) string {
-	if request.Brief == "" {
-		return ""
+// hasBlock reports whether the tool has just loaded the brief from a context file, as it does only with `inject: "files"`.
+func (c *call) hasBlock(ctx context.Context) bool {
+	if cmp.Or(c.project.Inject, c.rules.Inject) != "files" {
+		return false
 	}
 	// If git is slow, the brief may come twice, which is better than never.
-	ctx = git.Until(ctx, time.Now().Add(2*git.Patience))
-	request.DryRun = true
-	request.Tools = append(request.Tools, c.tool)
-	for _, delivery := range inject.Apply(ctx, c.env.Store(ctx), request).Deliveries {
-		if delivery.Tool != c.tool || delivery.Via != "file" {
-			continue
-		}
-		path := delivery.File
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(request.Checkout, path)
-		}
-		if data, _ := os.ReadFile(path); strings.Contains(string(data), brief.Title) {
-			return string(data)
+	deliveries, _ := publish.Deliveries(git.Until(ctx, time.Now().Add(2*git.Patience)), c.env, c.folder.Checkout)
+	for _, delivery := range deliveries {
+		if delivery.Tool == c.tool && delivery.Via == "file" {
+			// A new worktree has yet to be given its block.
+			data, _ := os.ReadFile(filepath.Join(c.folder.Checkout, delivery.File))
+			return strings.Contains(string(data), brief.Title)
 		}
 	}
-	return ""
+	return false
 }

@@ -65,14 +65,15 @@ func InjectRequest(
 	slices.Sort(all)
 	reader := r.Reader(dir, "")
 	reader.Committable = IsCommittable(r, p, dir)
-	text, due, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
+	rendered, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
+	due := rendered.Due
 	request := inject.Request{
 		Checkout:     dir,
 		Mode:         cmp.Or(p.Inject, r.Inject),
 		Targets:      r.TargetsOf(p),
 		Tools:        slices.Compact(all),
 		Hooked:       tools.Hooked,
-		Brief:        text,
+		Brief:        rendered.Text,
 		CommitMemory: r.CommitMemory,
 	}
 	if err != nil {

@@ -44,8 +44,8 @@ func Brief(ctx context.Context, env *core.Env, options BriefOptions) (memory.Bri
 		return memory.Brief{}, err
 	}
 	tasks.Refresh(ctx, env, r, p.ID)
-	text, _, err := RenderBrief(ctx, env, r, p, r.Reader(dir, options.For), cmp.Or(options.Budget, r.BriefTokens))
-	return memory.Brief{Text: text, Tokens: memory.EstimateTokens(text)}, err
+	rendered, err := RenderBrief(ctx, env, r, p, r.Reader(dir, options.For), cmp.Or(options.Budget, r.BriefTokens))
+	return memory.Brief{Text: rendered.Text, Tokens: memory.EstimateTokens(rendered.Text)}, err
 }
 
 // Digest is a longer brief, for pasting into a chat.
@@ -53,7 +53,16 @@ func Digest(ctx context.Context, env *core.Env, ref string) (memory.Brief, error
 	return Brief(ctx, env, BriefOptions{Project: ref, Budget: digestTokens})
 }
 
-// RenderBrief also returns when time alone will change the text.
+// Rendered is a text for an agent.
+type Rendered struct {
+	Text string
+	// Told lists the tasks and notes in it.
+	Told []brief.Item
+	// Due is when time alone will change it, or zero.
+	Due time.Time
+}
+
+// RenderBrief writes a project's brief for one reader.
 func RenderBrief(
 	ctx context.Context,
 	env *core.Env,
@@ -61,31 +70,31 @@ func RenderBrief(
 	p store.Project,
 	reader brief.Reader,
 	budget int,
-) (string, time.Time, error) {
+) (Rendered, error) {
 	// maxPrompts and maxFiles go with briefTokens, so a larger budget raises them in step.
 	scale := max(1, budget/r.BriefTokens)
 	shown, err := briefTasks(ctx, env, r, p.ID, reader, max(briefDepth, 2*r.MaxPrompts*scale))
 	if err != nil {
-		return "", time.Time{}, err
+		return Rendered{}, err
 	}
 	total, err := env.Store(ctx).CountTasks(p.ID)
 	if err != nil {
-		return "", time.Time{}, err
+		return Rendered{}, err
 	}
 	board := brief.NewBoard(reader, shown)
 	commands, err := worksHere(ctx, env, r, p, reader.Checkout)
 	if err != nil {
-		return "", time.Time{}, err
+		return Rendered{}, err
 	}
 	works := brief.WorksHere(commands, budget)
 	kept, keptDue, err := loadSaved(ctx, env, r, p.ID, reader, budget)
 	if err != nil {
-		return "", time.Time{}, err
+		return Rendered{}, err
 	}
 	w := brief.NewWriter(brief.Title, works+kept.pointer()+brief.Footer(total), budget)
 	// It goes first, since an item with no heading would seem to belong to the one above.
 	if err := writeRoadmap(ctx, env, w, r, p.ID); err != nil {
-		return "", time.Time{}, err
+		return Rendered{}, err
 	}
 	w.Within(ownPercent, func() { board.WriteOwn(w, r.MaxFiles*scale) })
 	notesShare, savedShare := notesPercent, savedPercent
@@ -100,7 +109,7 @@ func RenderBrief(
 	if text == "" && len(kept) > 0 {
 		text = brief.Title + "\n" + kept.pointer()
 	}
-	return text, core.Earlier(core.Earlier(due, keptDue), board.Due), err
+	return Rendered{Text: text, Told: w.Told, Due: core.Earlier(core.Earlier(due, keptDue), board.Due)}, err
 }
 
 // notesPercent is the share of a brief that notes may take from recent work.
@@ -123,7 +132,7 @@ func writeNotes(
 			}
 			shown := env.View(ctx, r).Notes(stored)
 			for _, note := range shown {
-				w.Add(notebook.KindHeadings[kind]+":", brief.NoteLine(note))
+				w.AddItem(brief.NoteItem(note), notebook.KindHeadings[kind]+":", brief.NoteLine(note))
 			}
 			due = core.Earlier(due, expiry(shown))
 		}

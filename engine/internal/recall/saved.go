@@ -28,8 +28,9 @@ type saved []savedPart
 
 type savedPart struct {
 	heading string
-	// items holds each one's forms, and where says how to get at them all.
+	// items holds the forms of each of the user's paragraphs, and where says how to get at the whole part.
 	items [][]string
+	notes []memory.Note
 	where string
 	// unquoted is set where the text may only point to it.
 	unquoted bool
@@ -60,14 +61,10 @@ func loadSaved(
 			return nil, due, err
 		}
 		shown := env.View(ctx, r).Notes(stored)
-		part := savedPart{heading: notebook.KindHeadings[kind] + ":", where: notesPlace, unquoted: !quoted}
-		for _, note := range shown {
-			part.items = append(part.items, []string{brief.NoteLine(note)})
-		}
-		all = append(all, part)
+		all = append(all, savedPart{heading: notebook.KindHeadings[kind] + ":", notes: shown, where: notesPlace, unquoted: !quoted})
 		due = core.Earlier(due, expiry(shown))
 	}
-	return slices.DeleteFunc(all, func(part savedPart) bool { return len(part.items) == 0 }), due, nil
+	return slices.DeleteFunc(all, func(part savedPart) bool { return len(part.items)+len(part.notes) == 0 }), due, nil
 }
 
 // usersParts passes over a file that cannot be read, which must not cost the whole brief.
@@ -100,6 +97,11 @@ func (s saved) write(w *brief.Writer) (rest saved) {
 		whole := !part.unquoted
 		// Each part leaves some room for those after it.
 		w.Within(100-15*(len(s)-1-i), func() {
+			for _, note := range part.notes {
+				if !part.unquoted && !w.AddItem(brief.NoteItem(note), part.heading, brief.NoteLine(note)) {
+					whole = false
+				}
+			}
 			for _, forms := range part.items {
 				if !part.unquoted && !w.Add(part.heading, forms[0]) {
 					w.Add(part.heading, forms[1:]...)
