@@ -30,6 +30,8 @@ type capturedTurn struct {
 	store.Turn
 	location  projects.Location
 	delegated bool
+	// folder is what a turn with no location names.
+	folder redact.Text
 	// weight is about how much text it holds.
 	weight int
 }
@@ -57,6 +59,9 @@ func (c *capture) prepare(ctx context.Context, tool string, file transcript.File
 		weight:    len(turn.Ask) + len(turn.Plan) + len(turn.Compaction) + 64*len(turn.Commands) + 256,
 	}
 	captured.Source = store.ID(file.Path)
+	if captured.location.IsNowhere() {
+		captured.folder = c.redactor.Clip(turn.Dir, 300)
+	}
 	for _, reply := range turn.Replies {
 		captured.weight += len(reply)
 	}

@@ -54,6 +54,9 @@ func (s *run) changedAmong(ctx context.Context, paths []string) (changed []pendi
 
 func (s *run) changedAnywhere(ctx context.Context) (changed []pendingFile, err error) {
 	db := s.env.Store(ctx)
+	if err := retryUnplaced(db); err != nil {
+		return nil, err
+	}
 	checkouts, err := projects.CheckoutPaths(ctx, s.env)
 	if err != nil {
 		return nil, err

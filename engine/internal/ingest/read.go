@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"membridge/engine/internal/git"
 	"membridge/engine/internal/store"
 	"membridge/engine/internal/transcript"
+	"membridge/engine/internal/wsl"
 )
 
 // readBatch is part of one transcript, redacted, with the position that it leads to.
@@ -93,12 +95,17 @@ func (s *run) read(ctx context.Context, capture *capture, file pendingFile, out 
 	out <- final
 }
 
-// readSafely keeps a fault in one tool's adapter from stopping the others.
+// readSafely keeps a fault in one tool's adapter from stopping the others. It spells each turn's folder as this machine does.
 func readSafely(file pendingFile, from transcript.Cursor, emit func(transcript.Batch) error) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("the reader failed: %v", fault)
 		}
 	}()
-	return file.adapter.Read(file.Path, from, emit)
+	return file.adapter.Read(file.Path, from, func(batch transcript.Batch) error {
+		for i, turn := range batch.Turns {
+			batch.Turns[i].Dir = cmp.Or(wsl.Local(turn.Dir), turn.Dir)
+		}
+		return emit(batch)
+	})
 }

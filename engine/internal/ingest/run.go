@@ -163,6 +163,8 @@ type run struct {
 	// found is every transcript that a search saw.
 	found  []pendingFile
 	titles []pendingTitle
+	// metUnplaced is set once a turn has been left out for want of a folder.
+	metUnplaced bool
 }
 
 // Request says which transcripts to read, and who wants to hear of it.
@@ -185,8 +187,16 @@ type Request struct {
 // Run reads what is new in the transcripts into the store. The caller holds the ingest lock.
 func Run(ctx context.Context, env *core.Env, request Request) (memory.SyncReport, error) {
 	s := &run{Request: request, env: env}
-	if err := s.ingest(ctx); err != nil || s.report.Transcripts == 0 || ctx.Err() != nil {
+	if err := s.ingest(ctx); err != nil || ctx.Err() != nil {
 		return s.report, err
+	}
+	if s.Only == nil || s.metUnplaced {
+		if err := s.reportUnplaced(ctx); err != nil {
+			return s.report, err
+		}
+	}
+	if s.report.Transcripts == 0 {
+		return s.report, nil
 	}
 	if s.report.NewEntries == 0 && (!s.Upgrade || s.Only != nil) {
 		return s.report, nil

@@ -27,6 +27,9 @@ func (s *run) storeBatch(tx *store.Tx, capture *capture, batch readBatch) error 
 		}
 	}
 	for _, turn := range batch.turns {
+		if err := s.noteUnplaced(tx, capture, batch.source.Path, turn); err != nil {
+			return err
+		}
 		created, err := capture.store(tx, turn)
 		if err != nil {
 			return err

@@ -70,7 +70,7 @@ const (
 
 // Admit judges a turn, and gives one that may be stored its projects and files.
 func (g *Gate) Admit(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error) {
-	if len(l.parts) == 0 {
+	if l.IsNowhere() {
 		return Skip, nil
 	}
 	// A deleted project must not come back as an empty one when its transcripts are read again.
@@ -102,6 +102,15 @@ func (g *Gate) Admit(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 	turn.Files = parts[0].Files
 	turn.AlsoIn = parts[1:]
 	return Store, nil
+}
+
+// IsMissed reports whether a turn is absent from the store, though the user neither forgot it nor had paused capture.
+func (g *Gate) IsMissed(tx *store.Tx, turn *store.Turn) (bool, error) {
+	if forgotten, err := tx.IsForgotten(*turn); forgotten || err != nil {
+		return false, err
+	}
+	_, stored, err := tx.Entry(turn.ID)
+	return !stored && !g.isPaused("", turn), err
 }
 
 // judge finds the folder that keeps a turn out, if any does.

@@ -14,6 +14,7 @@ import (
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/project"
 	"membridge/engine/internal/store"
+	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
 )
 
@@ -114,7 +115,7 @@ func MainCheckout(p store.Project) string {
 }
 
 func InspectPath(path string) (project.Folder, error) {
-	path, err := filepath.Abs(config.ExpandHome(path))
+	path, err := filepath.Abs(cmp.Or(wsl.Local(path), config.ExpandHome(path)))
 	return project.Inspect(path), err
 }
 

@@ -13,6 +13,7 @@ import (
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/git"
 	"membridge/engine/internal/project"
+	"membridge/engine/internal/wsl"
 )
 
 // Work is where a transcript says that a turn ran, and what it changed.
@@ -68,7 +69,7 @@ type site struct {
 
 // Locate does all of admitting that needs no transaction. It is safe for concurrent use.
 func (g *Gate) Locate(ctx context.Context, work Work) Location {
-	if !filepath.IsAbs(work.Start) {
+	if wsl.Local(work.Start) == "" {
 		return Location{}
 	}
 	g.resolved.Do(func() { g.resolveExclusions(ctx) })
@@ -90,6 +91,9 @@ func (g *Gate) Locate(ctx context.Context, work Work) Location {
 		}
 	}
 	for _, file := range work.Files {
+		if wsl.Local(file) == "" {
+			continue
+		}
 		s := g.site(ctx, filepath.Dir(file))
 		if !slices.Contains(l.passed, s) {
 			l.passed = append(l.passed, s)
@@ -233,6 +237,9 @@ func (s *site) loadIdentity(ctx context.Context, work Work, start *site) {
 		s.placed.Remote = work.Remote
 	}
 }
+
+// IsNowhere reports whether the turn names no folder on this machine.
+func (l Location) IsNowhere() bool { return len(l.parts) == 0 }
 
 // IsPending reports whether the turn must wait for a later reading, since its project cannot be told yet.
 func (l Location) IsPending() bool {

@@ -71,6 +71,9 @@ func (tx *Tx) PutSource(s Source) error {
 
 // DeleteSource drops the position in a transcript. Its entries stay.
 func (tx *Tx) DeleteSource(path string) error {
+	if err := tx.exec(`DELETE FROM unplaced WHERE transcript = ?`, path); err != nil {
+		return err
+	}
 	return tx.exec(`DELETE FROM sources WHERE path = ?`, path)
 }
 

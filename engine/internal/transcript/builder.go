@@ -1,12 +1,14 @@
 package transcript
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"membridge/engine/internal/linehash"
+	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
 )
 
@@ -176,15 +178,11 @@ func (b *Builder) Edit(dir, path string) {
 	if path == "" || len(path) > maxPath {
 		return
 	}
-	if dir == "" {
-		dir = b.Dir
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	path = filepath.Clean(path)
 	b.Begin()
 	b.turn().Edits++
+	path = wsl.Join(cmp.Or(dir, b.Dir), path)
+	// A path that is not of this machine stays as it is, and is in no project.
+	path = filepath.Clean(cmp.Or(wsl.Local(path), path))
 	if turn, name := b.turn(), linehash.OfName(
 		filepath.Base(path),
 	); len(turn.Edited) < maxFiles &&

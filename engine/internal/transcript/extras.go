@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
 )
 
@@ -86,7 +87,8 @@ func (b *Builder) Leaf(id string) {
 
 // Enter records a folder that the work ran in. Asks that share its outcome share its folders too.
 func (b *Builder) Enter(dir string) {
-	if dir != b.entered && filepath.IsAbs(dir) && len(dir) <= maxPath {
+	dir = wsl.Local(dir)
+	if dir != b.entered && dir != "" && len(dir) <= maxPath {
 		b.entered = strings.Clone(dir)
 	}
 	for i := range b.group {
@@ -95,7 +97,8 @@ func (b *Builder) Enter(dir string) {
 }
 
 func withDir(dirs []string, dir string) []string {
-	if slices.Contains(dirs, dir) || !filepath.IsAbs(dir) || len(dir) > maxPath {
+	dir = wsl.Local(dir)
+	if slices.Contains(dirs, dir) || dir == "" || len(dir) > maxPath {
 		return dirs
 	}
 	dir = filepath.Clean(dir)

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/internal/checks"
+	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
 )
 
@@ -85,12 +86,12 @@ func (b *Builder) Ran(shell Shell) {
 	turn := b.turn()
 	turn.Commands = appendLatest(turn.Commands, shell.judged(), maxCommands)
 	b.Enter(shell.Dir)
-	moment := Moment{Replies: len(turn.Replies), Edited: turn.Edited, Dir: cmp.Or(b.entered, b.Dir)}
+	moment := Moment{Replies: len(turn.Replies), Edited: turn.Edited, Dir: cmp.Or(b.entered, wsl.Local(b.Dir))}
 	turn.Moments = appendLatest(turn.Moments, moment, maxCommands)
 	turn.Edited = nil
 	b.printed(shell)
 	// A tool that names no branch would never tell us of a later change made by hand.
-	if b.Branch != "" && (shell.Dir == "" || within(b.Dir, shell.Dir)) {
+	if b.Branch != "" && (shell.Dir == "" || within(wsl.Local(b.Dir), wsl.Local(shell.Dir))) {
 		b.Switch(shell.branch())
 	}
 }

@@ -30,6 +30,9 @@ func FilePath(address string) string {
 	if err != nil || parsed.Scheme != "file" {
 		return ""
 	}
+	if parsed.Host != "" && parsed.Host != "localhost" {
+		return `\\` + parsed.Host + strings.ReplaceAll(parsed.Path, "/", `\`)
+	}
 	if filepath.Separator == '\\' {
 		return filepath.FromSlash(strings.TrimPrefix(parsed.Path, "/"))
 	}

@@ -2,13 +2,12 @@ package codex
 
 import (
 	"cmp"
-	"net/url"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/internal/transcript"
+	"membridge/engine/internal/wsl"
 )
 
 func (p *parser) edits(changes gjson.Result, b *transcript.Builder) {
@@ -41,17 +40,9 @@ func (p *parser) command(line string, b *transcript.Builder) {
 // folder resolves a command's working folder, which may be empty, relative or a file URL.
 func (p *parser) folder(dir string, b *transcript.Builder) string {
 	if strings.HasPrefix(dir, "file://") {
-		if address, err := url.Parse(dir); err == nil {
-			dir = filepath.FromSlash(address.Path)
-		}
-		if len(dir) > 1 && filepath.VolumeName(dir[1:]) != "" {
-			dir = dir[1:]
-		}
+		return transcript.FilePath(dir)
 	}
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(cmp.Or(p.Dir, b.Dir), dir)
+	return wsl.Join(cmp.Or(p.Dir, b.Dir), dir)
 }
 
 // commandLine drops the `bash -lc` that Codex puts around a script.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -106,17 +105,14 @@ func (e *editor) folderOf(id string) string {
 		files, _ := transcript.Glob([]string{filepath.Join(e.path, "..", "..", "workspaceStorage")}, "*/state.vscdb")
 		for _, file := range files {
 			workspace, _ := os.ReadFile(filepath.Join(file.Path, "..", "workspace.json"))
-			folder, err := url.Parse(gjson.GetBytes(workspace, "folder").Str)
-			if err != nil || folder.Scheme != "file" {
+			folder := transcript.FilePath(gjson.GetBytes(workspace, "folder").Str)
+			if folder == "" {
 				continue
-			}
-			if filepath.Separator == '\\' {
-				folder.Path = filepath.FromSlash(strings.TrimPrefix(folder.Path, "/"))
 			}
 			if db, err := transcript.OpenDatabase(file.Path); err == nil {
 				chats, _ := lookUp(db, "ItemTable", "composer.composerData")
 				for _, chat := range chats.Get("allComposers.#.composerId").Array() {
-					e.folders[chat.Str] = folder.Path
+					e.folders[chat.Str] = folder
 				}
 				_ = db.Close()
 			}

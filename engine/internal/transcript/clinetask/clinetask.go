@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/internal/transcript"
+	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
 )
 
@@ -132,8 +133,8 @@ func workspace(blocks []transcript.Record) string {
 		}
 		for _, heading := range []string{"\n# Current Workspace Directory (", "\n# Current Working Directory ("} {
 			_, rest, _ := strings.Cut(details, heading)
-			if dir, _, ok := strings.Cut(rest, ") Files"); ok && filepath.IsAbs(dir) {
-				return filepath.Clean(strings.Clone(dir))
+			if dir, _, ok := strings.Cut(rest, ") Files"); ok && wsl.Local(dir) != "" {
+				return filepath.Clean(strings.Clone(wsl.Local(dir)))
 			}
 		}
 	}

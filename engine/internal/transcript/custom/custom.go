@@ -11,6 +11,7 @@ import (
 
 	"membridge/engine/internal/config"
 	"membridge/engine/internal/transcript"
+	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
 )
 
@@ -58,7 +59,7 @@ func (p *parser) Line(line string, b *transcript.Builder) transcript.Verdict {
 	}
 	at := transcript.Time(get(line, p.fields.Timestamp))
 	if isAsk && text != "" {
-		if at.IsZero() || !filepath.IsAbs(b.Dir) {
+		if at.IsZero() || wsl.Local(b.Dir) == "" {
 			return transcript.Malformed
 		}
 		p.Began = cmp.Or(p.Began, at.UnixMilli())
