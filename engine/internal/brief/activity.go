@@ -24,6 +24,8 @@ type Reader struct {
 	ToolName         func(id string) string
 	// Committable is set when the text may end up in git, where steering, plans and error lines never go.
 	Committable bool
+	// Knows lists the tasks and notes that it has just been given in another text.
+	Knows []Item
 	// underHeadings is set when a heading gives each line's status.
 	underHeadings bool
 }

@@ -3,6 +3,7 @@ package brief
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,8 +17,8 @@ type Writer struct {
 	title, footer, heading string
 	body                   strings.Builder
 	room                   int
-	// Told lists the tasks and notes that the text gives.
-	Told []Item
+	// Known lists the tasks and notes that the reader has already, and Told those that this text adds.
+	Known, Told []Item
 }
 
 // Item is a task or a note, by its id. Its version changes when there is something new to say of it.
@@ -57,8 +58,11 @@ func (w *Writer) Add(heading string, forms ...string) bool {
 	return false
 }
 
-// AddItem is Add for a task or a note, which it lists as told.
+// AddItem is Add for a task or a note, which it lists as told. One that is known takes no room.
 func (w *Writer) AddItem(item Item, heading string, forms ...string) bool {
+	if slices.Contains(w.Known, item) {
+		return true
+	}
 	added := w.Add(heading, forms...)
 	if added {
 		w.Told = append(w.Told, item)

@@ -92,6 +92,7 @@ func RenderBrief(
 		return Rendered{}, err
 	}
 	w := brief.NewWriter(brief.Title, works+kept.pointer()+brief.Footer(total), budget)
+	w.Known = reader.Knows
 	// It goes first, since an item with no heading would seem to belong to the one above.
 	if err := writeRoadmap(ctx, env, w, r, p.ID); err != nil {
 		return Rendered{}, err
