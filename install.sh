@@ -11,6 +11,7 @@ usage() {
   cat <<'EOF'
 Installs MemBridge: the app and the CLI on a Mac with Apple silicon, and the CLI elsewhere.
 In a checkout, with no --base-url, it builds from source.
+On a terminal, it asks once whether to connect your agents.
 
   --prefix DIR     put the CLI in DIR/bin, and the app in DIR/Applications
   --base-url URL   fetch the release's files from this folder
@@ -164,6 +165,14 @@ replace() {
   mv -f "$fresh" "$cli"
 }
 
+# The script may be arriving on standard input, so the answer is read from the terminal itself.
+# Under sudo, root would come to own the user's settings.
+offer_to_connect() {
+  if [ -z "${SUDO_USER:-}" ] && (: </dev/tty) 2>/dev/null; then
+    "$cli" setup --ask </dev/tty || true
+  fi
+}
+
 install() {
   work=$(mktemp -d)
   trap 'rm -rf "$work" "$bin_dir/.membridge-install-$$" "$app_dir/.membridge-install-$$" 2>/dev/null || true' EXIT
@@ -182,11 +191,11 @@ install() {
     *:"$bin_dir":*) ;;
     *) printf "Add it to your PATH, in your shell's profile:\n  export PATH=\"%s:\$PATH\"\n" "$bin_dir" ;;
   esac
+  if [ -z "$app" ] && [ $was_running = yes ]; then "$cli" start; fi
+  offer_to_connect
   if [ -n "$app" ]; then
     if [ $launch = yes ] && open "$app"; then echo "MemBridge is in your menu bar."; fi
-  elif [ $was_running = yes ]; then
-    "$cli" start
-  else
+  elif [ $was_running = no ]; then
     echo "Import your history and open the dashboard with: membridge dashboard"
   fi
 }

@@ -19,6 +19,24 @@ func (a Agents) List(ctx context.Context) ([]memory.Integration, error) {
 	return setup.List(ctx, a.engine.env)
 }
 
+// Offer lists the installed tools that the first-run question would connect. It is empty once that was answered.
+func (a Agents) Offer(ctx context.Context) ([]memory.Integration, error) {
+	return setup.Offer(ctx, a.engine.env)
+}
+
+// EndOffer records that the first-run question was answered. Connect does so too.
+func (a Agents) EndOffer(ctx context.Context) error {
+	return setup.EndOffer(ctx, a.engine.env)
+}
+
+// Connect gives each tool the hooks and the MCP server that it supports, and returns those for which it worked.
+// With a nil write, a tool may save notes only if it could before.
+func (a Agents) Connect(ctx context.Context, write *bool, tools ...string) ([]string, error) {
+	return withResult(ctx, a.engine.publishAfter, func() ([]string, error) {
+		return setup.Connect(ctx, a.engine.env, write, tools...)
+	})
+}
+
 // SetupHooks adds our hooks beside the user's own, with the one rule that lets an agent save its summary unprompted.
 func (a Agents) SetupHooks(ctx context.Context, tools ...string) ([]string, error) {
 	return withResult(ctx, a.engine.publishAfter, func() ([]string, error) {

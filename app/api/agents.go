@@ -14,6 +14,21 @@ func agentRoutes(rs routes, eng *engine.Engine) {
 		list, err := agents.List(r.Context())
 		return object{"agents": list}, err
 	})
+	rs.read("GET /api/connect", func(r *http.Request) (any, error) {
+		offer, err := agents.Offer(r.Context())
+		return object{"agents": offer}, err
+	})
+	rs.write("POST /api/connect", withBody(func(r *http.Request, body struct {
+		Tools []string
+		Write *bool
+	}) (any, error) {
+		if len(body.Tools) == 0 {
+			return nil, &memory.FieldError{Field: "tools", Message: "Name the tools to connect."}
+		}
+		_, err := agents.Connect(r.Context(), body.Write, body.Tools...)
+		return nil, err
+	}))
+	rs.write("POST /api/connect/decline", func(r *http.Request) (any, error) { return nil, agents.EndOffer(r.Context()) })
 	change := func(apply func(context.Context, ...string) ([]string, error)) endpoint {
 		return func(r *http.Request) (any, error) {
 			_, err := apply(r.Context(), r.PathValue("tool"))

@@ -15,7 +15,11 @@ import (
 
 func (a *app) startCommand() *cobra.Command {
 	return &cobra.Command{Use: "start", Short: "Keep watching in the background", Args: cobra.NoArgs,
+		Long: "Keep watching in the background. The first time, on a terminal, it asks whether to connect your agents.",
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
+			if err := a.offerToConnect(ctx, eng); err != nil {
+				return err
+			}
 			pid, err := eng.StartDaemon(ctx)
 			if err != nil {
 				return err
@@ -51,6 +55,12 @@ func (a *app) daemonCommand() *cobra.Command {
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
 			if _, err := eng.Settings(ctx); err != nil {
 				return err
+			}
+			// Only --open shows that a person is waiting: a plain daemon may be a background job of this terminal.
+			if open {
+				if err := a.offerToConnect(ctx, eng); err != nil {
+					return err
+				}
 			}
 			ctx, cancel := context.WithCancel(ctx)
 			var serving sync.WaitGroup

@@ -35,8 +35,13 @@ func (a *app) settingsCommand(
 func (a *app) setupCommand() *cobra.Command {
 	var server mcpFlags
 	var only string
+	var ask bool
 	run := func(ctx context.Context, eng *engine.Engine, tools []string) error {
 		switch {
+		case ask && (len(tools) > 0 || only != "" || server.write || server.snippet):
+			return usagef("--ask puts the first-run question, so it takes no tool or other option")
+		case ask:
+			return a.offerToConnect(ctx, eng)
 		case only == "hooks" && (server.write || server.snippet):
 			return usagef("--write and --print are for the MCP server, which --only hooks leaves out")
 		case only == "hooks":
@@ -46,18 +51,26 @@ func (a *app) setupCommand() *cobra.Command {
 		case only == "mcp" || server.snippet:
 			return a.setUpMCP(ctx, eng, tools, server)
 		}
-		return a.setUpBoth(ctx, eng, tools, server)
+		write, err := a.mayWrite(server)
+		if err != nil {
+			return err
+		}
+		return a.connect(ctx, eng, write, tools)
 	}
 	cmd := a.settingsCommand("setup", "Connect your agents: add our hooks and MCP server to their settings", run)
-	cmd.Long = "Add hooks, for live updates, warnings, handoffs and summaries, and the MCP server, through which\n" +
-		"agents search memory. Each tool gets what it supports. `remove-hooks` and `remove-mcp` undo it."
+	cmd.Long = "Add hooks, which bring the brief, live updates, warnings, handoffs and summaries, and the MCP server,\n" +
+		"through which agents search memory. Each tool gets what it supports. `remove-hooks` and `remove-mcp` undo it.\n\n" +
+		"With no hooks, an agent gets a fixed pointer to the brief, and no file in a working tree holds memory.\n" +
+		"`membridge config set inject files` writes the brief into your context files instead. Committing or\n" +
+		"publishing those files then publishes your prompts."
 	cmd.Flags().StringVar(&only, "only", "", "add only one `part`: hooks or mcp")
+	cmd.Flags().BoolVar(&ask, "ask", false, "ask first; do nothing if that was answered before, or without a terminal")
 	server.addTo(cmd)
 	return cmd
 }
 
 func (a *app) setupHooksCommand() *cobra.Command {
-	return a.settingsCommand("setup-hooks", "Add hooks for live updates, warnings, handoffs and summaries",
+	return a.settingsCommand("setup-hooks", "Add hooks for the brief, live updates, warnings, handoffs and summaries",
 		a.setUpHooks)
 }
 
@@ -74,7 +87,7 @@ func (a *app) setupMCPCommand() *cobra.Command {
 func (a *app) removeHooksCommand() *cobra.Command {
 	run := func(ctx context.Context, eng *engine.Engine, tools []string) error {
 		done, err := eng.Agents().RemoveHooks(ctx, tools...)
-		return a.sayIntegrations(ctx, eng, outcomeFor(done, "has no MemBridge hooks"), err)
+		return a.sayIntegrations(ctx, eng, done, always("has no MemBridge hooks"), err)
 	}
 	return a.settingsCommand("remove-hooks", "Take our hooks out of the agents' settings", run)
 }
@@ -82,7 +95,7 @@ func (a *app) removeHooksCommand() *cobra.Command {
 func (a *app) removeMCPCommand() *cobra.Command {
 	run := func(ctx context.Context, eng *engine.Engine, tools []string) error {
 		done, err := eng.Agents().RemoveMCP(ctx, tools...)
-		return a.sayIntegrations(ctx, eng, outcomeFor(done, "has no MemBridge server"), err)
+		return a.sayIntegrations(ctx, eng, done, always("has no MemBridge server"), err)
 	}
 	return a.settingsCommand("remove-mcp", "Take our MCP server out of the clients' settings", run)
 }
@@ -99,21 +112,21 @@ func (f *mcpFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.snippet, "print", false, "print the MCP settings to paste, and change nothing")
 }
 
-// mayWrite reports whether agents may save notes, and whether the user said so either way.
-func (a *app) mayWrite(server mcpFlags) (write, chosen bool, err error) {
+// mayWrite returns whether agents may save notes, or nil if the user has not said.
+func (a *app) mayWrite(server mcpFlags) (*bool, error) {
 	if server.cmd.Flags().Changed("write") {
-		return server.write, true, nil
+		return &server.write, nil
 	}
 	if a.yes || !a.canAsk() {
-		return false, false, nil
+		return nil, nil
 	}
-	write, err = a.agrees("Let agents save notes?")
-	return write, true, err
+	write, err := a.agrees("Let agents save notes?")
+	return &write, err
 }
 
 func (a *app) setUpHooks(ctx context.Context, eng *engine.Engine, tools []string) error {
 	done, err := eng.Agents().SetupHooks(ctx, tools...)
-	return a.sayIntegrations(ctx, eng, outcomeFor(done, hasHooks), err)
+	return a.sayIntegrations(ctx, eng, done, always(hasHooks), err)
 }
 
 func (a *app) setUpMCP(ctx context.Context, eng *engine.Engine, tools []string, server mcpFlags) error {
@@ -124,115 +137,53 @@ func (a *app) setUpMCP(ctx context.Context, eng *engine.Engine, tools []string, 
 		}
 		return a.print(map[string]string{"snippet": text}, func() { a.say("%s", strings.TrimSpace(text)) })
 	}
-	write, _, err := a.mayWrite(server)
+	write, err := a.mayWrite(server)
 	if err != nil {
 		return err
 	}
-	done, err := eng.Agents().SetupMCP(ctx, write, tools...)
-	return a.sayIntegrations(ctx, eng, outcomeFor(done, hasMCP), err)
+	done, err := eng.Agents().SetupMCP(ctx, write != nil && *write, tools...)
+	return a.sayIntegrations(ctx, eng, done, always(hasMCP), err)
 }
 
-// setUpBoth gives each tool what it supports. One tool's broken settings do not hold up the others.
-func (a *app) setUpBoth(ctx context.Context, eng *engine.Engine, names []string, server mcpFlags) error {
-	all, err := eng.Agents().List(ctx)
-	if err != nil {
-		return err
-	}
-	tools, err := toolsToSetUp(all, names)
-	if err != nil {
-		return err
-	}
-	write, chosen, err := a.mayWrite(server)
-	if err != nil {
-		return err
-	}
-	outcomes := map[string]string{}
-	var failures []error
-	for _, tool := range tools {
-		// Setting up again keeps a permission that the user gave before.
-		outcome, err := setUpTool(ctx, eng.Agents(), tool, write || !chosen && tool.MCPWrite)
-		if err != nil {
-			failures = append(failures, err)
-		}
-		if outcome != "" {
-			outcomes[tool.ID] = outcome
-		}
-	}
-	return a.sayIntegrations(ctx, eng, outcomes, errors.Join(failures...))
+// connect gives each tool what it supports. One tool's broken settings do not hold up the others.
+func (a *app) connect(ctx context.Context, eng *engine.Engine, write *bool, tools []string) error {
+	done, err := eng.Agents().Connect(ctx, write, tools...)
+	return a.sayIntegrations(ctx, eng, done, hasAll, err)
 }
 
-// toolsToSetUp returns the tools named, or with no names those that are installed.
-func toolsToSetUp(all []memory.Integration, names []string) ([]memory.Integration, error) {
-	all = slices.DeleteFunc(all, func(tool memory.Integration) bool { return !tool.CanHook && !tool.CanMCP })
-	if len(names) == 0 {
-		return slices.DeleteFunc(all, func(tool memory.Integration) bool { return !tool.Present }), nil
+func hasAll(tool memory.Integration) string {
+	switch {
+	case !tool.CanMCP:
+		return hasHooks
+	case !tool.CanHook:
+		return hasMCP
 	}
-	var ids []string
-	for _, tool := range all {
-		ids = append(ids, tool.ID)
-	}
-	var tools []memory.Integration
-	for _, name := range names {
-		id := strings.ToLower(name)
-		if id == "claude" {
-			id = "claude-code"
-		}
-		at := slices.Index(ids, id)
-		if at < 0 {
-			return nil, usagef("%q is not one of: %s", name, strings.Join(ids, ", "))
-		}
-		tools = append(tools, all[at])
-	}
-	return tools, nil
+	return hasBoth
 }
 
-// setUpTool returns what the tool has now, even if the second step failed.
-func setUpTool(ctx context.Context, agents engine.Agents, tool memory.Integration, write bool) (string, error) {
-	outcome := ""
-	if tool.CanHook {
-		if _, err := agents.SetupHooks(ctx, tool.ID); err != nil {
-			return "", err
-		}
-		outcome = hasHooks
-	}
-	if !tool.CanMCP {
-		return outcome, nil
-	}
-	if _, err := agents.SetupMCP(ctx, write, tool.ID); err != nil {
-		return outcome, err
-	}
-	if tool.CanHook {
-		return hasBoth, nil
-	}
-	return hasMCP, nil
-}
-
-func outcomeFor(tools []string, outcome string) map[string]string {
-	outcomes := map[string]string{}
-	for _, id := range tools {
-		outcomes[id] = outcome
-	}
-	return outcomes
+func always(outcome string) func(memory.Integration) string {
+	return func(memory.Integration) string { return outcome }
 }
 
 // sayIntegrations reports the tools that were changed, by id, and then fails for those that could not be.
 func (a *app) sayIntegrations(
 	ctx context.Context,
 	eng *engine.Engine,
-	outcomes map[string]string,
+	done []string,
+	outcomeOf func(memory.Integration) string,
 	failure error,
 ) error {
-	if failure != nil && len(outcomes) == 0 {
+	if failure != nil && len(done) == 0 {
 		return failure
 	}
 	tools, err := eng.Agents().List(ctx)
 	if err != nil {
 		return errors.Join(failure, err)
 	}
-	tools = slices.DeleteFunc(tools, func(tool memory.Integration) bool { return outcomes[tool.ID] == "" })
+	tools = slices.DeleteFunc(tools, func(tool memory.Integration) bool { return !slices.Contains(done, tool.ID) })
 	err = a.print(map[string]any{"tools": tools}, func() {
 		for _, tool := range tools {
-			outcome := outcomes[tool.ID]
+			outcome := outcomeOf(tool)
 			a.say("%s %s %s.", good("✓"), bold(tool.Name), outcome)
 			if tool.Approval != "" && (outcome == hasHooks || outcome == hasBoth) {
 				a.say("  %s", notice(tool.Approval))

@@ -42,6 +42,9 @@ func (w *World) HandOver(agent Agent, turns ...Turn) *Terminal {
 	return w.terminal(cmd, run)
 }
 
+// OnTerminal runs any command at a terminal.
+func (w *World) OnTerminal(cmd *exec.Cmd) *Terminal { return w.terminal(cmd, Run{}) }
+
 func (w *World) terminal(cmd *exec.Cmd, run Run) *Terminal {
 	// A test's own folder can be too long a path for a socket.
 	dir, err := os.MkdirTemp("", "rig")
@@ -70,8 +73,11 @@ func (t *Terminal) Type(text string) {
 	t.tmux("send-keys", "-l", text)
 	t.WaitFor(text)
 	time.Sleep(300 * time.Millisecond) // an Enter that follows at once is taken as part of a paste
-	t.tmux("send-keys", "Enter")
+	t.Press("Enter")
 }
+
+// Press sends a key by tmux's name for it, such as "C-c".
+func (t *Terminal) Press(key string) { t.tmux("send-keys", key) }
 
 // WaitFor returns once the screen shows text.
 func (t *Terminal) WaitFor(text string) {

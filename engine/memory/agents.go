@@ -21,6 +21,8 @@ type Integration struct {
 	MCP      bool   `json:"mcp"`
 	// MCPWrite is set when the tool may save notes through MCP.
 	MCPWrite bool `json:"mcpWrite"`
+	// Files are the settings files that connecting the tool writes.
+	Files []string `json:"files"`
 }
 
 // Injection is something that a hook told a session.

@@ -66,6 +66,8 @@ type Status struct {
 	Entries  int          `json:"entries"`
 	Tools    []ToolStatus `json:"tools"`
 	Problems []Problem    `json:"problems"`
+	// Unconnected has the ids of the tools that are in use and have no hooks, unless the user chose another way in.
+	Unconnected []string `json:"unconnected"`
 	// Working has the open turn of each session at work here. Unconfirmed counts the notes that wait to leave the machine.
 	Working     []Entry `json:"working"`
 	Unconfirmed int     `json:"unconfirmed"`

@@ -83,5 +83,7 @@
     }
     if ($onPath) { Set-UserPath $true }
     Write-Output "Installed ${installed}: $program"
-    if ($wasRunning) { & $program start } else { Write-Output 'Import your history and open the dashboard with: membridge dashboard' }
+    if ($wasRunning) { & $program start; return }
+    & $program setup --ask
+    Write-Output 'Import your history and open the dashboard with: membridge dashboard'
 } @args

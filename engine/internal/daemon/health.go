@@ -8,8 +8,10 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
+	"membridge/engine/internal/agents"
 	"membridge/engine/internal/brief"
 	"membridge/engine/internal/config"
 	"membridge/engine/internal/core"
@@ -79,6 +81,11 @@ func Status(ctx context.Context, env *core.Env) (memory.Status, error) {
 		}
 		status.Tools = append(status.Tools, tool)
 	}
+	status.Unconnected = []string{}
+	// The other modes are the user's choice of a way in that needs no hooks.
+	if r.Inject == "auto" {
+		status.Unconnected = setup.Unconnected(env, status.Tools)
+	}
 	troubled, err := env.Store(ctx).TroubledSources()
 	if err != nil {
 		return status, err
@@ -90,6 +97,7 @@ func Status(ctx context.Context, env *core.Env) (memory.Status, error) {
 	for _, source := range unreadable[:min(len(unreadable), maxSourceProblems)] {
 		status.Problems = append(status.Problems, ingest.SourceProblem(source))
 	}
+	status.Problems = append(status.Problems, notConnected(status)...)
 	if status.Paused, err = projects.AllPaused(ctx, env); err != nil {
 		return status, err
 	}
@@ -100,6 +108,26 @@ func Status(ctx context.Context, env *core.Env) (memory.Status, error) {
 		return status, err
 	}
 	return status, env.Store(ctx).Totals(&status)
+}
+
+// notConnected is one problem for all the unconnected tools, but for those whose lack of a brief has said it already.
+func notConnected(status memory.Status) []memory.Problem {
+	var ids, names []string
+	for _, id := range status.Unconnected {
+		said := slices.ContainsFunc(status.Problems, func(p memory.Problem) bool { return p.Code == "no_brief" && p.Tool == id })
+		if !said {
+			ids, names = append(ids, id), append(names, agents.Name(id))
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	return []memory.Problem{{
+		Code:     "not_connected",
+		Severity: "warning",
+		Message:  "Not connected: " + strings.Join(names, ", ") + ". Without hooks, an agent gets no live updates, warnings or handoffs.",
+		Fix:      "Run `membridge setup " + strings.Join(ids, " ") + "`.",
+	}}
 }
 
 // Doctor lists the problems of Status and those that take longer to find, each with its fix.

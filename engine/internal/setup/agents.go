@@ -31,6 +31,7 @@ func List(_ context.Context, env *core.Env) ([]memory.Integration, error) {
 			Hooks:     agents.HooksInstalled(tool.ID),
 			MCP:       agents.MCPInstalled(tool.ID),
 			MCPWrite:  agents.MCPWrites(tool.ID),
+			Files:     settingsFiles(tool),
 		}
 		i.HooksOutdated = agents.LacksHooks(tool)
 		if seen, ok := transcript.Stat(env.HookSeenPath(tool.ID)); ok && i.Hooks {
@@ -100,18 +101,22 @@ func each(
 
 // SetupHooks adds our hooks beside the user's own, with the one rule that lets an agent save its summary unprompted.
 func SetupHooks(ctx context.Context, env *core.Env, tools ...string) ([]string, error) {
-	return each(ctx, env, tools, canHook, agents.Tool.Present, func(id string) (none memory.FileChange, err error) {
-		if err := env.MakeLinks(); err != nil {
-			return none, err
-		}
-		if !agents.HooksInstalled(id) {
-			_ = os.Remove(env.HookSeenPath(id))
-		}
-		if _, err := agents.InstallHooks(env.Store(ctx), id, env.LinkPath(core.HookLink)); err != nil {
-			return none, err
-		}
-		return agents.AllowSummary(env.Store(ctx), id, env.LinkPath(core.CLILink))
+	return each(ctx, env, tools, canHook, agents.Tool.Present, func(id string) (memory.FileChange, error) {
+		return addHooks(ctx, env, id)
 	})
+}
+
+func addHooks(ctx context.Context, env *core.Env, id string) (none memory.FileChange, err error) {
+	if err := env.MakeLinks(); err != nil {
+		return none, err
+	}
+	if !agents.HooksInstalled(id) {
+		_ = os.Remove(env.HookSeenPath(id))
+	}
+	if _, err := agents.InstallHooks(env.Store(ctx), id, env.LinkPath(core.HookLink)); err != nil {
+		return none, err
+	}
+	return agents.AllowSummary(env.Store(ctx), id, env.LinkPath(core.CLILink))
 }
 
 // RemoveHooks takes out exactly what SetupHooks added, in every profile.
@@ -128,12 +133,16 @@ func RemoveHooks(ctx context.Context, env *core.Env, tools ...string) ([]string,
 
 // SetupMCP registers the MCP server. With write set, agents may save notes through it.
 func SetupMCP(ctx context.Context, env *core.Env, write bool, tools ...string) ([]string, error) {
-	return each(ctx, env, tools, canMCP, agents.Tool.Present, func(id string) (none memory.FileChange, err error) {
-		if err := env.MakeLinks(); err != nil {
-			return none, err
-		}
-		return agents.InstallMCP(env.Store(ctx), id, env.LinkPath(core.CLILink), write)
+	return each(ctx, env, tools, canMCP, agents.Tool.Present, func(id string) (memory.FileChange, error) {
+		return addMCP(ctx, env, id, write)
 	})
+}
+
+func addMCP(ctx context.Context, env *core.Env, id string, write bool) (none memory.FileChange, err error) {
+	if err := env.MakeLinks(); err != nil {
+		return none, err
+	}
+	return agents.InstallMCP(env.Store(ctx), id, env.LinkPath(core.CLILink), write)
 }
 
 // RemoveMCP takes out exactly what SetupMCP added, in every profile.
@@ -183,7 +192,7 @@ func Problems(ctx context.Context, env *core.Env) (problems []memory.Problem) {
 				Code:     "hooks_outdated",
 				Severity: "warning",
 				Tool:     i.ID,
-				Message:  i.Name + " lacks some of MemBridge's hooks, so it may not be told how an error was fixed before.",
+				Message:  i.Name + " lacks some of MemBridge's hooks, so it misses part of what they tell.",
 				Fix:      "Run `membridge setup " + i.ID + " --only hooks` to add them.",
 			})
 		case i.Hooks && i.HooksSeen == nil:

@@ -72,7 +72,7 @@ func Uninstall(ctx context.Context, env *core.Env, options UninstallOptions) ([]
 	err := u.env.Exclusively(ctx, func() error {
 		err := u.fromProjects(ctx)
 		// The user's hooks and login item are not a demo's to remove.
-		if !project.IsDir(u.env.Path(core.DemoTranscripts)) {
+		if !isDemo(u.env) {
 			err = errors.Join(err, u.fromTools(ctx), u.loginItem())
 		}
 		if err != nil {
@@ -143,6 +143,7 @@ func (u *uninstall) fromTools(ctx context.Context) (err error) {
 	}
 	return errors.Join(
 		err,
+		u.env.Store(ctx).PutMeta(answeredKey, ""), // a new installation asks again
 		u.env.Store(ctx).Write(func(tx *store.Tx) error { return tx.SetMeta(publish.SummariesConsent, "") }),
 	)
 }

@@ -1,27 +1,29 @@
 import { messages } from '../lib/i18n.svelte';
 
 export const t = messages({
-  consent: [
-    'Set MemBridge up inside {tools}?',
-    'Configurar o MemBridge dentro de {tools}?',
-    '¿Configurar MemBridge dentro de {tools}?',
-  ],
+  consent: ['Connect {tools}?', 'Conectar {tools}?', '¿Conectar {tools}?'],
   consentHelp: [
-    'This adds to their settings, beside your own. You can take it out again in Settings.',
-    'Isto acrescenta às configurações deles, ao lado das suas. Você pode desfazer em Configurações.',
-    'Esto se añade a sus ajustes, junto a los tuyos. Puedes quitarlo en Ajustes.',
+    'Hooks give agents the brief, live updates and handoffs, and the MCP server lets them search memory. Connecting adds both, and a rule that lets an agent save its summary, to these files. Your own settings stay, and you can undo it in Settings.',
+    'Os hooks dão aos agentes o resumo, as atualizações e as passagens de trabalho, e o servidor MCP permite buscar na memória. Conectar acrescenta a estes arquivos os dois, e uma regra que deixa o agente salvar seu resumo. Suas configurações ficam, e você pode desfazer em Configurações.',
+    'Los hooks dan a los agentes el resumen, las novedades y los traspasos, y el servidor MCP les permite buscar en la memoria. Al conectar se añaden ambos a estos archivos, con una regla que deja al agente guardar su resumen. Tus ajustes se conservan, y puedes deshacerlo en Ajustes.',
   ],
-  setUp: ['Set up', 'Configurar', 'Configurar'],
-  isSetUp: [
-    'MemBridge is set up inside {tools}.',
-    'O MemBridge está configurado em {tools}.',
-    'MemBridge está configurado en {tools}.',
+  connect: ['Connect', 'Conectar', 'Conectar'],
+  decline: ['No, thanks', 'Não, obrigado', 'No, gracias'],
+  connected: [
+    'MemBridge is connected to {tools}.',
+    'O MemBridge está conectado a {tools}.',
+    'MemBridge está conectado a {tools}.',
+  ],
+  notConnected: [
+    '{tools} is not connected, so it gets no live updates, warnings or handoffs. Connecting adds hooks and the MCP server to its settings.|{tools} are not connected, so they get no live updates, warnings or handoffs. Connecting adds hooks and the MCP server to their settings.',
+    '{tools} não está conectado e não recebe atualizações, avisos nem passagens. Conectar acrescenta hooks e o servidor MCP às configurações dele.|{tools} não estão conectados e não recebem atualizações, avisos nem passagens. Conectar acrescenta hooks e o servidor MCP às configurações deles.',
+    '{tools} no está conectado y no recibe novedades, avisos ni traspasos. Al conectar se añaden hooks y el servidor MCP a sus ajustes.|{tools} no están conectados y no reciben novedades, avisos ni traspasos. Al conectar se añaden hooks y el servidor MCP a sus ajustes.',
   ],
   hooks: ['Hooks', 'Hooks', 'Hooks'],
   hooksHelp: [
-    'Agents hear what the others just did, are warned off the same file, and pick up unfinished work.',
-    'Os agentes sabem o que os outros acabaram de fazer, são avisados sobre o mesmo arquivo e retomam trabalho inacabado.',
-    'Los agentes saben lo que acaban de hacer los demás, reciben avisos sobre el mismo archivo y retoman el trabajo sin terminar.',
+    'Agents get the brief, hear what the others just did, are warned off the same file, and pick up unfinished work.',
+    'Os agentes recebem o resumo, sabem o que os outros acabaram de fazer, são avisados sobre o mesmo arquivo e retomam trabalho inacabado.',
+    'Los agentes reciben el resumen, saben lo que acaban de hacer los demás, reciben avisos sobre el mismo archivo y retoman el trabajo sin terminar.',
   ],
   hooksFor: ['Hooks for {name}', 'Hooks para {name}', 'Hooks para {name}'],
   off: ['Not installed', 'Não instalado', 'No instalado'],
@@ -32,9 +34,9 @@ export const t = messages({
   ],
   seen: ['Seen running {time}', 'Visto em execução: {time}', 'Visto en marcha: {time}'],
   outdated: [
-    'Lacks the hooks that say how an error was fixed before.',
-    'Faltam os hooks que dizem como um erro foi corrigido antes.',
-    'Faltan los hooks que dicen cómo se corrigió antes un error.',
+    'Lacks some of this version’s hooks.',
+    'Faltam alguns hooks desta versão.',
+    'Faltan algunos hooks de esta versión.',
   ],
   addHooks: ['Add hooks', 'Adicionar hooks', 'Añadir hooks'],
   hooksAdded: [

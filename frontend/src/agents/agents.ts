@@ -1,8 +1,18 @@
 import { api } from '../lib/api';
+import { app } from '../lib/app.svelte';
+import { locale } from '../lib/i18n.svelte';
 import type { Agent } from '../lib/types';
 
 export async function listAgents(): Promise<Agent[]> {
   return (await api.get<{ agents: Agent[] }>('/agents')).agents;
+}
+
+export const listNames = (names: string[]): string => new Intl.ListFormat(locale.language).format(names);
+
+/** Adds hooks and the MCP server. With `write` left out, a tool may save notes only if it could before. */
+export async function connect(tools: string[], write?: boolean): Promise<void> {
+  await api.post('/connect', { tools, write });
+  await app.refresh();
 }
 
 export function setHooks({ id }: Pick<Agent, 'id'>, on: boolean): Promise<unknown> {

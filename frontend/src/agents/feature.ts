@@ -20,6 +20,7 @@ function menu(project: Project): MenuItem[] {
 }
 
 export default {
+  homeSections: [{ order: 1, load: () => import('./NotConnected.svelte') }],
   welcomeSteps: [{ order: 10, load: () => import('./Consent.svelte') }],
   taskActions: [{ order: 10, load: () => import('./ContinueIn.svelte') }],
   sessionActions: [{ order: 5, load: () => import('./SendButton.svelte') }],

@@ -4,8 +4,10 @@
   import { t as common } from '../lib/common.messages';
   import { parts } from '../lib/features';
   import { resource } from '../lib/resource.svelte';
-  import type { SetupStep, Status, ToolStatus } from '../lib/types';
+  import type { Agent, SetupStep, Status, ToolStatus } from '../lib/types';
   import FixButtons from '../project/FixButtons.svelte';
+  import { t as project } from '../project/project.messages';
+  import Check from '../ui/Check.svelte';
   import Lazy from '../ui/Lazy.svelte';
   import ToolName from '../ui/ToolName.svelte';
   import ChooseProjects from './ChooseProjects.svelte';
@@ -15,8 +17,21 @@
   const importing = $derived(status.import !== null);
   const scan = resource(() => api.get<{ tools: ToolStatus[] }>('/tools'), { live: false });
   // Deliveries ask git about every project, which would only slow a running import.
-  const setup = resource(async () => (importing ? [] : (await api.get<{ steps: SetupStep[] }>('/setup')).steps));
+  const setup = resource(async () => (importing ? [] : await stepsLeft()));
   const found = $derived(scan.value?.tools.filter((tool) => tool.transcripts > 0) ?? []);
+
+  /** Leaves out the tools that the open question would connect. */
+  async function stepsLeft(): Promise<SetupStep[]> {
+    const [{ steps }, { agents }] = await Promise.all([
+      api.get<{ steps: SetupStep[] }>('/setup'),
+      api.get<{ agents: Agent[] }>('/connect'),
+    ]);
+    return steps.filter(({ tool, fixes }) => !fixes.includes('hook') || !agents.some(({ id }) => id === tool));
+  }
+
+  function useFiles(on = false): void {
+    void app.act(() => app.save({ inject: on ? 'files' : 'auto' }));
+  }
 </script>
 
 <section class="panel divided" aria-labelledby="welcome">
@@ -38,6 +53,7 @@
       </label>
     {/if}
   </div>
+  {#each parts('welcomeSteps') as { load } (load)}<Lazy {load} props={{}} />{/each}
   <ChooseProjects />
   {#each setup.value ?? [] as step, index (index)}
     <div class="padded stack tight">
@@ -53,7 +69,11 @@
       <FixButtons delivery={step} projects={step.projects.map(({ id }) => id)} />
     </div>
   {/each}
-  {#each parts('welcomeSteps') as { load } (load)}<Lazy {load} props={{}} />{/each}
+  <div class="padded">
+    <Check bind:checked={() => app.overview?.settings.inject === 'files', useFiles} help={project('help_files')}>
+      {t('inFiles')}
+    </Check>
+  </div>
   <div class="padded row">
     <p class="grow muted">
       {t('soFar', {

@@ -3,9 +3,9 @@ import { messages } from '../lib/i18n.svelte';
 export const t = messages({
   welcome: ['Welcome to MemBridge', 'Boas-vindas ao MemBridge', 'Te damos la bienvenida a MemBridge'],
   intro: [
-    'Each of your coding agents now starts with a short brief of what the others did. There is no account, and your history stays on this computer.',
-    'Cada agente de código agora começa com um resumo do que os outros fizeram. Não há conta, e seu histórico fica neste computador.',
-    'Cada agente de código empieza ahora con un resumen de lo que hicieron los demás. No hay cuenta, y tu historial se queda en este equipo.',
+    'MemBridge gives each of your coding agents a short brief of what the others did. There is no account, and your history stays on this computer.',
+    'O MemBridge dá a cada agente de código um resumo do que os outros fizeram. Não há conta, e seu histórico fica neste computador.',
+    'MemBridge da a cada agente de código un resumen de lo que hicieron los demás. No hay cuenta, y tu historial se queda en este equipo.',
   ],
   soFar: ['{sessions} in {projects}', '{sessions} em {projects}', '{sessions} en {projects}'],
   importing: [
@@ -27,6 +27,11 @@ export const t = messages({
     'Untick any project that MemBridge should leave out.',
     'Desmarque os projetos que o MemBridge deve ignorar.',
     'Desmarca los proyectos que MemBridge debe omitir.',
+  ],
+  inFiles: [
+    'Write the brief into my context files',
+    'Gravar o resumo nos meus arquivos de contexto',
+    'Escribir el resumen en mis archivos de contexto',
   ],
   done: ['Got it', 'Entendi', 'Entendido'],
   empty: ['No agent activity yet', 'Ainda não há atividade de agentes', 'Aún no hay actividad de agentes'],

@@ -401,6 +401,7 @@ export interface Integration {
   approval?: string;
   mcp: boolean;
   mcpWrite: boolean;
+  files: string[];
 }
 export interface Invite {
   id: string;
@@ -605,6 +606,7 @@ export interface Status {
   entries: number;
   tools: ToolStatus[];
   problems: Problem[];
+  unconnected: string[];
   working: Entry[];
   unconfirmed: number;
   account: Account | null;

@@ -194,16 +194,16 @@ export const t = messages({
   mode_default: ['As in Settings', 'Como nas configurações', 'Como en los ajustes'],
   mode_auto: ['Automatic', 'Automático', 'Automático'],
   mode_pointer: ['Pointer', 'Ponteiro', 'Puntero'],
-  mode_files: ['Full block', 'Bloco completo', 'Bloque completo'],
+  mode_files: ['In context files', 'Nos arquivos de contexto', 'En los archivos de contexto'],
   help_auto: [
-    'Never writes to a file that git would commit.',
-    'Nunca grava em um arquivo que o git incluiria no commit.',
-    'Nunca escribe en un archivo que git confirmaría.',
+    'No file in your project holds memory. Hooks bring the brief, and an agent with no hook gets a fixed pointer to it.',
+    'Nenhum arquivo do projeto contém memória. Os hooks levam o resumo, e um agente sem hook recebe um ponteiro fixo para ele.',
+    'Ningún archivo del proyecto contiene memoria. Los hooks llevan el resumen, y un agente sin hook recibe un puntero fijo a él.',
   ],
   help_files: [
-    'Writes the brief into every target file. If you commit one, your asks go with it.',
-    'Grava o resumo em todos os arquivos de destino. Se fizer commit de um, seus pedidos vão junto.',
-    'Escribe el resumen en todos los archivos de destino. Si confirmas uno, tus peticiones van con él.',
+    'Writes the brief into files such as CLAUDE.md and AGENTS.md, and the log into .membridge/memory.md. A commit, a package or a site build can then publish your prompts.',
+    'Grava o resumo em arquivos como CLAUDE.md e AGENTS.md, e o registro em .membridge/memory.md. Um commit, um pacote ou a geração de um site pode então publicar seus pedidos.',
+    'Escribe el resumen en archivos como CLAUDE.md y AGENTS.md, y el registro en .membridge/memory.md. Un commit, un paquete o la generación de un sitio puede entonces publicar tus peticiones.',
   ],
   targetFiles: ['Target files', 'Arquivos de destino', 'Archivos de destino'],
   useDefaults: [

@@ -6,13 +6,18 @@
   import { app } from '../lib/app.svelte';
   import { t as common } from '../lib/common.messages';
   import { href, route } from '../lib/router.svelte';
+  import type { Problem } from '../lib/types';
   import Banner from '../ui/Banner.svelte';
   import { t } from './shell.messages';
 
   const status = $derived(app.overview?.status);
-  // Team sync has notices of its own.
-  const problems = $derived(status?.problems.filter(({ code }) => !code.startsWith('team_')) ?? []);
+  const problems = $derived(status?.problems.filter((problem) => !hasOwnNotice(problem)) ?? []);
   const problem = $derived(problems.find(({ severity }) => severity === 'error') ?? problems[0]);
+
+  function hasOwnNotice({ code, tool = '' }: Problem): boolean {
+    if (code === 'no_brief') return status?.unconnected.includes(tool) ?? false;
+    return code === 'not_connected' || code.startsWith('team_');
+  }
 </script>
 
 {#if app.connection === 'offline'}

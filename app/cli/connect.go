@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"strings"
+
+	"membridge/engine"
+	"membridge/engine/memory"
+	"membridge/internal/plain"
+)
+
+const connecting = "Hooks give your agents the brief, live updates and handoffs, and ask them for a summary of their work,\n" +
+	"which costs a short turn. The MCP server lets them search memory. Connecting adds both, and a rule that\n" +
+	"lets an agent save its summary, to these files. Your own settings in them stay."
+
+// offerToConnect asks the first-run question, if it is still open and a person is there to answer it.
+// A tool that cannot be connected is only reported, since it must not stop capture.
+func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
+	if a.yes || a.json || !a.canAsk() {
+		return nil
+	}
+	tools, err := eng.Agents().Offer(ctx)
+	if err != nil || len(tools) == 0 {
+		return err
+	}
+	a.warn("%s\n", connecting)
+	var ids []string
+	for _, tool := range tools {
+		ids = append(ids, tool.ID)
+		a.warn("  %s: %s", bold(tool.Name), settingsFiles(tool))
+	}
+	a.warn("\n`membridge remove-hooks` and `membridge remove-mcp` undo it.")
+	agreed, err := a.yesOrNo(ctx, "Connect your agents?")
+	if err != nil {
+		return err
+	}
+	if !agreed {
+		a.warn("Their settings were not changed. To connect them later, run %s.", accent("membridge setup"))
+		return eng.Agents().EndOffer(ctx)
+	}
+	if err := a.connect(ctx, eng, nil, ids); err != nil {
+		a.warn("%s %s\n  Correct that, then run %s.", bad("✗"), plain.Lines(err.Error()), accent("membridge setup"))
+	}
+	return eng.Agents().EndOffer(ctx)
+}
+
+func settingsFiles(tool memory.Integration) string {
+	var files []string
+	for _, file := range tool.Files {
+		files = append(files, shortPath(file))
+	}
+	return strings.Join(files, ", ")
+}
+
+// yesOrNo takes an empty line as yes, and the end of input or Ctrl-C as no answer.
+// It reads plain lines because an installer hands it /dev/tty, which a form cannot poll on macOS.
+func (a *app) yesOrNo(ctx context.Context, question string) (bool, error) {
+	input := bufio.NewReader(a.in)
+	for {
+		fmt.Fprint(a.err, question, " [Y/n] ")
+		line, typed := readLine(ctx, input)
+		if !typed {
+			a.warn("\nNothing was changed.")
+			return false, errReported
+		}
+		switch strings.ToLower(strings.TrimSpace(line)) {
+		case "", "y", "yes":
+			return true, nil
+		case "n", "no":
+			return false, nil
+		}
+	}
+}
+
+func readLine(ctx context.Context, input *bufio.Reader) (line string, typed bool) {
+	lines := make(chan string, 1)
+	go func() {
+		defer close(lines)
+		if text, err := input.ReadString('\n'); err == nil {
+			lines <- text
+		}
+	}()
+	select {
+	case line, typed = <-lines:
+	case <-ctx.Done():
+	}
+	return line, typed
+}
