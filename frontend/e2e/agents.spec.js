@@ -37,6 +37,38 @@ test('hooks from an older release gain the new ones in one step', async ({ machi
   }
 });
 
+test('a no is not asked again, and Home then connects the agent in use', async ({ machine, page }) => {
+  const settings = machine.write('.claude/settings.json', '{}\n');
+  const codex = machine.write('.codex/config.toml', '');
+  machine.work({ cwd: machine.repository(join(machine.home, 'shop')), ask: 'Add a wishlist page' });
+  await page.goto(machine.dashboard().url);
+  await button(page, 'No, thanks').click();
+  await expect(button(page, 'Connect')).toHaveCount(0);
+  expect(await machine.api('GET /connect')).toEqual({ agents: [] });
+  expect(readFileSync(settings, 'utf8')).toBe('{}\n');
+
+  await button(page, 'Got it').click();
+  await expect(page.getByText(/not connected/i)).toHaveText([/^Claude Code is not connected/]);
+  await expectAccessible(page);
+  await button(page, 'Connect').click();
+  await expect(page.getByText('MemBridge is connected to Claude Code.')).toBeVisible();
+  await expect(page.getByText(/not connected/i)).toHaveCount(0);
+  expect(readFileSync(settings, 'utf8')).toContain('membridge-hook');
+  expect(readFileSync(codex, 'utf8')).toBe('');
+});
+
+test('the first run offers the brief in context files, with the risk', async ({ machine, page }) => {
+  const own = machine.write('shop/CLAUDE.md', '# Rules\n');
+  machine.work({ cwd: machine.repository(join(machine.home, 'shop')), ask: 'Add a wishlist page' });
+  await page.goto(machine.dashboard().url);
+  const choice = page.getByRole('checkbox', { name: /^Write the brief into my context files.*publish your prompts/ });
+  await expect(choice).not.toBeChecked();
+  await choice.click();
+  await expect.poll(() => readFileSync(own, 'utf8')).toContain('wishlist');
+  await choice.click();
+  await expect.poll(() => readFileSync(own, 'utf8')).toBe('# Rules\n');
+});
+
 test('the first run sets agents up, and Settings takes it all out again', async ({ machine, page }) => {
   const own = '{\n  "model": "opus"\n}\n';
   const settings = machine.write('.claude/settings.json', own);
@@ -45,10 +77,12 @@ test('the first run sets agents up, and Settings takes it all out again', async 
   machine.work({ cwd, ask: 'Add a wishlist page', files: [join(cwd, 'wishlist.ts')] });
   await page.goto(machine.dashboard().url);
   await page.getByRole('checkbox', { name: /^Let agents save notes/ }).check();
+  await expect(page.getByText('~/.codex/hooks.json')).toBeVisible();
+  await expect(card(page, 'wishlist')).toBeVisible();
   await expectAccessible(page);
   expect(readFileSync(settings, 'utf8')).toBe(own);
-  await button(page, 'Set up').click();
-  await expect(page.getByText('MemBridge is set up inside Claude Code and Codex.')).toBeVisible();
+  await button(page, 'Connect').click();
+  await expect(page.getByText('MemBridge is connected to Claude Code and Codex.')).toBeVisible();
   expect(readFileSync(settings, 'utf8')).toContain('membridge-hook');
   expect(readFileSync(codex, 'utf8')).toContain('--write');
 

@@ -179,6 +179,9 @@ test('the first run explains an empty feed, fills, and offers the missing step',
   machine.work({ cwd, ask: 'Add a basket page' });
   await expect(card(page, 'Add a basket page')).toBeVisible();
   await expect(page.getByText('1 session in 1 project')).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Connect Claude Code and Codex?' })).toBeVisible();
+  await expect(page.getByText(/needs one step/)).toHaveCount(0);
+  await button(page, 'No, thanks').click();
   await expect(page.getByText('Codex needs one step to get its brief in shop')).toBeVisible();
   await button(page, 'Add a pointer').click();
   await expect(page.getByText(/needs one step/)).toHaveCount(0);

@@ -43,7 +43,7 @@ test('the menu changes what is written, pauses and deletes', async ({ demo, page
   await has('NOTES.md').toBe(true);
   await button(page, 'Use the files from Settings').click();
   await has('NOTES.md').toBe(false);
-  await page.getByRole('radio', { name: /^Full block/ }).check();
+  await page.getByRole('radio', { name: /^In context files/ }).check();
   await expect.poll(() => JSON.stringify(demo.run('projects', 'list'))).toContain('"inject":"files"');
   await page.keyboard.press('Escape');
 
