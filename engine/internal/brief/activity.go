@@ -22,6 +22,9 @@ type Reader struct {
 	Tool             string
 	Checkout, Branch string
 	ToolName         func(id string) string
+	// Live is set when the text is asked for and read now, and Folder then says where in the checkout, if not at its top.
+	Live   bool
+	Folder string
 	// Committable is set when the text may end up in git, where steering, plans and error lines never go.
 	Committable bool
 	// Knows lists the tasks and notes that it has just been given in another text.

@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -34,26 +35,44 @@ func NewBoard(reader Reader, tasks []Task) *Board {
 		b.latest = tasks[0].ActiveAt
 	}
 	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t Task) bool { return t.Dismissed && t.Status != memory.TaskLanded })
-	if own := slices.IndexFunc(tasks, b.isOwn); own >= 0 {
-		// Work that waits here comes before work that goes on without the reader.
-		if waiting := slices.IndexFunc(tasks, func(t Task) bool { return b.isOwn(t) && t.IsWaiting() }); waiting >= 0 {
-			own = waiting
-		}
-		b.own = &tasks[own]
-	}
+	nearer := func(x, y Task) int { return reader.nearness(y) - reader.nearness(x) }
+	slices.SortStableFunc(tasks, nearer)
+	b.own = b.chooseOwn(tasks)
 	for i, t := range tasks {
 		b.noteDue(t)
 		switch {
 		case b.own == &tasks[i]:
-		case t.Status == memory.TaskWorking && !t.Idle || t.IsWaiting() || b.isStillOpen(t):
+		case b.isOpen(t):
 			b.open = append(b.open, t)
 		default:
 			b.recent = append(b.recent, t)
 		}
 	}
-	slices.SortStableFunc(b.open, func(x, y Task) int { return Cost(!x.IsWaiting()) - Cost(!y.IsWaiting()) })
-	slices.SortStableFunc(b.recent, func(x, y Task) int { return b.cost(x) - b.cost(y) })
+	slices.SortStableFunc(b.open, func(x, y Task) int { return cmp.Or(nearer(x, y), Cost(!x.IsWaiting())-Cost(!y.IsWaiting())) })
+	slices.SortStableFunc(b.recent, func(x, y Task) int { return cmp.Or(nearer(x, y), b.cost(x)-b.cost(y)) })
 	return b
+}
+
+// chooseOwn takes tasks with the nearest first. A trunk's task in another folder gives way to open work in the reader's.
+func (b *Board) chooseOwn(tasks []Task) *Task {
+	nearestOpen := 0
+	if i := slices.IndexFunc(tasks, b.isOpen); i >= 0 {
+		nearestOpen = b.reader.nearness(tasks[i])
+	}
+	fits := func(t Task) bool { return b.isOwn(t) && (!t.OnTrunk || b.reader.nearness(t) >= nearestOpen) }
+	// Work that waits here comes before work that goes on without the reader.
+	own := slices.IndexFunc(tasks, func(t Task) bool { return fits(t) && t.IsWaiting() })
+	if own < 0 {
+		own = slices.IndexFunc(tasks, fits)
+	}
+	if own < 0 {
+		return nil
+	}
+	return &tasks[own]
+}
+
+func (b *Board) isOpen(t Task) bool {
+	return t.Status == memory.TaskWorking && !t.Idle || t.IsWaiting() || b.isStillOpen(t)
 }
 
 func (b *Board) cost(t Task) int {

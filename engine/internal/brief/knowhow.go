@@ -17,11 +17,15 @@ func Command(k memory.KnownCommand) string {
 }
 
 // WorksHere is the brief's line of commands, or "" if there are none. It keeps to a tenth of the budget.
-func WorksHere(commands []memory.KnownCommand, tokens int) string {
+func (r Reader) WorksHere(commands []memory.KnownCommand, tokens int) string {
 	var shown []string
 	room := max(4*tokens/10, 40)
 	for _, k := range commands {
-		if text := Command(k); len(text) <= room {
+		text := Command(k)
+		if k.Dir == "." && r.Folder != "" {
+			text += " at the top"
+		}
+		if len(text) <= room {
 			shown = append(shown, text)
 			room -= len(text) + len(", ")
 		}

@@ -149,7 +149,8 @@ func (g *Gate) judge(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 
 func (g *Gate) wasPaused(s *site, turn *store.Turn) bool {
 	for _, p := range g.pauses {
-		if fellIn(p, turn) && (slices.Contains(s.known, p.Project) || g.covers(p, s.Named, s.Dir, s.Main)) {
+		ofParent := slices.ContainsFunc(s.parents, func(parent Relative) bool { return parent.ID == p.Project })
+		if fellIn(p, turn) && (ofParent || slices.Contains(s.known, p.Project) || g.covers(p, s.Named, s.Dir, s.Main)) {
 			return true
 		}
 	}

@@ -77,7 +77,7 @@ func FindWithRules(
 
 // Find resolves a ref to a project and the checkout that is meant, which is "" with no local clone.
 func Find(ctx context.Context, env *core.Env, ref string) (store.Project, string, error) {
-	if ref == "" || ref == "." || ref == ".." || ref[0] == '~' || strings.ContainsAny(ref, `/\`) {
+	if isPath(ref) {
 		return At(ctx, env, ref)
 	}
 	all, err := env.Store(ctx).Projects()
@@ -105,6 +105,19 @@ func Find(ctx context.Context, env *core.Env, ref string) (store.Project, string
 		return At(ctx, env, ref)
 	}
 	return store.Project{}, "", core.NotFound("no project is named %q; `membridge projects` lists them", ref)
+}
+
+func isPath(ref string) bool {
+	return ref == "" || ref == "." || ref == ".." || ref[0] == '~' || strings.ContainsAny(ref, `/\`)
+}
+
+// FolderMeant is the folder that a ref is the path of. For a name or an id, it is the checkout that Find gave.
+func FolderMeant(ref, checkout string) string {
+	if !isPath(ref) {
+		return checkout
+	}
+	folder, _ := InspectPath(ref) // Find has reported that
+	return folder.Dir
 }
 
 func MainCheckout(p store.Project) string {

@@ -54,6 +54,8 @@ type site struct {
 	branch string
 	// known holds the projects that it is or may be part of, as of the first look.
 	known []string
+	// parents are the projects that hold it as a submodule. Their pauses are its own.
+	parents []Relative
 	// within is the checkout of the known project that holds it, for a folder with no top of its own.
 	within string
 	// err is why any of that could not be told.
@@ -199,6 +201,11 @@ func (g *Gate) inspect(ctx context.Context, dir string) *site {
 
 func (g *Gate) recognise(ctx context.Context, s *site) error {
 	db := g.env.Store(ctx)
+	parents, err := relativesAt(db.Queries, superprojects(s.Checkout))
+	if err != nil {
+		return err
+	}
+	s.parents = parents
 	id, err := Known(ctx, g.env, &s.Folder)
 	if id != "" || err != nil {
 		s.known = []string{id}

@@ -12,11 +12,14 @@ import (
 )
 
 // Witness reports whether a marker or an exclusion keeps a folder out, and records that it does: by the time
-// the transcripts are read, the marker may have been stashed or the pattern dropped.
+// the transcripts are read, the marker may have been stashed or the pattern dropped. A paused parent keeps its submodules out too.
 func Witness(ctx context.Context, env *core.Env, r *core.Rules, folder project.Folder) (private bool, err error) {
 	dirs := []string{folder.Named, folder.Dir, folder.Main}
 	switch PausedBy(r, dirs...) {
 	case "":
+		if paused, err := hasPausedParent(ctx, env, folder.Checkout); paused {
+			return true, err
+		}
 		return false, endMarkers(ctx, env)
 	case PausedByExclude:
 		err = NotePauses(ctx, env, r)

@@ -3,6 +3,8 @@ package recall
 import (
 	"cmp"
 	"context"
+	"errors"
+	"path"
 	"slices"
 	"time"
 
@@ -18,6 +20,8 @@ import (
 const (
 	// briefDepth is how many of the latest tasks the brief chooses from, at the usual budget.
 	briefDepth = 40
+	// folderNews is how far behind the project's latest work that of the reader's folder is looked for.
+	folderNews = 30 * 24 * time.Hour
 	// ownPercent is the share of a brief that this branch's task may take from the others.
 	ownPercent     = 55
 	digestTokens   = 1500
@@ -26,7 +30,7 @@ const (
 
 // BriefOptions say whose brief is wanted.
 type BriefOptions struct {
-	// Project is a path, name or id; the current folder's when empty. A path also says which worktree.
+	// Project is a path, name or id; the current folder's when empty. A path also says which worktree and folder.
 	Project string
 	// For is a tool, which then sees other tools' work before its own.
 	For string
@@ -40,11 +44,17 @@ func Brief(ctx context.Context, env *core.Env, options BriefOptions) (memory.Bri
 		return memory.Brief{}, core.Invalid("the budget must be between 1 and %d tokens", maxBriefTokens)
 	}
 	r, p, dir, err := projects.FindWithRules(ctx, env, options.Project)
+	if errors.Is(err, projects.ErrNoProjectThere) {
+		if text, err := parentsBrief(ctx, env, r, options.Project, cmp.Or(options.Budget, r.BriefTokens)); text != "" {
+			return memory.Brief{Text: text, Tokens: memory.EstimateTokens(text)}, err
+		}
+	}
 	if err != nil {
 		return memory.Brief{}, err
 	}
 	tasks.Refresh(ctx, env, r, p.ID)
-	rendered, err := RenderBrief(ctx, env, r, p, r.Reader(dir, options.For), cmp.Or(options.Budget, r.BriefTokens))
+	reader := r.Reader(dir, options.For).At(projects.FolderMeant(options.Project, dir))
+	rendered, err := RenderBrief(ctx, env, r, p, reader, cmp.Or(options.Budget, r.BriefTokens))
 	return memory.Brief{Text: rendered.Text, Tokens: memory.EstimateTokens(rendered.Text)}, err
 }
 
@@ -82,11 +92,11 @@ func RenderBrief(
 		return Rendered{}, err
 	}
 	board := brief.NewBoard(reader, shown)
-	commands, err := worksHere(ctx, env, r, p, reader.Checkout)
+	commands, err := worksHere(ctx, env, r, p, reader)
 	if err != nil {
 		return Rendered{}, err
 	}
-	works := brief.WorksHere(commands, budget)
+	works := reader.WorksHere(commands, budget)
 	kept, keptDue, err := loadSaved(ctx, env, r, p.ID, reader, budget)
 	if err != nil {
 		return Rendered{}, err
@@ -103,7 +113,15 @@ func RenderBrief(
 		notesShare, savedShare = 100, 100
 	}
 	due, err := writeNotes(ctx, env, w, r, p.ID, notesShare)
+	if err != nil {
+		return Rendered{}, err
+	}
+	w.Within(notesShare, func() { err = writeParentRules(ctx, env, w, r, reader) })
+	if err != nil {
+		return Rendered{}, err
+	}
 	w.Within(savedShare, func() { kept = kept.write(w) })
+	w.Within(submodulePercent, func() { err = writeSubmoduleWork(ctx, env, w, r, reader) })
 	board.WriteOthers(w, r.MaxPrompts*scale)
 	w.SetFooter(works + kept.pointer() + brief.Footer(total-board.Written))
 	text := w.String()
@@ -151,7 +169,7 @@ func expiry(shown []memory.Note) (first time.Time) {
 	return first
 }
 
-// briefTasks returns a project's latest tasks, and any of this branch's or that wait, which a busy day has pushed beyond them.
+// briefTasks returns a project's latest tasks, and any of this branch or folder or that wait, which a busy day has pushed beyond them.
 func briefTasks(
 	ctx context.Context,
 	env *core.Env,
@@ -173,6 +191,12 @@ func briefTasks(
 	}
 	if more != nil && reader.Branch != "" {
 		further = append(further, store.TaskFilter{Filter: inProject, Branch: reader.Branch})
+	}
+	for folder := reader.Folder; more != nil && folder != "" && folder != "."; folder = path.Dir(folder) {
+		lately := store.Filter{Project: project, Since: found[0].ActiveAt.Add(-folderNews)}
+		open := []memory.TaskStatus{memory.TaskOpen}
+		further = append(further, store.TaskFilter{Filter: lately, Folder: folder, Statuses: open})
+		further = append(further, store.TaskFilter{Filter: lately, Folder: folder})
 	}
 	for _, filter := range further {
 		older, _, err := db.Tasks(filter, *more, 3)

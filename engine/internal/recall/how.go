@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"membridge/engine/internal/brief"
 	"membridge/engine/internal/checks"
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/inject"
@@ -45,7 +46,8 @@ func How(ctx context.Context, env *core.Env, projectRef, question string) (memor
 	if err != nil {
 		return answer, err
 	}
-	known, err := rankedCommands(ctx, env, r, p.ID, howEntries)
+	reader := r.Reader(checkout, "").At(projects.FolderMeant(projectRef, checkout))
+	known, err := rankedCommands(ctx, env, r, p.ID, reader, howEntries)
 	if err != nil {
 		return answer, err
 	}
@@ -74,6 +76,7 @@ func rankedCommands(
 	env *core.Env,
 	r *core.Rules,
 	project string,
+	reader brief.Reader,
 	entries int,
 ) ([]memory.KnownCommand, error) {
 	known, err := env.Store(ctx).KnownCommands(project, entries)
@@ -91,7 +94,12 @@ func rankedCommands(
 		return float64(k.Sessions) * success * math.Exp2(-float64(latest.Sub(k.LastOK))/float64(halfLife))
 	}
 	slices.SortFunc(known, func(a, b memory.KnownCommand) int {
-		return cmp.Or(cmp.Compare(worth(b), worth(a)), len(a.Command)-len(b.Command), strings.Compare(a.Command+a.Dir, b.Command+b.Dir))
+		return cmp.Or(
+			reader.CommandNearness(b)-reader.CommandNearness(a),
+			cmp.Compare(worth(b), worth(a)),
+			len(a.Command)-len(b.Command),
+			strings.Compare(a.Command+a.Dir, b.Command+b.Dir),
+		)
 	})
 	return known, err
 }
@@ -141,20 +149,25 @@ func worksHere(
 	env *core.Env,
 	r *core.Rules,
 	p store.Project,
-	checkout string,
+	reader brief.Reader,
 ) (few []memory.KnownCommand, err error) {
 	const most = 4
-	known, err := rankedCommands(ctx, env, r, p.ID, briefEntries)
+	known, err := rankedCommands(ctx, env, r, p.ID, reader, briefEntries)
 	if len(known) == 0 || err != nil {
 		return nil, err
 	}
-	instructions := inject.UsersText(checkout, append([]string{"AGENTS.md", "CLAUDE.md"}, r.TargetsOf(p)...))
-	settled := slices.ContainsFunc(known, func(k memory.KnownCommand) bool { return k.Sessions >= settledSessions })
+	instructions := inject.UsersText(reader.Checkout, append([]string{"AGENTS.md", "CLAUDE.md"}, r.TargetsOf(p)...))
+	// Settled practice in a far folder says nothing against a command of a nearer one.
+	settledAt := -1
+	if i := slices.IndexFunc(known, func(k memory.KnownCommand) bool { return k.Sessions >= settledSessions }); i >= 0 {
+		settledAt = reader.CommandNearness(known[i])
+	}
 	served := map[string]bool{}
 	for _, k := range known {
 		purpose := checks.Purpose(k.Command)
+		settled := reader.CommandNearness(k) <= settledAt
 		if purpose == "" && k.Sessions < settledSessions || k.Sessions == 1 && settled || served[purpose] ||
-			!mayOffer(checkout, k, nil) {
+			!mayOffer(reader.Checkout, k, nil) {
 			continue
 		}
 		served[purpose] = true

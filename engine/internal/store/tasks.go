@@ -29,6 +29,8 @@ type TaskFilter struct {
 	Statuses []memory.TaskStatus
 	// Checkout, when set, is the worktree of the latest entry.
 	Checkout string
+	// Folder, when set, holds one of the files that the task lists.
+	Folder string
 }
 
 // taskStatus is the SQL for the status of the task t with the latest entry e, in the session s.
@@ -44,6 +46,7 @@ func (f TaskFilter) where() (string, []any) {
 	c.add(true, `t.project`+notExcluded)
 	c.add(f.Branch != "", `t.branch = ?`, f.Branch)
 	c.add(f.Checkout != "", `e.checkout = ?`, f.Checkout)
+	c.add(f.Folder != "", `EXISTS (SELECT 1 FROM json_each(t.doc, '$.files') WHERE instr(value, ?) = 1)`, f.Folder+"/")
 	c.add(len(f.Statuses) > 0, taskStatus+` IN (SELECT value FROM json_each(?))`, toJSON(f.Statuses))
 	c.add(!f.Since.IsZero(), `t.active_at >= ?`, f.Since.UnixMilli())
 	if members, args := (Filter{Tool: f.Tool, Authors: f.Authors, Until: f.Until}).where("x"); len(args) > 0 {
