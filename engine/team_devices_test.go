@@ -31,7 +31,9 @@ func (m member) secondDevice() (member, string) {
 // problems is what `status` and the icon go by.
 func (m member) problems() (said string) {
 	for _, p := range must(m.Status(m.t.Context())).Problems {
-		said += p.Message + " " + p.Fix + "\n"
+		if p.Code != "not_connected" { // no member has hooks
+			said += p.Message + " " + p.Fix + "\n"
+		}
 	}
 	return said
 }

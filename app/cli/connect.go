@@ -15,6 +15,10 @@ const connecting = "Hooks give your agents the brief, live updates and handoffs,
 	"which costs a short turn. The MCP server lets them search memory. Connecting adds both, and a rule that\n" +
 	"lets an agent save its summary, to these files. Your own settings in them stay."
 
+const filesInstead = "With no hooks, an agent gets a fixed pointer to the brief, and no file in a working tree holds memory.\n" +
+	"`membridge config set inject files` writes the brief into your context files instead. A commit, a package\n" +
+	"or a site build can then publish your prompts."
+
 // offerToConnect asks the first-run question, if it is still open and a person is there to answer it.
 // A tool that cannot be connected is only reported, since it must not stop capture.
 func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
@@ -38,6 +42,7 @@ func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
 	}
 	if !agreed {
 		a.warn("Their settings were not changed. To connect them later, run %s.", accent("membridge setup"))
+		a.warn("%s", filesInstead)
 		return eng.Agents().EndOffer(ctx)
 	}
 	if err := a.connect(ctx, eng, nil, ids); err != nil {

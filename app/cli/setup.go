@@ -60,9 +60,7 @@ func (a *app) setupCommand() *cobra.Command {
 	cmd := a.settingsCommand("setup", "Connect your agents: add our hooks and MCP server to their settings", run)
 	cmd.Long = "Add hooks, which bring the brief, live updates, warnings, handoffs and summaries, and the MCP server,\n" +
 		"through which agents search memory. Each tool gets what it supports. `remove-hooks` and `remove-mcp` undo it.\n\n" +
-		"With no hooks, an agent gets a fixed pointer to the brief, and no file in a working tree holds memory.\n" +
-		"`membridge config set inject files` writes the brief into your context files instead. Committing or\n" +
-		"publishing those files then publishes your prompts."
+		filesInstead
 	cmd.Flags().StringVar(&only, "only", "", "add only one `part`: hooks or mcp")
 	cmd.Flags().BoolVar(&ask, "ask", false, "ask first; do nothing if that was answered before, or without a terminal")
 	server.addTo(cmd)

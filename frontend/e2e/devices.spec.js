@@ -20,7 +20,7 @@ test.describe.configure({ timeout: 240_000 });
 async function acme(machine, backend) {
   const cwd = clone(machine, 'https://example.com/acme/shop');
   machine.work({ cwd, ask: 'Refactor the checkout flow', files: [join(cwd, 'src/pay.ts')] });
-  machine.run('sync');
+  for (const command of ['sync', 'setup']) machine.run(command);
   await machine.api('PUT /team/backend', backend);
   await machine.api('POST /team/signup', person('Ana'));
   const { recoveryCode } = await machine.api('POST /teams', { name: 'Acme' });

@@ -34,7 +34,7 @@
       <h3>{t('consent', { tools: listNames(offered.map(({ name }) => name)) })}</h3>
       <p class="muted">{t('consentHelp')}</p>
       <ul class="well mono muted small">
-        {#each offered.flatMap(({ files }) => files) as file (file)}<li>{app.shortPath(file)}</li>{/each}
+        {#each offered.flatMap(({ files }) => files) as file, index (index)}<li>{app.shortPath(file)}</li>{/each}
       </ul>
       <Check bind:checked={summaries} help={t('askSummariesHelp')}>{t('askSummaries')}</Check>
       <Check bind:checked={write} help={t('writeHelp')}>{t('write')}</Check>

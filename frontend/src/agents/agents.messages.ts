@@ -19,6 +19,7 @@ export const t = messages({
     '{tools} não está conectado e não recebe atualizações, avisos nem passagens. Conectar acrescenta hooks e o servidor MCP às configurações dele.|{tools} não estão conectados e não recebem atualizações, avisos nem passagens. Conectar acrescenta hooks e o servidor MCP às configurações deles.',
     '{tools} no está conectado y no recibe novedades, avisos ni traspasos. Al conectar se añaden hooks y el servidor MCP a sus ajustes.|{tools} no están conectados y no reciben novedades, avisos ni traspasos. Al conectar se añaden hooks y el servidor MCP a sus ajustes.',
   ],
+  setUp: ['Set up', 'Configurar', 'Configurar'],
   hooks: ['Hooks', 'Hooks', 'Hooks'],
   hooksHelp: [
     'Agents get the brief, hear what the others just did, are warned off the same file, and pick up unfinished work.',

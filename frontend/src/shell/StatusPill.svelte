@@ -20,7 +20,9 @@
     if (syncing) return { text: t('syncing'), tone: 'busy' };
     if (status.paused) return { text: common('paused'), tone: 'warn' };
     if (status.problems.some(({ code }) => code === 'team_off')) return { text: t('teamOff'), tone: 'warn' };
-    if (status.problems.length) return { text: t('problems', { n: status.problems.length }), tone: 'warn' };
+    // During the first run, connecting is a question and not yet a problem.
+    const problems = status.problems.filter(({ code }) => code !== 'not_connected' || app.overview?.settings.onboarded);
+    if (problems.length) return { text: t('problems', { n: problems.length }), tone: 'warn' };
     return { text: t('upToDate'), tone: 'ok' };
   });
 
