@@ -6,6 +6,7 @@ import (
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/ingest"
+	"membridge/engine/internal/summary/call"
 	"membridge/engine/memory"
 )
 
@@ -57,10 +58,18 @@ func (e *Engine) TestAdapter(ctx context.Context, id string) (memory.AdapterPrev
 	return ingest.TestAdapter(ctx, e.env, id)
 }
 
-// AddSummary appends an agent's session summary, redacted, to the .membridge/summaries.jsonl of dir's checkout.
-// It opens no store and writes nothing else, so it works inside an agent's sandbox.
+// AddSummary saves a summary, redacted, of a session in dir's project. It shows after the next sync.
+// Where the state folder is read-only, it only checks the summary, which is then taken from the agent's transcript.
 func AddSummary(options Options, dir string, input io.Reader) (memory.Checkpoint, error) {
 	return ingest.AddSummary(core.Options(options), dir, input)
+}
+
+// SummaryAnswer is what `membridge summary add` says when it succeeds, and what a transcript must show of it.
+func SummaryAnswer(options Options) string {
+	if core.Options(options).IsReadOnly() {
+		return call.Accepted
+	}
+	return call.Saved
 }
 
 // Log records work by hand, as a session of one entry, and brings the project's brief up to date.

@@ -12,6 +12,7 @@ import (
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/pipeline"
+	"membridge/engine/internal/store"
 	"membridge/engine/internal/teamsync"
 	"membridge/engine/memory"
 )
@@ -132,8 +133,12 @@ func Salvage(ctx context.Context, options Options) (eng *Engine, damaged bool, e
 	return &Engine{env: env, teams: teamsync.New(env)}, env.Damage != nil, nil
 }
 
-// Explain adds what to do about it to an error that means that the database is damaged. Others it returns as they are.
+// Explain adds what to do about it to an error that means that the database is damaged or read-only.
+// Others it returns as they are.
 func Explain(err error) error {
+	if store.IsReadOnlyDatabase(err) {
+		return fmt.Errorf("%w. The state folder is read-only here; run this outside the sandbox", err)
+	}
 	if !core.IsDamage(err) {
 		return err
 	}

@@ -45,7 +45,7 @@ func (h Handoffs) SaveDocument(ctx context.Context, ref, name, text string) erro
 	return handoff.SaveDocument(ctx, h.engine.env, ref, name, text)
 }
 
-// Launch saves a handoff and returns the command that carries it on in a tool. If the work came from
+// Launch returns the command that carries a handoff on in a tool. If the work came from
 // that tool in the first place, the command resumes the tool's own session.
 func (h Handoffs) Launch(ctx context.Context, toolID string, options HandoffOptions) (memory.Launch, error) {
 	return handoff.Launch(ctx, h.engine.env, toolID, handoff.Options(options))

@@ -25,6 +25,9 @@ type SyncOptions struct {
 // Sync reads what is new in every transcript, pushes and pulls any teams, and brings each active project's
 // context files up to date. Trouble with one transcript, project or team is in the report; the rest carries on.
 func (e *Engine) Sync(ctx context.Context, options SyncOptions) (memory.SyncReport, error) {
+	if e.env.Options.IsReadOnly() {
+		return core.NewReport(), core.Invalid("%s is read-only here, so what is new in the transcripts was not read", e.env.Dir)
+	}
 	report, err := pipeline.Sync(ctx, e.env, pipeline.Request{
 		Project:      options.Project,
 		DryRun:       options.DryRun,

@@ -43,12 +43,16 @@ func (a *app) handoffCommand(name, short string, prints bool) *cobra.Command {
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 			a.catchUp(ctx, eng)
 			options.Session = cmp.Or(first(args), options.Session)
-			handoff, err := eng.Handoffs().Save(ctx, options)
+			build := eng.Handoffs().Save
+			if prints {
+				build = eng.Handoffs().Get
+			}
+			handoff, err := build(ctx, options)
 			if err != nil {
 				return err
 			}
 			return a.print(handoff, func() {
-				if prints || handoff.Path == "" {
+				if handoff.Path == "" {
 					fmt.Fprint(a.out, plain.Lines(handoff.Text))
 				} else {
 					a.say("%s Wrote %s", good("✓"), shortPath(handoff.Path))

@@ -73,7 +73,7 @@ func (a *app) summaryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(saved, func() { a.say("Saved.") })
+			return a.print(saved, func() { a.say("%s", engine.SummaryAnswer(a.options())) })
 		}),
 	})
 }

@@ -74,9 +74,6 @@ func briefFor(ctx context.Context, eng *engine.Engine, log memory.WorkLog) (memo
 
 func (a *app) wrapPost(ctx context.Context, eng *engine.Engine, log memory.WorkLog) error {
 	entry, err := eng.Log(ctx, log)
-	if err == nil {
-		_, err = eng.Handoffs().Save(ctx, engine.HandoffOptions{Session: entry.Session})
-	}
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ type ModelPreview struct {
 	Estimate     Cost   `json:"estimate"`
 }
 
-// Roadmap is a phased plan for a project, as in .membridge/plan.json.
+// Roadmap is a phased plan for a project.
 type Roadmap struct {
 	Version   int       `json:"version"`
 	Goal      string    `json:"goal"`

@@ -45,6 +45,12 @@ func (o Options) StateDir() (string, error) {
 	return transcript.Home("MEMBRIDGE_HOME", ".membridge"), nil
 }
 
+// IsReadOnly reports whether this process may not write in the state folder, as in an agent's sandbox.
+func (o Options) IsReadOnly() bool {
+	dir, err := o.StateDir()
+	return err == nil && (store.IsReadOnly(os.MkdirAll(dir, 0o700)) || store.IsReadOnlyFolder(dir))
+}
+
 // Env is an open state folder. It is safe for concurrent use.
 type Env struct {
 	Dir     string

@@ -65,10 +65,8 @@ func build(ctx context.Context, env *core.Env, options Options, use purpose) (me
 		Section{Heading: "Project context", Lines: recall.Paragraphs(r.Redactor.Clip(string(background), 4000).String())})
 	generated := source.Full() + Diff(ctx, r.Redactor, dir)
 	// A file that git tracks may be a stranger's, and is no place for ours.
-	if err := inject.CheckHidden(ctx, dir, File); inject.IsExposed(err) {
+	if tracked, err := recall.IsHandoffTracked(ctx, dir); tracked || err != nil {
 		built.Text = generated
-		return built, source, nil
-	} else if err != nil {
 		return built, source, err
 	}
 	words, err := recall.HandoffWords(ctx, env, dir)
@@ -80,13 +78,16 @@ func build(ctx context.Context, env *core.Env, options Options, use purpose) (me
 		source.Surroundings,
 		Section{Heading: "Notes from the user", Lines: recall.Paragraphs(r.Redactor.Clip(words, 8000).String())},
 	)
-	if use == toRead {
+	if use != toSave {
 		return built, source, nil
 	}
 	if allowed, err := maySave(ctx, env, task.ProjectID); !allowed || err != nil {
 		return built, source, err
 	}
 	built.Path = filepath.Join(dir, ".membridge", File)
+	if err := env.Store(ctx).PutRecord(core.MarksOwner(dir), askedRecord, nil); err != nil {
+		return built, source, err
+	}
 	return built, source, writeHandoff(ctx, env, dir, generated, words)
 }
 

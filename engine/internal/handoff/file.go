@@ -18,6 +18,8 @@ import (
 const (
 	contextFile     = recall.ContextFile
 	maxDocumentSize = 256 << 10
+	// askedRecord says that the user asked for a checkout's handoff file. Up to 0.2.0, many commands wrote one.
+	askedRecord = "handoff-asked"
 )
 
 func writeHandoff(ctx context.Context, env *core.Env, dir, generated, words string) error {
@@ -60,6 +62,18 @@ func Strip(ctx context.Context, env *core.Env, dir string) error {
 	return writeHandoff(ctx, env, dir, "", words)
 }
 
+// StripUnasked is Strip for a handoff that an earlier release wrote, unless git tracks it.
+func StripUnasked(ctx context.Context, env *core.Env, dir string) error {
+	records, err := env.Store(ctx).Records(core.MarksOwner(dir))
+	if _, asked := records[askedRecord]; asked || len(records[File]) <= len("null") || err != nil {
+		return err
+	}
+	if tracked, err := recall.IsHandoffTracked(ctx, dir); tracked || err != nil {
+		return nil // the next sync asks git again
+	}
+	return Strip(ctx, env, dir)
+}
+
 // Document reads a project's "handoff.md" or "project-context.md". One that does not exist is empty.
 func Document(ctx context.Context, env *core.Env, ref, name string) (string, error) {
 	dir, err := documentFolder(ctx, env, ref, name)
@@ -77,8 +91,9 @@ func Document(ctx context.Context, env *core.Env, ref, name string) (string, err
 func SaveDocument(ctx context.Context, env *core.Env, ref, name, text string) error {
 	dir, err := documentFolder(ctx, env, ref, name)
 	if err == nil && name == File {
-		if err := inject.CheckHidden(ctx, dir, name); err != nil {
-			return core.Invalid("%v", err)
+		var tracked bool
+		if tracked, err = recall.IsHandoffTracked(ctx, dir); tracked {
+			err = core.Invalid("git tracks .membridge/%s, so it is not read as your notes; untrack it with `git rm --cached`", File)
 		}
 	}
 	switch {

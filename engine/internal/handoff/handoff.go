@@ -109,10 +109,6 @@ func (s Source) sections() []Section {
 }
 
 // Prompt starts another tool on the handoff. Only its first line counts as that session's ask.
-func (s Source) Prompt(saved bool) string {
-	text := s.Full()
-	if saved {
-		text += "The uncommitted diff is in .membridge/" + File + "\n"
-	}
-	return work.CarryOn + brief.Line(s.Task.PlainTitle, 200) + "\n<membridge>\n" + text + "</membridge>"
+func (s Source) Prompt() string {
+	return work.CarryOn + brief.Line(s.Task.PlainTitle, 200) + "\n<membridge>\n" + s.Full() + "</membridge>"
 }

@@ -16,7 +16,7 @@ import (
 	"membridge/engine/memory"
 )
 
-// Launch saves a handoff and returns the command that carries it on in a tool. If the work came from
+// Launch returns the command that carries a handoff on in a tool. If the work came from
 // that tool in the first place, the command resumes the tool's own session.
 func Launch(ctx context.Context, env *core.Env, toolID string, options Options) (memory.Launch, error) {
 	tool, err := launchable(toolID)
@@ -35,7 +35,7 @@ func Launch(ctx context.Context, env *core.Env, toolID string, options Options) 
 		)
 	}
 	launch.Resumes = ownSession(tool, source.Story)
-	prompt := source.Prompt(built.Path != "")
+	prompt := source.Prompt()
 	if launch.Resumes != "" {
 		launch.Argv = append(slices.Clone(tool.Resume), launch.Resumes)
 	}

@@ -62,7 +62,7 @@ func (p *pass) purgeFiles(ctx context.Context) (failures error) {
 	}
 	for _, dir := range dirs {
 		failures = errors.Join(failures,
-			ingest.PurgeSummaries(ctx, p.env, p.rules, dir),
+			ingest.TakeSummariesFile(ctx, p.env, p.rules, dir),
 			handoff.Strip(ctx, p.env, dir),
 			publish.PurgeStatic(ctx, p.env, p.rules, dir))
 	}

@@ -134,16 +134,6 @@ func (f Folder) Inside(path string) (string, bool) {
 	return "", false
 }
 
-// WithOwnFolder is the checkout, or with no git to say where that begins, the nearest folder that has a .membridge.
-func (f Folder) WithOwnFolder() string {
-	for _, dir := range ancestors(f.Dir) {
-		if !f.IsRepo && !IsTooBroad(dir) && IsDir(filepath.Join(dir, ".membridge")) {
-			return dir
-		}
-	}
-	return f.Checkout
-}
-
 // Resolve gives as much of a path as exists its one true name: with links followed, and spelled as on disk.
 func Resolve(path string) string {
 	path = filepath.Clean(path)

@@ -100,13 +100,8 @@ func TestAMarkerPausesAllBelowIt(t *testing.T) {
 	}
 }
 
-func TestTheHomeFolderIsNeverAProjectsOwn(t *testing.T) {
-	home := emptyHome(t, ".membridge", "shop/.membridge", "shop/src", "blog/src")
-	for dir, want := range map[string]string{"/shop/src": "/shop", "/blog/src": "/blog/src"} {
-		if got := Inspect(home + dir).WithOwnFolder(); got != home+want {
-			t.Errorf("%s: got %s", dir, got)
-		}
-	}
+func TestTheHomeFolderIsTooBroad(t *testing.T) {
+	home := emptyHome(t, "shop")
 	if !IsTooBroad(home) || !IsTooBroad("/") || IsTooBroad(home+"/shop") {
 		t.Error("only the home folder and the root are too broad")
 	}

@@ -159,12 +159,7 @@ func MemoryFiles(
 	if err != nil {
 		return nil, err
 	}
-	made := map[string][]byte{"memory.md": []byte(text), "memory.json": append(data, '\n')}
-	plan, err := planFile(ctx, env, r, p.ID)
-	if plan != nil {
-		made["plan.json"] = plan
-	}
-	return made, err
+	return map[string][]byte{"memory.md": []byte(text), "memory.json": append(data, '\n')}, nil
 }
 
 type loggedNote struct {

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -53,14 +52,4 @@ func writeRoadmap(ctx context.Context, env *core.Env, w *brief.Writer, r *core.R
 		w.Add("", line+". Next: "+brief.Line(left[0].Title, 120), line)
 	}
 	return nil
-}
-
-// planFile is .membridge/plan.json, or nil when there is no plan.
-func planFile(ctx context.Context, env *core.Env, r *core.Rules, project string) ([]byte, error) {
-	plan, err := Roadmap(ctx, env, r, project)
-	if plan == nil {
-		return nil, err
-	}
-	data, err := json.MarshalIndent(plan, "", " ")
-	return append(data, '\n'), err
 }

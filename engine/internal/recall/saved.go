@@ -81,9 +81,10 @@ func usersParts(ctx context.Context, env *core.Env, r *core.Rules, dir string, q
 	}
 	background, _ := inject.ReadOwn(dir, ContextFile)
 	words, _ := HandoffWords(ctx, env, dir)
-	// A handoff that git tracks may be a stranger's.
-	if words != "" && quoted && inject.CheckHidden(ctx, dir, HandoffFile) != nil {
-		words = ""
+	if words != "" && quoted {
+		if tracked, err := IsHandoffTracked(ctx, dir); tracked || err != nil {
+			words = ""
+		}
 	}
 	return saved{
 		part("The user's notes in the handoff:", HandoffFile, words),

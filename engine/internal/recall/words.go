@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"membridge/engine/internal/core"
+	"membridge/engine/internal/git"
 	"membridge/engine/internal/inject"
 	"membridge/internal/plain"
 )
@@ -51,6 +52,11 @@ const (
 	HandoffFile = "handoff.md"
 	ContextFile = "project-context.md"
 )
+
+// IsHandoffTracked reports whether git tracks a checkout's handoff, which may then be a stranger's.
+func IsHandoffTracked(ctx context.Context, dir string) (bool, error) {
+	return git.Tracks(ctx, dir, ".membridge/"+HandoffFile)
+}
 
 // HandoffWords is what the user has written in a checkout's handoff.
 func HandoffWords(ctx context.Context, env *core.Env, dir string) (string, error) {

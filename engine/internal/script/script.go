@@ -24,6 +24,8 @@ type Step struct {
 	Variables []string
 	// Input is what a here-document or an echo gives it to read.
 	Input string
+	// Computed is set when the shell would compute some of its arguments or its input.
+	Computed bool
 }
 
 // Program is the name of what the step runs, without its folder.
@@ -60,6 +62,8 @@ type reader struct {
 	// piped maps the right side of each pipe to its left.
 	piped map[*syntax.Stmt]*syntax.Stmt
 	found []Step
+	// computed is set once a word of the step being read has been left as it was written.
+	computed bool
 }
 
 func (r *reader) visit(node syntax.Node) bool {
@@ -77,7 +81,10 @@ func (r *reader) visit(node syntax.Node) bool {
 			r.piped[node.Y] = node.X
 		}
 	case *syntax.Stmt:
-		r.add(r.step(node))
+		r.computed = false
+		step := r.step(node)
+		step.Computed = r.computed
+		r.add(step)
 	}
 	return true
 }
@@ -101,25 +108,45 @@ func (r *reader) step(statement *syntax.Stmt) (step Step) {
 	if !ok {
 		return step
 	}
+	computed := r.computed
 	for _, assign := range call.Assigns {
 		if assign.Name != nil && assign.Value != nil {
 			step.Variables = append(step.Variables, assign.Name.Value+"="+r.text(assign.Value.Parts, false))
 		}
 	}
-	for _, word := range call.Args {
+	for i, word := range call.Args {
 		step.Words = append(step.Words, r.text(word.Parts, false))
+		if i == 0 {
+			r.computed = computed
+		}
 	}
 	if left := r.piped[statement]; left != nil {
 		step.Input, _ = r.printed(left)
 	}
 	for _, redirect := range statement.Redirs {
 		if redirect.Hdoc != nil {
-			step.Input = r.text(redirect.Hdoc.Parts, true)
+			step.Input = r.hereDocument(redirect)
 		} else if redirect.Op == syntax.WordHdoc {
 			step.Input = r.text(redirect.Word.Parts, false)
 		}
 	}
 	return step
+}
+
+// hereDocument leaves the text as it is when the delimiter is quoted. A double quote is never escaped in one.
+func (r *reader) hereDocument(redirect *syntax.Redirect) string {
+	if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return redirect.Hdoc.Lit()
+	}
+	var text strings.Builder
+	for _, part := range redirect.Hdoc.Parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			text.WriteString(strings.NewReplacer(`\\`, `\`, `\$`, "$", "\\`", "`").Replace(literal.Value))
+		} else {
+			text.WriteString(r.part(part, true))
+		}
+	}
+	return text.String()
 }
 
 // printed is the output of a statement that only repeats its own text.
@@ -128,8 +155,11 @@ func (r *reader) printed(statement *syntax.Stmt) (string, bool) {
 	switch {
 	case len(step.Words) == 1 && step.Program() == "cat":
 		return step.Input, true
-	case len(step.Words) == 2 && (step.Program() == "echo" || step.Program() == "printf"):
-		return strings.ReplaceAll(step.Words[1], `\n`, "\n"), true
+	case len(step.Words) == 2 && step.Program() == "echo" && strings.HasPrefix(step.Words[1], "{"):
+		return step.Words[1], true // JSON's escapes are its own
+	case len(step.Words) == 2 && (step.Program() == "echo" || step.Program() == "printf"),
+		len(step.Words) == 3 && step.Program() == "echo" && step.Words[1] == "-e":
+		return strings.ReplaceAll(step.Words[len(step.Words)-1], `\n`, "\n"), true
 	case len(step.Words) > 2 && step.Program() == "printf" && strings.HasPrefix(step.Words[1], "%s"):
 		return strings.Join(step.Words[2:], "\n"), true
 	}
@@ -166,6 +196,7 @@ func (r *reader) part(part syntax.WordPart, quoted bool) string {
 			return strings.TrimRight(text, "\n")
 		}
 	}
+	r.computed = true
 	end := min(part.End().Offset(), uint(len(r.source)))
 	return r.source[min(part.Pos().Offset(), end):end]
 }

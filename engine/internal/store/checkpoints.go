@@ -26,13 +26,6 @@ func RedactCheckpoint(r *redact.Redactor, c memory.Checkpoint) memory.Checkpoint
 	return c
 }
 
-// HasCheckpoint reports whether a summary is stored, and whether it was forgotten.
-func (q Queries) HasCheckpoint(id string) (stored, forgotten bool, err error) {
-	err = q.conn.QueryRow(`SELECT EXISTS (SELECT 1 FROM checkpoints WHERE id = ?1), EXISTS (SELECT 1 FROM tombstones WHERE id = ?1)`, id).
-		Scan(&stored, &forgotten)
-	return stored, forgotten, err
-}
-
 // PutCheckpoint redacts and stores a summary. The newest of an entry's time replaces that entry's outcome.
 func (tx *Tx) PutCheckpoint(r *redact.Redactor, id string, session Session, c memory.Checkpoint) error {
 	c = RedactCheckpoint(r, c)
@@ -54,9 +47,9 @@ func (tx *Tx) PutCheckpoint(r *redact.Redactor, id string, session Session, c me
 				(SELECT pk FROM entries WHERE session = ?1 ORDER BY ts, seq LIMIT 1))`, session.PK, c.TS.UnixMilli(), tx.Revision)
 }
 
-// WithholdCheckpoint makes sure that a summary is never stored.
+// WithholdCheckpoint makes sure that a summary is never stored. It has waited in the database, so a scrub is due.
 func (tx *Tx) WithholdCheckpoint(id string) error {
-	return tx.exec(`INSERT OR IGNORE INTO tombstones VALUES (?, '', 0)`, id)
+	return tx.exec(`INSERT OR IGNORE INTO tombstones VALUES (?, '', 0); `+markUnscrubbed, id)
 }
 
 // CoversWithheldWork reports whether a session had a forgotten or paused ask by some time, which its summary may repeat.

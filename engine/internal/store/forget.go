@@ -59,6 +59,9 @@ func (tx *Tx) deleteSession(s Session) error {
 	if err := tx.forgetShared(s); err != nil {
 		return err
 	}
+	if err := tx.forgetWaitingSummaries(s); err != nil {
+		return err
+	}
 	if err := tx.exec(
 		`INSERT OR IGNORE INTO tombstones SELECT id, ?, ts FROM entries WHERE session = ?`,
 		SessionKey(s.Tool, s.ID),
@@ -138,6 +141,7 @@ var textColumns = []textColumn{
 	{"delegations", "detail", true, "NULL"},
 	{"checkpoints", "did", false, "NULL"},
 	{"checkpoints", "detail", true, "NULL"},
+	{"waiting_summaries", "detail", true, "NULL"},
 	{
 		"touches",
 		"path",
@@ -274,6 +278,9 @@ func (tx *Tx) deleteEntry(e Entry) error {
 // forgetRepeats drops whatever covers the whole session so far, and so may repeat a turn of some time:
 // later summaries, plans and compactions, and the title.
 func (tx *Tx) forgetRepeats(s Session, since time.Time) error {
+	if err := tx.forgetWaitingSummaries(s); err != nil {
+		return err
+	}
 	tx.touched[s.PK] = true
 	const later = `SELECT pk FROM entries WHERE session = ?1 AND active_at >= ?2`
 	err := tx.execEach([]any{s.PK, since.UnixMilli()},

@@ -2,8 +2,10 @@ package store
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -21,6 +23,9 @@ func (s *Store) migrate(path string) error {
 	}
 	if current, err := s.version(len(versions)); err != nil || current == len(versions) {
 		return err
+	}
+	if IsReadOnlyFolder(filepath.Dir(path)) {
+		return errors.New("it must be upgraded, and its folder is read-only here; run `membridge sync` outside the sandbox")
 	}
 	lock := flock.New(path + ".lock")
 	if err := lock.Lock(); err != nil {

@@ -61,7 +61,11 @@ func Open(path string, patience time.Duration) (*Database, error) {
 		"_busy_timeout=%d&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_mutex=no&_stmt_cache_size=64&_cache_size=-1500",
 		patience.Milliseconds(),
 	)}
-	db := &Database{pool: sql.OpenDB(connector(name.String()))}
+	db := &Database{pool: sql.OpenDB(connector{path, name.String()})}
+	// Such a connection would not see a writer that starts later, so each query gets a new one.
+	if unsharedOptions(path) != "" {
+		db.pool.SetMaxIdleConns(0)
+	}
 	if err := db.With(context.Background()).migrate(path); err != nil {
 		_ = db.Close()
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
@@ -70,12 +74,18 @@ func Open(path string, patience time.Duration) (*Database, error) {
 }
 
 // connector opens connections to the database that it names.
-type connector string
+type connector struct{ path, address string }
 
-func (c connector) Connect(context.Context) (driver.Conn, error) { return c.Driver().Open(string(c)) }
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	return c.Driver().Open(c.address + unsharedOptions(c.path))
+}
 
 func (connector) Driver() driver.Driver {
 	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		// The WAL's files stay, emptied, since a reader in a sandbox needs them to take its locks and cannot make them.
+		if err := conn.SetFileControlInt("main", sqlite3.SQLITE_FCNTL_PERSIST_WAL, 1); err != nil {
+			return err
+		}
 		// Temporary data stays in memory, which is faster and puts no text outside the state folder.
 		// The system caches the file, so a connection keeps few pages, but for those that a transaction has changed.
 		_, err := conn.Exec(`PRAGMA temp_store = MEMORY; PRAGMA cache_spill = 2000;

@@ -13,9 +13,6 @@ import (
 	"membridge/engine/memory"
 )
 
-// File is where summaries wait, inside .membridge.
-const File = "summaries.jsonl"
-
 // MaxBytes bounds one summary.
 const MaxBytes = 32 << 10
 
@@ -40,7 +37,7 @@ func Parse(input string) (memory.Checkpoint, error) {
 	return c, err
 }
 
-// ParseStored reads a line of the file, in which fields may be empty or unknown to this version.
+// ParseStored reads a line of an earlier release's file, in which fields may be empty or unknown to this version.
 func ParseStored(line string) (memory.Checkpoint, bool) {
 	var c memory.Checkpoint
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))

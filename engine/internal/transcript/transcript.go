@@ -112,6 +112,7 @@ type Turn struct {
 	Steering         []memory.Steering
 	Plan, Compaction string
 	PullRequests     []memory.PullRequest
+	Summaries        []Summary `json:",omitempty"`
 	// Dirs are the folders that the turn ran in, the ask's own first. With none, it ran in the session's.
 	Dirs []string
 	// Leaves are the ids of the lines by which a Title may point to the turn.
