@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -24,6 +25,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("MEMBRIDGE_NO_KEYCHAIN", "1")
 			return os.MkdirAll(env.Getenv("HOME"), 0o700)
 		},
+		// The one condition of our own is [namespaces].
+		Condition: func(string) (bool, error) { return exec.Command("unshare", "-rm", "true").Run() == nil, nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// expand FROM TO copies a file, filling in variables.
 			"expand": func(ts *testscript.TestScript, _ bool, args []string) {

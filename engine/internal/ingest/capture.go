@@ -30,6 +30,8 @@ type capturedTurn struct {
 	store.Turn
 	location  projects.Location
 	delegated bool
+	// summaries are redacted as they are stored.
+	summaries []transcript.Summary
 	// folder is what a turn with no location names.
 	folder redact.Text
 	// weight is about how much text it holds.
@@ -56,6 +58,7 @@ func (c *capture) prepare(ctx context.Context, tool string, file transcript.File
 		Turn:      c.redact(tool, turn),
 		location:  c.gate.Locate(ctx, projects.Work{Start: turn.Dir, Remote: turn.Remote, Dirs: turn.Dirs, Files: turn.Files}),
 		delegated: turn.Subagent != "",
+		summaries: turn.Summaries,
 		weight:    len(turn.Ask) + len(turn.Plan) + len(turn.Compaction) + 64*len(turn.Commands) + 256,
 	}
 	captured.Source = store.ID(file.Path)
@@ -150,6 +153,9 @@ func (c *capture) store(tx *store.Tx, turn capturedTurn) (created bool, err erro
 		}
 	}
 	verdict, err := c.gate.Admit(tx, turn.location, &turn.Turn)
+	if err == nil && verdict == projects.Store {
+		err = c.storeSummaries(tx, turn.Turn, turn.summaries)
+	}
 	switch {
 	case err != nil || verdict == projects.Skip:
 		return false, err

@@ -21,7 +21,11 @@ func TestSteps(t *testing.T) {
 		"ls; a\xff":                                             `[]`,
 		"f() { rm x; } # rm y":                                  `[]`,
 	} {
-		if got := fmt.Sprintf("%q", Steps(command)); got != want {
+		var steps []string
+		for _, step := range Steps(command) {
+			steps = append(steps, fmt.Sprintf("{%q %q %q}", step.Words, step.Variables, step.Input))
+		}
+		if got := fmt.Sprint(steps); got != want {
 			t.Errorf("%q gives %s", command, got)
 		}
 	}

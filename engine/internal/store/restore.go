@@ -72,7 +72,7 @@ var errFailedCheck = errors.New("its check found")
 
 // CheckIsOurs refuses another program's database, which Open would take for a new one.
 func CheckIsOurs(path string) error {
-	pool := sql.OpenDB(connector(path))
+	pool := sql.OpenDB(connector{path, path})
 	defer pool.Close()
 	if _, err := value[int](Queries{pool}, `SELECT count(*) FROM tombstones, checkouts WHERE 0`); err != nil {
 		return errors.New("it is not a MemBridge backup")

@@ -35,7 +35,7 @@ func (tx *Tx) DeleteWaitingSummary(id string) error {
 
 // forgetWaitingSummaries drops those that may be a session's.
 func (tx *Tx) forgetWaitingSummaries(s Session) error {
-	return tx.exec(`DELETE FROM waiting_summaries WHERE session = ?1 OR session = '' AND EXISTS (
+	return tx.exec(`DELETE FROM waiting_summaries WHERE session = ?1 OR session NOT IN (SELECT id FROM sessions) AND EXISTS (
 		SELECT 1 FROM checkouts WHERE project = ?2 AND substr(waiting_summaries.checkout, 1, length(path)) = path)`, s.ID, s.Project)
 }
 

@@ -13,6 +13,9 @@ import (
 	"membridge/engine/memory"
 )
 
+// File is where summaries waited, inside .membridge.
+const File = "summaries.jsonl"
+
 // MaxBytes bounds one summary.
 const MaxBytes = 32 << 10
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/internal/checks"
+	"membridge/engine/internal/summary/call"
 	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
 )
@@ -111,11 +112,16 @@ func (b *Builder) Polled(shell Shell) {
 func (s Shell) judged() memory.Command {
 	failed, errorLines := checks.Judge(s.Command, s.Failed, s.text)
 	text := bounded(strings.TrimSpace(s.Command), maxCommand)
+	// A summary may repeat work that is later forgotten, so its words are kept in one place only.
+	if _, alone := call.InCommand(s.Command); alone {
+		text = "membridge summary add"
+	}
 	return memory.Command{Text: text, Failed: failed, Error: strings.Clone(errorLines)}
 }
 
-// printed looks for commits and a new pull request in a command's output.
+// printed looks for summaries, commits and a new pull request in a command and its output.
 func (b *Builder) printed(shell Shell) {
+	b.summarised(shell)
 	for _, commit := range shell.commits() {
 		b.Commit(commit)
 	}
