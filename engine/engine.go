@@ -65,6 +65,9 @@ func (e *Engine) Close() error { return e.env.Close() }
 // Dir is the state folder.
 func (e *Engine) Dir() string { return e.env.Dir }
 
+// Behind reports whether an answer has lacked something new, such as a commit, because the state folder is read-only.
+func (e *Engine) Behind(ctx context.Context) bool { return e.env.Store(ctx).WasRefused() }
+
 // Revision grows whenever anything visible changes, in this process or another.
 func (e *Engine) Revision(ctx context.Context) (int64, error) {
 	return e.env.Store(ctx).CurrentRevision()

@@ -137,7 +137,13 @@ func (a *app) withEngine(
 			return err
 		}
 		defer eng.Close()
-		return run(ctx, eng, args)
+		if err := run(ctx, eng, args); err != nil {
+			return err
+		}
+		if eng.Behind(ctx) {
+			a.warn("%s The state folder is read-only here, so this is as of the last sync.", notice("!"))
+		}
+		return nil
 	})
 }
 

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"membridge/engine/internal/core"
+	"membridge/engine/internal/git"
 	"membridge/engine/internal/notebook"
+	"membridge/engine/internal/project"
 	"membridge/engine/internal/projects"
 	"membridge/engine/internal/store"
 	"membridge/engine/internal/summary"
@@ -114,9 +117,19 @@ func Summaries(ctx context.Context, env *core.Env, r *core.Rules, _ string) erro
 	return notebook.SketchFiles(ctx, env)
 }
 
+// projectAround is a folder's project, or with no git to say where one begins, the nearest above it.
+func projectAround(ctx context.Context, env *core.Env, dir string) (store.Project, string, error) {
+	p, checkout, err := projects.At(ctx, env, dir)
+	_, isRepo := git.At(dir)
+	if parent := filepath.Dir(dir); errors.Is(err, memory.ErrNotFound) && !isRepo && parent != dir && !project.IsTooBroad(parent) {
+		return projectAround(ctx, env, parent)
+	}
+	return p, checkout, err
+}
+
 func placeSummary(ctx context.Context, env *core.Env, r *core.Rules, waiting store.WaitingSummary) error {
 	db := env.Store(ctx)
-	p, checkout, err := projects.At(ctx, env, waiting.Checkout)
+	p, checkout, err := projectAround(ctx, env, waiting.Checkout)
 	if err != nil {
 		return err
 	}

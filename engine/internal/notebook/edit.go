@@ -169,13 +169,13 @@ func (n Book) Review(ctx context.Context, ref string) ([]memory.ReviewItem, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := n.refreshStaleness(ctx, filter.Project); err != nil {
+	if err := n.refreshStaleness(ctx, filter.Project); store.UnlessReadOnly(err) != nil {
 		return nil, err
 	}
-	if err := n.suggest(ctx, filter.Project); err != nil {
+	if err := n.suggest(ctx, filter.Project); store.UnlessReadOnly(err) != nil {
 		return nil, err
 	}
-	if err := n.refreshConflicts(ctx, filter.Project); err != nil {
+	if err := n.refreshConflicts(ctx, filter.Project); store.UnlessReadOnly(err) != nil {
 		return nil, err
 	}
 	r, err := n.env.Rules()

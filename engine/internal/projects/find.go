@@ -169,7 +169,8 @@ func followTo(ctx context.Context, env *core.Env, folder project.Folder) (string
 	if !moved {
 		return "", err
 	}
-	return p.ID, env.Store(ctx).Write(func(tx *store.Tx) error { return tx.MoveProject(p, folder.Main) })
+	err = env.Store(ctx).Write(func(tx *store.Tx) error { return tx.MoveProject(p, folder.Main) })
+	return p.ID, store.UnlessReadOnly(err)
 }
 
 // FindWritable finds a project to add to, registering the folder if it is new. A paused project is refused.

@@ -57,14 +57,15 @@ func Known(ctx context.Context, env *core.Env, folder *project.Folder) (string, 
 		return id, ctx.Err() // a git that cannot answer is asked again next time
 	}
 	if unrelated && stamp != vouchedFor {
-		return "", db.Write(func(tx *store.Tx) error { return tx.Vacate(p, folder.Main, born) })
+		return "", store.UnlessReadOnly(db.Write(func(tx *store.Tx) error { return tx.Vacate(p, folder.Main, born) }))
 	}
-	return id, db.WriteUnannounced(func(tx *store.Tx) error {
+	err = db.WriteUnannounced(func(tx *store.Tx) error {
 		if err := tx.AddCheckout(id, folder.Main); err != nil {
 			return err
 		}
 		return tx.SetCheckoutStamp(folder.Main, born.UnixNano())
 	})
+	return id, store.UnlessReadOnly(err)
 }
 
 // JoinWorktrees gives the work of each deleted worktree to the one project that its path names.

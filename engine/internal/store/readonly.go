@@ -31,6 +31,17 @@ func IsReadOnlyDatabase(err error) bool {
 	return errors.As(err, &failure) && failure.Code == sqlite3.ErrReadonly
 }
 
+// UnlessReadOnly is for a write that only brings the store up to date, without which a reader can still be answered.
+func UnlessReadOnly(err error) error {
+	if IsReadOnlyDatabase(err) {
+		return nil
+	}
+	return err
+}
+
+// WasRefused reports whether a write has failed because the database is read-only.
+func (s *Store) WasRefused() bool { return s.db.refused.Load() }
+
 // unsharedOptions are what SQLite needs to read a database whose WAL index is missing and cannot be made, or "".
 // Every process leaves that index behind, so the database is then a copy that nobody has open.
 func unsharedOptions(path string) string {

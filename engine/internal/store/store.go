@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
@@ -250,6 +251,7 @@ type Database struct {
 	pool *sql.DB
 	// writing queues this process's writers, which SQLite would otherwise leave to poll.
 	writing sync.Mutex
+	refused atomic.Bool
 }
 
 // With is the only way to query the database. Reads end with the context.
@@ -284,7 +286,8 @@ func (s *Store) WakeReaders() error {
 
 // WriteUnannounced is Write for bookkeeping that no reader need hear of. It must not change entries.
 // No transaction ends with the context, since many record what has already happened elsewhere.
-func (s *Store) WriteUnannounced(fn func(*Tx) error) error {
+func (s *Store) WriteUnannounced(fn func(*Tx) error) (err error) {
+	defer func() { s.db.refused.CompareAndSwap(false, IsReadOnlyDatabase(err)) }()
 	s.db.writing.Lock()
 	defer s.db.writing.Unlock()
 	conn, err := s.db.pool.Begin()

@@ -84,7 +84,7 @@ func (b branches) isAhead(name string) bool { return slices.Contains(b.Ahead, st
 
 // Find resolves the id of a task, or of a session or an entry in one. A session's task is that of its last turn.
 func Find(ctx context.Context, env *core.Env, id string) (store.Task, error) {
-	if err := Update(ctx, env, ""); err != nil {
+	if err := Update(ctx, env, ""); store.UnlessReadOnly(err) != nil {
 		return store.Task{}, err
 	}
 	if task, found, err := ByID(ctx, env, id); found || err != nil {
