@@ -110,6 +110,75 @@ func TestTouchingAFileThatAnotherSessionChangedWarnsOnce(t *testing.T) {
 	})
 }
 
+const generatedRule = "Never edit the generated tapir client"
+
+func TestACompactedSessionGetsItsRulesAndWordsBack(t *testing.T) {
+	bothWays(t, func(t *testing.T, w *rig.World, agent, other rig.Agent) {
+		const first, later = "Add gift cards. Leave the invoices table alone.", "Show the balance, and add no dependency"
+		w.Membridge("note", "add", "--kind", "rule", generatedRule)
+		term := w.Open(agent, first, rig.Say("First answer."), rig.Say("Second answer."),
+			rig.Turn{"say": "<summary>Work went on.</summary>", "unless": "What next", "repeat": true}, rig.Say("Third answer."))
+		term.WaitFor("First answer.")
+		term.Type(later)
+		term.WaitFor("Second answer.")
+		w.Ask(other, "Add login", other.Create("src/login.js", "login"), rig.Say(codexDid))
+		term.Type("/compact")
+		term.WaitFor("ompacted")
+		term.Type("What next")
+		term.WaitFor("Third answer.")
+		wantCount(t, "the request", term.Last(), generatedRule, 1)
+		_, restored, _ := strings.Cut(term.Last(), generatedRule)
+		own, brief, _ := strings.Cut(restored, "## MemBridge")
+		wantSome(t, "what follows the rules", own, first+`\n- `+later)
+		wantSome(t, "the brief", brief, codexDid)
+	})
+}
+
+func TestASubagentGetsTheRules(t *testing.T) {
+	bothWays(t, func(t *testing.T, w *rig.World, agent, _ rig.Agent) {
+		const ask, job = "Tidy the ibis module", "List the heron files"
+		w.Membridge("note", "add", "--kind", "rule", generatedRule)
+		w.Membridge("note", "add", "--kind", "dead_end", "Caching totals in Redis loses carts")
+		turns := []rig.Turn{rig.Call("Agent", map[string]string{"description": "Look", "prompt": job, "subagent_type": "Explore"})}
+		if agent == rig.Codex {
+			spawn := map[string]string{"task_name": "look", "message": job, "fork_turns": "none"}
+			turns = []rig.Turn{
+				{"call": map[string]any{"namespace": "collaboration", "name": "spawn_agent", "input": spawn}},
+				{"call": map[string]any{"namespace": "collaboration", "name": "wait_agent", "input": struct{}{}}, "if": ask},
+			}
+		}
+		requests := w.Ask(agent, ask, append(turns, rig.Turn{"say": "Done.", "repeat": true})...).Requests()
+		var subagents string
+		for _, request := range requests {
+			wantCount(t, "a request", request, generatedRule, 1)
+			if !strings.Contains(request, ask) {
+				subagents += request
+			}
+		}
+		wantSome(t, "the subagent's request", subagents, job, generatedRule, "Caching totals in Redis")
+	})
+}
+
+func TestAForkIsNotBriefedTwice(t *testing.T) {
+	bothWays(t, func(t *testing.T, w *rig.World, agent, other rig.Agent) {
+		w.Ask(other, "Add the ocelot discount", other.Create("src/cart.js", "cart"), rig.Say("Done."))
+		touch := rig.Call("Read", map[string]string{"file_path": w.Path("src/cart.js")})
+		if agent == rig.Codex {
+			touch = agent.Shell("cat src/cart.js")
+		}
+		w.Ask(agent, "Explain the cart", touch, rig.Say("Explained."))
+		parent := w.Feed()[0].Session
+		args := map[rig.Agent][]string{rig.Claude: {"--resume", parent, "--fork-session"}, rig.Codex: {"fork", parent}}[agent]
+		w.Try(agent, "Explain it again", []rig.Turn{rig.Say("Again.")}, args...)
+		args = map[rig.Agent][]string{rig.Claude: {"-c"}, rig.Codex: {"resume", "--last"}}[agent]
+		fork := w.Try(agent, "Look once more", []rig.Turn{touch, rig.Say("Looked.")}, args...)
+		wantSome(t, "the fork's request", fork.Last(), "Explained.", "Again.", "Look once more")
+		wantCount(t, "the fork's request", fork.Last(), "## MemBridge", 1)
+		wantCount(t, "the fork's request", fork.Last(), "changed by another session", 1)
+		wantCount(t, "the fork's request", fork.Last(), "what other agents did", 0)
+	})
+}
+
 func TestSettingsAreRestoredAfterRemoval(t *testing.T) {
 	t.Parallel()
 	w := rig.New(t, nil)

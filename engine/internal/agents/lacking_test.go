@@ -16,7 +16,7 @@ func olderSettings(matcher string) string {
 }
 
 func TestAnOlderInstallGainsOnlyWhatItLacks(t *testing.T) {
-	for matcher, want := range map[string]int{"Read|Edit|MultiEdit|Write|NotebookEdit": 2, "Edit": 2, "Edit|Bash": 1, "*": 1} {
+	for matcher, want := range map[string]int{"Read|Edit|MultiEdit|Write|NotebookEdit": 3, "Edit": 3, "Edit|Bash": 2, "*": 1} {
 		scratchHome(t)
 		claude := listed("claude-code")
 		path := claude.File(claude.HookFile)
@@ -66,7 +66,12 @@ func TestCodexEntriesStayAsReleased(t *testing.T) {
 	released := `{"hooks":{"SessionStart":[{` + ours + `,"UserPromptSubmit":[{` + ours +
 		`,"PostToolUse":[{"matcher":"apply_patch|Bash",` + ours + `,"Stop":[{` + ours + `}}`
 	put(codex.File(codex.HookFile), released)
-	if got := action(InstallHooks(ledger{}, codex.ID, hookPath)); got != "" || LacksHooks(codex) {
-		t.Errorf("%s, to %s", got, get(codex.File(codex.HookFile)))
+	if !LacksHooks(codex) {
+		t.Error("the hook for subagents is not missed")
+	}
+	action(InstallHooks(ledger{}, codex.ID, hookPath))
+	got := get(codex.File(codex.HookFile))
+	if !strings.HasPrefix(got, strings.TrimSuffix(released, "}}")) || !strings.Contains(got, "SubagentStart") || LacksHooks(codex) {
+		t.Errorf("got %s", got)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"membridge/engine/internal/hook"
 )
 
-// All but Cursor's are as the real tools sent them.
+// All but Cursor's and those of PowerShell are as the real tools sent them.
 func TestShellCommandsAreRead(t *testing.T) {
 	const (
 		used    = `"hook_event_name": "PostToolUse", "tool_name": "Bash", `
@@ -28,6 +28,9 @@ func TestShellCommandsAreRead(t *testing.T) {
 		{"claude-code", failure + `"error": "Exit code 3\none\ntwo", "is_interrupt": false`, true, false},
 		{"claude-code", failure + `"error": "one\ntwo", "is_interrupt": true`, false, false},
 		{"claude-code", used + `"tool_response": {"stdout": "one", "stderr": "two"}`, false, false},
+		{"claude-code", strings.Replace(failure, "Bash", "PowerShell", 1) + `"error": "Exit code 3\none\ntwo"`, true, false},
+		{"pi", strings.Replace(opencode, "bash", "powershell", 1) + `"exit": 1}`, true, false},
+		{"copilot", strings.Replace(copilot, "Bash", "powershell", 1) + `3>"}`, true, true},
 		{"codex", used + `"tool_response": "one\ntwo\n"`, false, true},
 		{"gemini", gemini + `Exit Code: 3\n` + geminiEnd, true, false},
 		{"gemini", gemini + geminiEnd, false, false},

@@ -26,14 +26,17 @@ func readFields(kind Kind, input gjson.Result) Event {
 	field := func(path string) string { return input.Get(path).Str }
 	event := Event{Kind: kind, SessionID: field("session_id"), Transcript: field("transcript_path"), Cwd: field("cwd")}
 	switch event.Kind {
-	case SessionStart:
+	case SessionStart, SubagentStart:
+		event.Subagent = field("agent_id")
 		event.Resumed = field("source") == "resume"
+		event.Forked = field("source") == "fork"
+		event.Compacted = field("source") == "compact"
 	case Prompt:
 		event.Prompt = field("prompt")
 	case Stop, StopFailure:
 		event.Continued, event.RateLimited = input.Get("stop_hook_active").Bool(), field("error") == "rate_limit"
 	case ToolUsed:
-		event.Subagent = field("agent_id") != ""
+		event.Subagent = field("agent_id")
 		if file := cmp.Or(field("tool_input.file_path"), field("tool_input.notebook_path"), field("tool_input.path")); file != "" {
 			name := strings.ToLower(field("tool_name"))
 			event.Files = []string{file}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -20,11 +21,12 @@ type Kind string
 
 // The kinds, by the names that Claude Code and Codex give them.
 const (
-	SessionStart Kind = "SessionStart"
-	Prompt       Kind = "UserPromptSubmit"
-	ToolUsed     Kind = "PostToolUse"
-	Stop         Kind = "Stop"
-	StopFailure  Kind = "StopFailure"
+	SessionStart  Kind = "SessionStart"
+	SubagentStart Kind = "SubagentStart"
+	Prompt        Kind = "UserPromptSubmit"
+	ToolUsed      Kind = "PostToolUse"
+	Stop          Kind = "Stop"
+	StopFailure   Kind = "StopFailure"
 )
 
 const maxFiles = 20
@@ -33,9 +35,9 @@ const maxFiles = 20
 type Event struct {
 	Kind                       Kind
 	SessionID, Transcript, Cwd string
-	// Resumed is set on a session start that keeps the conversation so far.
-	Resumed bool
-	Prompt  string
+	// A session may start with its conversation so far, with a copy of another's, or with only a summary of its own.
+	Resumed, Forked, Compacted bool
+	Prompt                     string
 	// Files are absolute, and were changed if Edited is set, or else read.
 	Files  []string
 	Edited bool
@@ -44,8 +46,8 @@ type Event struct {
 	Failed          bool
 	// Name is the tool's own name for the event, where it drops an answer that bears another.
 	Name Kind
-	// Subagent is set when what we say would not reach the session's own agent.
-	Subagent bool
+	// Subagent is the id of the one that hears the answer, when that is not the session's own agent.
+	Subagent string
 	// Continued is set on a stop that must not be held up: one that follows another, or a script's.
 	Continued   bool
 	RateLimited bool
@@ -61,6 +63,20 @@ type Dialect struct {
 	Event func(input gjson.Result) Event
 	// Answer, on a stop, makes the agent go on and act on the text.
 	Answer Answer
+	// ParentAt lists where, in a line of its transcript, a fork may name the session that it is a copy of.
+	ParentAt []string
+}
+
+// Parent finds in the last lines of a fork's transcript the session that it is a copy of, or "".
+func (d Dialect) Parent(lines, session string) string {
+	for _, line := range slices.Backward(strings.Split(lines, "\n")) {
+		for _, id := range gjson.GetMany(line, d.ParentAt...) {
+			if id.Str != "" && id.Str != session {
+				return id.Str
+			}
+		}
+	}
+	return ""
 }
 
 // Parse reads what the tool sent.
@@ -71,7 +87,7 @@ func (d Dialect) Parse(input []byte) (Event, error) {
 	}
 	event := d.Event(gjson.Parse(text))
 	switch event.Kind {
-	case SessionStart, Prompt, ToolUsed, Stop, StopFailure:
+	case SessionStart, SubagentStart, Prompt, ToolUsed, Stop, StopFailure:
 	default:
 		return event, fmt.Errorf("unknown event %.40q", event.Kind)
 	}
@@ -79,6 +95,9 @@ func (d Dialect) Parse(input []byte) (Event, error) {
 	event.Transcript = fromURLPath(event.Transcript, runtime.GOOS)
 	if event.SessionID == "" || len(event.SessionID) > 200 || !filepath.IsAbs(event.Cwd) {
 		return event, errors.New("the input has no session id or no absolute cwd")
+	}
+	if event.Kind == SubagentStart && event.Subagent == "" {
+		return event, errors.New("the input has no agent id")
 	}
 	if transcript.IsSummaryRequest(event.Prompt) {
 		event.Prompt = ""

@@ -13,6 +13,9 @@ var common = Dialect{Event: Read, Answer: StopWith(Decide("block"), Under("conte
 func TestEventsAreRead(t *testing.T) {
 	for fields, want := range map[string]Event{
 		`"SessionStart", "source": "resume"`:   {Kind: SessionStart, Resumed: true},
+		`"SessionStart", "source": "fork"`:     {Kind: SessionStart, Forked: true},
+		`"SessionStart", "source": "compact"`:  {Kind: SessionStart, Compacted: true},
+		`"SubagentStart", "agent_id": "1"`:     {Kind: SubagentStart, Subagent: "1"},
 		`"UserPromptSubmit", "prompt": "Hi"`:   {Kind: Prompt, Prompt: "Hi"},
 		`"Stop", "stop_hook_active": true`:     {Kind: Stop, Continued: true},
 		`"StopFailure", "error": "rate_limit"`: {Kind: StopFailure, RateLimited: true},
@@ -20,7 +23,7 @@ func TestEventsAreRead(t *testing.T) {
 			Kind: ToolUsed, Files: []string{"/p/a.go"}, Edited: true,
 		},
 		`"PostToolUse", "agent_id": "1", "tool_input": {"command": "cat -n /b.go Makefile | wc"}`: {
-			Kind: ToolUsed, Files: []string{"/b.go", "/p/Makefile"}, Subagent: true,
+			Kind: ToolUsed, Files: []string{"/b.go", "/p/Makefile"}, Subagent: "1",
 		},
 	} {
 		want.SessionID, want.Cwd = "s", "/p"

@@ -18,10 +18,10 @@ func Plugin(toolID, script string) string {
 // PluginDialect is spoken by the scripts that we give to tools which have no command hooks.
 var PluginDialect = Dialect{Event: ReadPlugin, Answer: Under("additionalContext")}
 
-// ReadPlugin reads an event from one of those scripts. They call the shell "bash", and give its output and status.
+// ReadPlugin reads an event from one of those scripts. They give a shell command's output and status.
 func ReadPlugin(input gjson.Result) Event {
 	event := Read(input)
-	event.Command = ShellCommand(input, "bash")
+	event.Command = ShellCommand(input, "bash", "powershell")
 	if event.Command == "" {
 		return event
 	}

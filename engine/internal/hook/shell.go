@@ -1,10 +1,14 @@
 package hook
 
-import "github.com/tidwall/gjson"
+import (
+	"slices"
 
-// ShellCommand is the command of a call to the tool's shell, which has that name. For any other call it is "".
-func ShellCommand(input gjson.Result, shell string) string {
-	if input.Get("tool_name").Str != shell {
+	"github.com/tidwall/gjson"
+)
+
+// ShellCommand is the command of a call to one of the tool's shells, which have those names. For any other call it is "".
+func ShellCommand(input gjson.Result, shells ...string) string {
+	if !slices.Contains(shells, input.Get("tool_name").Str) {
 		return ""
 	}
 	return input.Get("tool_input.command").Str

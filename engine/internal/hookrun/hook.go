@@ -20,6 +20,7 @@ import (
 	"membridge/engine/internal/project"
 	"membridge/engine/internal/projects"
 	"membridge/engine/internal/store"
+	"membridge/engine/memory"
 )
 
 const (
@@ -95,7 +96,7 @@ func answerHook(ctx context.Context, options core.Options, dir, tool string, inp
 		return nil, err
 	}
 	defer env.Close()
-	call := &call{env: env, Event: event, tool: tool}
+	call := &call{env: env, Event: event, tool: tool, dialect: dialect}
 	text, err := call.answer(ctx)
 	return dialect.Reply(event.ReplyKind(), text), err
 }
@@ -105,6 +106,7 @@ type call struct {
 	env *core.Env
 	hook.Event
 	tool    string
+	dialect hook.Dialect
 	rules   *core.Rules
 	folder  project.Folder
 	project store.Project
@@ -129,9 +131,17 @@ func (c *call) answer(ctx context.Context) (string, error) {
 	if captured, err := c.locate(ctx); !captured || err != nil {
 		return "", err
 	}
+	if c.listener.SeeksParent && c.Subagent == "" {
+		if _, err := c.inherit(ctx); err != nil {
+			return "", err
+		}
+	}
+	if c.Compacted {
+		c.writes = append(c.writes, func(tx *store.Tx) error { return tx.ClearTold(c.window()) })
+	}
 	var err error
 	switch c.Kind {
-	case hook.SessionStart:
+	case hook.SessionStart, hook.SubagentStart:
 		err = c.onStart(ctx)
 	case hook.Prompt:
 		err = c.onPrompt(ctx)
@@ -143,14 +153,14 @@ func (c *call) answer(ctx context.Context) (string, error) {
 	if c.Kind != hook.ToolUsed {
 		c.followGitWithoutDaemon(ctx)
 	}
-	if err == nil && c.Kind != hook.Stop && c.Kind != hook.StopFailure && !c.Subagent {
+	if err == nil && c.Kind != hook.Stop && c.Kind != hook.StopFailure && c.Subagent == "" {
 		err = c.deliverMessages(ctx)
 	}
 	if err != nil {
 		return "", err
 	}
 	said, err := c.commit(ctx)
-	if store.IsLocked(err) && c.Kind == hook.SessionStart {
+	if store.IsLocked(err) && (c.Kind == hook.SessionStart || c.Kind == hook.SubagentStart) {
 		return c.briefAlone(), nil
 	}
 	return said, err
@@ -204,10 +214,18 @@ func (c *call) locate(ctx context.Context) (captured bool, err error) {
 	return true, c.loadListener(ctx)
 }
 
-func (c *call) loadListener(ctx context.Context) error {
-	known, err := c.env.Store(ctx).Listeners(c.SessionID)
+func (c *call) findListener(ctx context.Context, session string) (store.Listener, bool, error) {
+	known, err := c.env.Store(ctx).Listeners(session)
 	if i := slices.IndexFunc(known, func(l store.Listener) bool { return l.Tool == c.tool }); i >= 0 {
-		c.loaded, c.listener = known[i], known[i]
+		return known[i], true, nil
+	}
+	return store.Listener{}, false, err
+}
+
+func (c *call) loadListener(ctx context.Context) error {
+	known, found, err := c.findListener(ctx, c.SessionID)
+	if found {
+		c.loaded, c.listener = known, known
 	} else if err == nil {
 		c.listener = store.Listener{Session: c.SessionID, Tool: c.tool}
 		c.listener.Heard, err = c.env.Store(ctx).CurrentRevision()
@@ -218,7 +236,7 @@ func (c *call) loadListener(ctx context.Context) error {
 		}
 	}
 	c.listener.Project = c.project.ID
-	if c.Transcript != "" && !c.Subagent {
+	if c.Transcript != "" && c.Subagent == "" {
 		c.listener.Transcript = c.Transcript
 	}
 	if time.Since(c.listener.SeenAt) > seenEvery {
@@ -234,47 +252,15 @@ func (c *call) tell(kind, text string, claim func(*store.Tx) (bool, error)) {
 	}
 }
 
-// key names something that this session is told only once.
-func (c *call) key(parts ...string) string {
-	return store.ID(append(parts, c.tool, c.SessionID)...)
-}
-
-func (c *call) itemKeys(items ...brief.Item) []string {
-	var keys []string
-	for _, item := range items {
-		keys = append(keys, c.key("item", item.ID, item.Version))
+// queuedTokens is the size of what is to be said so far.
+func (c *call) queuedTokens() (tokens int) {
+	for _, m := range c.outbox {
+		tokens += memory.EstimateTokens(m.text + "\n")
 	}
-	return keys
-}
-
-// remember records the tasks and notes that the reader is being given.
-func (c *call) remember(items []brief.Item) {
-	c.told = append(c.told, items...)
-}
-
-// knows reports whether the reader has been given a task or a note as it now stands.
-func (c *call) knows(ctx context.Context, item brief.Item) (bool, error) {
-	if slices.Contains(c.told, item) {
-		return true, nil
-	}
-	return c.env.Store(ctx).WasTold(c.itemKeys(item)[0])
+	return tokens
 }
 
 func (c *call) reader() brief.Reader { return c.rules.Reader(c.folder.Checkout, "") }
-
-// once claims a telling if any of its keys is new, and marks them all.
-func once(keys ...string) func(*store.Tx) (bool, error) {
-	return func(tx *store.Tx) (anyNew bool, err error) {
-		for _, key := range keys {
-			first, err := tx.MarkTold(key)
-			if err != nil {
-				return false, err
-			}
-			anyNew = anyNew || first
-		}
-		return anyNew, nil
-	}
-}
 
 // commit records what is said before it is said, so that nothing arrives twice. A quiet hook writes nothing.
 func (c *call) commit(ctx context.Context) (string, error) {

@@ -15,7 +15,7 @@ import (
 
 const noteTokens = 250
 
-// tellNotes says each note once in a session.
+// tellNotes says each note once to a reader.
 func (c *call) tellNotes(ctx context.Context, title string, stored []store.Note) error {
 	w := brief.NewWriter(title, "", noteTokens)
 	for _, note := range c.env.View(ctx, c.rules).Notes(stored) {

@@ -68,7 +68,7 @@ func (c *call) handOver(ctx context.Context) error {
 		return err
 	}
 	c.tell("handoff", source.Short(), once(c.key("handoff")))
-	c.remember([]brief.Item{source.Task.Item()})
+	c.remember(source.Task.Item())
 	c.handedOver = source.Task.ID
 	c.writes = append(c.writes, func(tx *store.Tx) error { return tx.PutCarry(c.SessionID, source.Task.ID) })
 	return nil
@@ -119,7 +119,7 @@ func (c *call) tellNews(ctx context.Context) error {
 			break
 		}
 	}
-	c.remember(w.Told)
+	c.remember(w.Told...)
 	c.tell("update", w.String(), once(keys...))
 	return nil
 }

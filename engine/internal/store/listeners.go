@@ -17,6 +17,8 @@ type Listener struct {
 	// AskedAtEdits is how many edits it had made when it was last asked for a summary.
 	AskedAtEdits int
 	SeenAt       time.Time
+	// SeeksParent is set on a fork until its transcript has said which session it is a copy of.
+	SeeksParent bool
 }
 
 // Listeners finds the listeners with this session id.
@@ -40,15 +42,16 @@ func (q Queries) listeners(where string, args ...any) ([]Listener, error) {
 			&l.Prompted,
 			&l.AskedAtEdits,
 			millis{&l.SeenAt},
+			&l.SeeksParent,
 		)
-	}, `SELECT session, tool, project, transcript, heard, prompted, asked_at_edits, seen_at FROM listeners WHERE `+where, args...)
+	}, `SELECT session, tool, project, transcript, heard, prompted, asked_at_edits, seen_at, seeks_parent FROM listeners WHERE `+where, args...)
 }
 
 // PutListener saves a listener. Its counters never go back, whichever of two hooks commits last.
 func (tx *Tx) PutListener(l Listener) error {
 	return tx.exec(
-		`INSERT INTO listeners VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET project = ?3, transcript = ?4,
-		heard = max(heard, ?5), prompted = max(prompted, ?6), asked_at_edits = max(asked_at_edits, ?7), seen_at = ?8`,
+		`INSERT INTO listeners VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE SET project = ?3, transcript = ?4,
+		heard = max(heard, ?5), prompted = max(prompted, ?6), asked_at_edits = max(asked_at_edits, ?7), seen_at = ?8, seeks_parent = ?9`,
 		l.Session,
 		l.Tool,
 		l.Project,
@@ -57,7 +60,21 @@ func (tx *Tx) PutListener(l Listener) error {
 		l.Prompted,
 		l.AskedAtEdits,
 		l.SeenAt.UnixMilli(),
+		l.SeeksParent,
 	)
+}
+
+// ResetListener is PutListener for counters that must go back.
+func (tx *Tx) ResetListener(l Listener) error {
+	if err := tx.exec(`DELETE FROM listeners WHERE session = ? AND tool = ?`, l.Session, l.Tool); err != nil {
+		return err
+	}
+	return tx.PutListener(l)
+}
+
+// Carried is the id of the session or task that a session carries on, or "".
+func (q Queries) Carried(session string) (string, error) {
+	return value[string](q, `SELECT parent FROM carries WHERE session = ?`, session)
 }
 
 // WasTold reports whether a key was ever marked.
@@ -70,11 +87,25 @@ func (tx *Tx) MarkTold(key string) (bool, error) {
 	return value[bool](tx.Queries, `INSERT OR IGNORE INTO told VALUES (?, ?) RETURNING 1`, key, time.Now().UnixMilli())
 }
 
+// ClearTold unmarks the keys that begin with a reader's id.
+func (tx *Tx) ClearTold(reader string) error {
+	return tx.exec(`DELETE FROM told WHERE key > ?1 AND key < ?1 || '~'`, reader)
+}
+
+// CopyTold marks for one reader the keys that begin with another's id.
+func (tx *Tx) CopyTold(from, to string) error {
+	return tx.exec(`INSERT OR IGNORE INTO told SELECT ?2 || substr(key, length(?1) + 1), ts FROM told
+		WHERE key > ?1 AND key < ?1 || '~'`, from, to)
+}
+
+// MostChanges is how many entries ChangedSince returns at most.
+const MostChanges = 40
+
 // ChangedSince returns other sessions' entries that changed after a revision and were active since a time, newest first.
 func (q Queries) ChangedSince(l Listener, active time.Time) ([]Entry, error) {
 	return q.entries(`e.pk IN (SELECT x.pk FROM entries x INDEXED BY entries_changed CROSS JOIN sessions y ON y.pk = x.session
-		WHERE x.project = ? AND x.revision > ? AND x.active_at >= ? AND y.id != ? AND NOT x.rewound ORDER BY x.revision DESC LIMIT 40)`+newestFirst,
-		l.Project, l.Heard, active.UnixMilli(), l.Session)
+		WHERE x.project = ? AND x.revision > ? AND x.active_at >= ? AND y.id != ? AND NOT x.rewound ORDER BY x.revision DESC LIMIT ?)`+newestFirst,
+		l.Project, l.Heard, active.UnixMilli(), l.Session, MostChanges)
 }
 
 // Editors returns the entries that changed a file and were active since a time, newest first.

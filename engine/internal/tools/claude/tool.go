@@ -12,6 +12,7 @@ import (
 
 const (
 	shell      = "Bash"
+	powerShell = "PowerShell"
 	toolFailed = "PostToolUseFailure"
 )
 
@@ -31,16 +32,19 @@ var Tool = tool.Descriptor{
 	HookFile: "settings.json",
 	Hooks: []tool.Hook{
 		{Event: "SessionStart"},
+		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
 		{Event: "PostToolUse", Matcher: "Read|Edit|MultiEdit|Write|NotebookEdit"},
 		// A pipe may hide a bad status, so commands that seem to have passed are heard too.
 		{Event: "PostToolUse", Matcher: shell, Shell: true},
 		{Event: toolFailed, Matcher: shell, Shell: true},
+		{Event: "PostToolUse", Matcher: powerShell, Shell: true},
+		{Event: toolFailed, Matcher: powerShell, Shell: true},
 		{Event: "Stop"},
 		{Event: "StopFailure"},
 	},
 	// It shows a "block" as an error, and context as a remark.
-	Dialect: hook.Dialect{Event: hookEvent, Answer: hook.AsContext},
+	Dialect: hook.Dialect{Event: hookEvent, Answer: hook.AsContext, ParentAt: []string{"forkedFrom.sessionId", "requestSessionId"}},
 	Allow:   tool.AllowRule{File: "settings.json", List: []string{"permissions", "allow"}, Text: allowRule},
 
 	MCP: tool.MCPConfig{
@@ -60,7 +64,7 @@ func hookEvent(input gjson.Result) hook.Event {
 	if event.Kind == hook.Stop && strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk") {
 		event.Continued = true // a script started it
 	}
-	event.Command = hook.ShellCommand(input, shell)
+	event.Command = hook.ShellCommand(input, shell, powerShell)
 	if event.Command == "" {
 		return event
 	}

@@ -24,12 +24,17 @@ var Tool = tool.Descriptor{
 	HookFile: "hooks.json",
 	Hooks: []tool.Hook{
 		{Event: "SessionStart"},
+		{Event: "SubagentStart"},
 		{Event: "UserPromptSubmit"},
 		{Event: "PostToolUse", Matcher: "apply_patch|Bash"},
 		{Event: "Stop"},
 	},
 	// It fails a Stop hook that answers with context.
-	Dialect:  hook.Dialect{Event: hookEvent, Answer: hook.StopWith(hook.Decide("block"), hook.AsContext)},
+	Dialect: hook.Dialect{
+		Event:    hookEvent,
+		Answer:   hook.StopWith(hook.Decide("block"), hook.AsContext),
+		ParentAt: []string{"payload.forked_from_id"},
+	},
 	Approval: `Start codex and approve the hooks when it says "Hooks need review".`,
 	Allow:    tool.AllowRule{File: "rules/membridge.rules", Text: allowRule},
 

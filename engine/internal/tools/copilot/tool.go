@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -47,9 +48,10 @@ func hookEvent(input gjson.Result) hook.Event {
 	event := hook.Read(input)
 	// A subagent's prompts and stops are not the session's.
 	if parent := input.Get("parent_agent_id").Str; parent != "" {
-		event.Kind, event.SessionID, event.Subagent = hook.ToolUsed, parent, true
+		event.Subagent = cmp.Or(event.Subagent, event.SessionID)
+		event.Kind, event.SessionID = hook.ToolUsed, parent
 	}
-	event.Command = hook.ShellCommand(input, "Bash")
+	event.Command = hook.ShellCommand(input, "Bash", "PowerShell", "powershell")
 	if event.Command != "" {
 		event.Output, event.Failed = shellResult(input.Get("tool_result.text_result_for_llm").Str)
 	}
@@ -70,6 +72,10 @@ func editorEvent(input gjson.Result) hook.Event {
 	event := hook.Read(input)
 	event.Transcript = ""
 	event.Continued = true
+	event.Command = hook.ShellCommand(input, "run_in_terminal")
+	if event.Command != "" {
+		event.Output = input.Get("tool_response").Str
+	}
 	if file := input.Get("tool_input.filePath").Str; file != "" {
 		event.Files = []string{file}
 		event.Edited = input.Get("tool_name").Str != "read_file"

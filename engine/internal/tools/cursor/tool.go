@@ -43,7 +43,7 @@ func hookEvent(input gjson.Result) hook.Event {
 	event.SessionID = input.Get("conversation_id").Str
 	event.Cwd = cmp.Or(event.Cwd, input.Get("workspace_roots.0").Str)
 	event.Continued = input.Get("loop_count").Int() > 0 || input.Get("status").Str != "completed"
-	event.Command = hook.ShellCommand(input, "Shell")
+	event.Command = hook.ShellCommand(input, "Shell", "run_terminal_cmd", "run_terminal_command_v2")
 	if event.Command != "" {
 		// The result is JSON inside a string.
 		result := gjson.Parse(input.Get("tool_output").Str)

@@ -1,5 +1,6 @@
 export const MemBridge = async ({ client, directory }) => {
   const started = new Set();
+  const compacted = new Set();
   const heldUp = new Set();
   const parents = new Map();
 
@@ -9,7 +10,8 @@ export const MemBridge = async ({ client, directory }) => {
     'chat.message': async ({ sessionID }, { message, parts }) => {
       const prompt = parts.filter((part) => part.type === 'text' && !part.synthetic).map((part) => part.text).join('\n');
       if (!prompt || parents.has(sessionID)) return;
-      const brief = started.has(sessionID) ? '' : await call('SessionStart', sessionID);
+      const source = compacted.delete(sessionID) ? 'compact' : 'startup';
+      const brief = source === 'startup' && started.has(sessionID) ? '' : await call('SessionStart', sessionID, { source });
       started.add(sessionID);
       const text = [brief, await call('UserPromptSubmit', sessionID, { prompt })].filter(Boolean).join('\n');
       if (text) parts.push({ id: `${parts.at(-1).id}m`, sessionID, messageID: message.id, type: 'text', text, synthetic: true });
@@ -27,6 +29,7 @@ export const MemBridge = async ({ client, directory }) => {
     event: async ({ event: { type, properties } }) => {
       if (type === 'session.created' && properties.info.parentID) parents.set(properties.info.id, properties.info.parentID);
       const id = properties?.sessionID;
+      if (type === 'session.compacted') compacted.add(id);
       if (type !== 'session.idle' || !started.has(id)) return;
       // `opencode run` must keep its answer, so it is never asked for a summary.
       const text = await call('Stop', id, { stop_hook_active: heldUp.delete(id) || process.argv.includes('run') });

@@ -10,6 +10,10 @@ export default function (pi) {
     source = sessionManager.getEntries().some((entry) => entry.type === 'message') ? 'resume' : 'startup';
   });
 
+  pi.on('session_compact', () => {
+    source = 'compact';
+  });
+
   pi.on('before_agent_start', async ({ prompt }, context) => {
     const brief = source ? await call('SessionStart', context, { source }) : '';
     source = '';
@@ -19,7 +23,7 @@ export default function (pi) {
   });
 
   pi.on('tool_result', async ({ toolName, input, content, isError }, context) => {
-    const isShell = toolName === 'bash';
+    const isShell = ['bash', 'powershell'].includes(toolName);
     if (!isShell && (isError || !['read', 'edit', 'write'].includes(toolName))) return undefined;
     const output = content.map((part) => part.text ?? '').join('\n');
     const text = await call('PostToolUse', context, {
