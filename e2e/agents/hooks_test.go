@@ -60,7 +60,6 @@ func TestACheckpointIsSavedWithNoPrompt(t *testing.T) {
 		term := w.Open(agent, "Add logout", agent.Create("src/logout.js", "logout"), rig.Say(claudeDid), save,
 			rig.Say("Checkpoint done."))
 		term.WaitFor("Checkpoint done.")
-		wantCount(t, "summaries.jsonl", w.Read(".membridge/summaries.jsonl"), "signed in by accident", 1)
 		wantCount(t, "the screen", term.Screen(), "reported a problem", 0)
 		w.Membridge("sync")
 		if feed := w.Feed(); len(feed) != 1 || feed[0].DidSource != "distilled" ||

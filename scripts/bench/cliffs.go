@@ -117,6 +117,7 @@ func (b *bench) manySummaries() {
 			n,
 		)
 	}
+	check(os.MkdirAll(filepath.Join(m.project, ".membridge"), 0o700))
 	check(os.WriteFile(filepath.Join(m.project, ".membridge", "summaries.jsonl"), []byte(lines.String()), 0o600))
 	trace := filepath.Join(m.home, "git-trace")
 	sync := m.membridge("sync")()
