@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/internal/transcript"
+	"membridge/engine/internal/wsl"
 )
 
 // Kind is a moment at which an agent calls us.
@@ -91,9 +92,9 @@ func (d Dialect) Parse(input []byte) (Event, error) {
 	default:
 		return event, fmt.Errorf("unknown event %.40q", event.Kind)
 	}
-	event.Cwd = fromURLPath(event.Cwd, runtime.GOOS)
-	event.Transcript = fromURLPath(event.Transcript, runtime.GOOS)
-	if event.SessionID == "" || len(event.SessionID) > 200 || !filepath.IsAbs(event.Cwd) {
+	event.Cwd = wsl.Local(fromURLPath(event.Cwd, runtime.GOOS))
+	event.Transcript = cmp.Or(wsl.Local(event.Transcript), fromURLPath(event.Transcript, runtime.GOOS))
+	if event.SessionID == "" || len(event.SessionID) > 200 || event.Cwd == "" {
 		return event, errors.New("the input has no session id or no absolute cwd")
 	}
 	if event.Kind == SubagentStart && event.Subagent == "" {
@@ -104,11 +105,8 @@ func (d Dialect) Parse(input []byte) (Event, error) {
 	}
 	event.Files = event.Files[:min(len(event.Files), maxFiles)]
 	for i, file := range event.Files {
-		file = fromURLPath(file, runtime.GOOS)
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(event.Cwd, file)
-		}
-		event.Files[i] = filepath.Clean(file)
+		file = wsl.Join(event.Cwd, fromURLPath(file, runtime.GOOS))
+		event.Files[i] = filepath.Clean(cmp.Or(wsl.Local(file), file))
 	}
 	return event, nil
 }

@@ -260,7 +260,7 @@ func (c *call) queuedTokens() (tokens int) {
 	return tokens
 }
 
-func (c *call) reader() brief.Reader { return c.rules.Reader(c.folder.Checkout, "") }
+func (c *call) reader() brief.Reader { return c.rules.Reader(c.folder.Checkout, "").At(c.folder.Dir) }
 
 // commit records what is said before it is said, so that nothing arrives twice. A quiet hook writes nothing.
 func (c *call) commit(ctx context.Context) (string, error) {

@@ -71,7 +71,7 @@ func (c *call) isBriefed(ctx context.Context) (bool, error) {
 func (c *call) briefSession(ctx context.Context) error {
 	inFile := c.hasBlock(ctx)
 	if inFile {
-		reader := c.reader()
+		reader := c.rules.Reader(c.folder.Checkout, "")
 		reader.Committable = true
 		block, err := recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, c.rules.BriefTokens)
 		if err != nil {
@@ -129,7 +129,7 @@ func (c *call) briefSubagent(ctx context.Context) error {
 func (c *call) tellStanding(ctx context.Context, tokens int, claim func(*store.Tx) (bool, error), kinds ...memory.NoteKind) error {
 	w := brief.NewWriter("MemBridge: what holds in this project:", "", tokens)
 	w.Known = c.told
-	if err := recall.WriteStanding(ctx, c.env, c.rules, w, c.project, kinds...); err != nil {
+	if err := recall.WriteStanding(ctx, c.env, c.rules, w, c.project, c.reader(), kinds...); err != nil {
 		return err
 	}
 	c.remember(w.Told...)

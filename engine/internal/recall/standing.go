@@ -12,7 +12,15 @@ import (
 )
 
 // WriteStanding adds a project's notes of some kinds, each whole or not at all. It says where to find any that did not fit.
-func WriteStanding(ctx context.Context, env *core.Env, r *core.Rules, w *brief.Writer, p store.Project, kinds ...memory.NoteKind) error {
+func WriteStanding(
+	ctx context.Context,
+	env *core.Env,
+	r *core.Rules,
+	w *brief.Writer,
+	p store.Project,
+	reader brief.Reader,
+	kinds ...memory.NoteKind,
+) error {
 	complete := true
 	for _, kind := range kinds {
 		stored, err := env.Store(ctx).NotesInForce(p.ID, kind, notebook.DefaultNotes)
@@ -31,5 +39,5 @@ func WriteStanding(ctx context.Context, env *core.Env, r *core.Rules, w *brief.W
 	if !complete {
 		w.Force("and more: `membridge note recall`")
 	}
-	return nil
+	return writeParentRules(ctx, env, w, r, reader)
 }

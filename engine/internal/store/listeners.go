@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"path/filepath"
 	"time"
 
 	"membridge/engine/internal/redact"
@@ -209,10 +210,18 @@ func (tx *Tx) PruneHookState(before time.Time) error {
 		`DELETE FROM touches WHERE ts < ?`, `DELETE FROM injections WHERE ts < ?`, `DELETE FROM messages WHERE ts < ?`)
 }
 
+// nestedWith selects the projects with a checkout inside or around one of some projects'. A submodule's briefs quote its
+// parent, and the parent's quote it.
+func nestedWith(projects string) string {
+	const separator = `'` + string(filepath.Separator) + `'`
+	return `SELECT b.project FROM checkouts a CROSS JOIN checkouts b WHERE a.project IN (` + projects + `)
+		AND (instr(b.path, a.path || ` + separator + `) = 1 OR instr(a.path, b.path || ` + separator + `) = 1)`
+}
+
 // forgetEchoes removes what hooks and summaries kept of a session since a time, and blanks whatever may have quoted it.
 func (tx *Tx) forgetEchoes(project, session string, since time.Time) error {
 	if err := tx.exec(
-		`UPDATE injections SET text = '' WHERE ?1 IN ('', project) AND ts >= ?2 AND text != ''`,
+		`UPDATE injections SET text = '' WHERE (?1 IN ('', project) OR project IN (`+nestedWith(`?1`)+`)) AND ts >= ?2 AND text != ''`,
 		project,
 		since.UnixMilli(),
 	); err != nil {

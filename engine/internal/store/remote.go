@@ -104,8 +104,9 @@ func (tx *Tx) DropTeam(team string) error {
 	if err != nil {
 		return err
 	}
+	const linked = `SELECT project FROM team_projects WHERE team = ?1`
 	err = tx.execEach([]any{team},
-		`UPDATE injections SET text = '' WHERE project IN (SELECT project FROM team_projects WHERE team = ?)`,
+		`UPDATE injections SET text = '' WHERE project IN (`+linked+` UNION `+nestedWith(linked)+`)`,
 		`DELETE FROM projects WHERE path IS NULL AND id IN (SELECT project FROM team_projects WHERE team = ?)
 			AND NOT EXISTS (SELECT 1 FROM sessions WHERE project = projects.id)
 			AND NOT EXISTS (SELECT 1 FROM notes WHERE project = projects.id)`,
