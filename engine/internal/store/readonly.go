@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -41,6 +42,21 @@ func UnlessReadOnly(err error) error {
 
 // WasRefused reports whether a write has failed because the database is read-only.
 func (s *Store) WasRefused() bool { return s.db.refused.Load() }
+
+// pastRecovery repeats a read that began while a writer was building the WAL's index.
+// SQLite waits for that by itself only in a connection that could build the index too.
+func pastRecovery(read func() error) error {
+	for tries := 0; ; tries++ {
+		var failure sqlite3.Error
+		err := read()
+		if !errors.As(err, &failure) || failure.ExtendedCode != errReadonlyRecovery || tries == 200 {
+			return err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+var errReadonlyRecovery = sqlite3.ErrReadonly.Extend(1)
 
 // unsharedOptions are what SQLite needs to read a database whose WAL index is missing and cannot be made, or "".
 // Every process leaves that index behind, so the database is then a copy that nobody has open.

@@ -77,8 +77,12 @@ func Open(path string, patience time.Duration) (*Database, error) {
 // connector opens connections to the database that it names.
 type connector struct{ path, address string }
 
-func (c connector) Connect(context.Context) (driver.Conn, error) {
-	return c.Driver().Open(c.address + unsharedOptions(c.path))
+func (c connector) Connect(context.Context) (conn driver.Conn, err error) {
+	err = pastRecovery(func() error {
+		conn, err = c.Driver().Open(c.address + unsharedOptions(c.path))
+		return err
+	})
+	return conn, err
 }
 
 func (connector) Driver() driver.Driver {
@@ -189,7 +193,7 @@ func (q Queries) exec(query string, args ...any) error {
 // value reads one value, and gives the zero value when there is no row.
 func value[T any](q Queries, query string, args ...any) (T, error) {
 	var v sql.Null[T]
-	err := q.conn.QueryRow(query, args...).Scan(&v)
+	err := pastRecovery(func() error { return q.conn.QueryRow(query, args...).Scan(&v) })
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
@@ -198,20 +202,26 @@ func value[T any](q Queries, query string, args ...any) (T, error) {
 
 // collect reads all rows. The result is never nil.
 func collect[T any](q Queries, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	rows, err := q.conn.Query(query, args...)
+	all := []T{}
+	err := pastRecovery(func() error {
+		rows, err := q.conn.Query(query, args...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			var item T
+			if err := scan(rows, &item); err != nil {
+				return err
+			}
+			all = append(all, item)
+		}
+		return rows.Err()
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var item T
-		if err := scan(rows, &item); err != nil {
-			return nil, err
-		}
-		all = append(all, item)
-	}
-	return all, rows.Err()
+	return all, nil
 }
 
 func column[T any](q Queries, query string, args ...any) ([]T, error) {
