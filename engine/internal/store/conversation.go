@@ -157,6 +157,6 @@ type Moment struct {
 }
 
 func (q Queries) conversation(entry int64) (c Conversation, err error) {
-	err = q.conn.QueryRow(`SELECT `+conversationOfEntry+` FROM entries e WHERE pk = ?`, entry).Scan(fromJSON{&c})
+	err = q.row(`SELECT `+conversationOfEntry+` FROM entries e WHERE pk = ?`, entry).Scan(fromJSON{&c})
 	return c, err
 }

@@ -108,6 +108,6 @@ func (q Queries) SessionFootprints(e Entry) ([]Footprint, error) {
 
 // OwnOutcome is an entry's outcome without any summary of its session.
 func (q Queries) OwnOutcome(e Entry) (did string, source memory.DidSource, err error) {
-	err = q.conn.QueryRow(`SELECT did, did_source FROM entries WHERE pk = ?`, e.PK).Scan(&did, &source)
+	err = q.row(`SELECT did, did_source FROM entries WHERE pk = ?`, e.PK).Scan(&did, &source)
 	return did, source, err
 }

@@ -22,14 +22,14 @@ func (tx *Tx) AddSpending(cost memory.Cost) error {
 
 // Spending adds up the calls since a time, and counts those whose price is not known.
 func (q Queries) Spending(since time.Time) (usd float64, unpriced int, err error) {
-	err = q.conn.QueryRow(`SELECT total(usd), count(*) - count(usd) FROM spending WHERE ts >= ?`, since.UnixMilli()).
+	err = q.row(`SELECT total(usd), count(*) - count(usd) FROM spending WHERE ts >= ?`, since.UnixMilli()).
 		Scan(&usd, &unpriced)
 	return usd, unpriced, err
 }
 
 // Roadmap returns a project's plan, or nil.
 func (q Queries) Roadmap(project string) (plan *memory.Roadmap, err error) {
-	err = q.conn.QueryRow(`SELECT (SELECT doc FROM roadmaps WHERE project = ?)`, project).Scan(fromJSON{&plan})
+	err = q.row(`SELECT (SELECT doc FROM roadmaps WHERE project = ?)`, project).Scan(fromJSON{&plan})
 	return plan, err
 }
 
@@ -105,7 +105,7 @@ func (tx *Tx) PutModelSummary(last Entry, did redact.Text) error {
 // HasEntries reports whether all these entries are still stored.
 func (q Queries) HasEntries(ids []string) (bool, error) {
 	var missing sql.NullBool
-	err := q.conn.QueryRow(`SELECT max(NOT EXISTS (SELECT 1 FROM entries WHERE id = j.value)) FROM json_each(?) j`, toJSON(append([]string{}, ids...))).
+	err := q.row(`SELECT max(NOT EXISTS (SELECT 1 FROM entries WHERE id = j.value)) FROM json_each(?) j`, toJSON(append([]string{}, ids...))).
 		Scan(&missing)
 	return !missing.Bool, err
 }

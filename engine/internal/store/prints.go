@@ -171,7 +171,7 @@ type Repo struct {
 
 // Repo is zero for a project whose repository has never been looked at.
 func (q Queries) Repo(project string) (repo Repo, err error) {
-	err = q.conn.QueryRow(`SELECT (SELECT doc FROM repos WHERE project = ?)`, project).Scan(fromJSON{&repo})
+	err = q.row(`SELECT (SELECT doc FROM repos WHERE project = ?)`, project).Scan(fromJSON{&repo})
 	return repo, err
 }
 
@@ -208,7 +208,7 @@ func (q Queries) SettledRevision(project string) (int64, error) {
 
 // OldestUnsettled is when the oldest entry began that changed after a revision, or whose task is open. It is zero if none did.
 func (q Queries) OldestUnsettled(project string, revision int64) (at time.Time, err error) {
-	err = q.conn.QueryRow(`SELECT min(ts) FROM (SELECT ts FROM entries INDEXED BY entries_changed WHERE project = ?1 AND revision > ?2
+	err = q.row(`SELECT min(ts) FROM (SELECT ts FROM entries INDEXED BY entries_changed WHERE project = ?1 AND revision > ?2
 		UNION ALL SELECT (SELECT min(ts) FROM entries WHERE task = t.pk) FROM tasks t WHERE project = ?1 AND git = 'open')`,
 		project, revision).
 		Scan(millis{&at})

@@ -75,7 +75,7 @@ func (q Queries) Project(id string) (Project, error) {
 
 // CountProject fills in a project's number of sessions and entries.
 func (q Queries) CountProject(p *memory.Project) error {
-	return q.conn.QueryRow(`SELECT count(*), coalesce(sum(asks), 0) FROM sessions WHERE project = ? AND asks > 0`, p.ID).
+	return q.row(`SELECT count(*), coalesce(sum(asks), 0) FROM sessions WHERE project = ? AND asks > 0`, p.ID).
 		Scan(&p.Sessions, &p.Entries)
 }
 

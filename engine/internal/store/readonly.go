@@ -43,20 +43,35 @@ func UnlessReadOnly(err error) error {
 // WasRefused reports whether a write has failed because the database is read-only.
 func (s *Store) WasRefused() bool { return s.db.refused.Load() }
 
-// pastRecovery repeats a read that began while a writer was building the WAL's index.
+// pastRecovery repeats a read that was refused because a writer was just building the WAL's index.
 // SQLite waits for that by itself only in a connection that could build the index too.
 func pastRecovery(read func() error) error {
 	for tries := 0; ; tries++ {
-		var failure sqlite3.Error
-		err := read()
-		if !errors.As(err, &failure) || failure.ExtendedCode != errReadonlyRecovery || tries == 200 {
+		if err := read(); !IsReadOnlyDatabase(err) || tries == 200 {
 			return err
 		}
 		time.Sleep(5 * time.Millisecond)
 	}
 }
 
-var errReadonlyRecovery = sqlite3.ErrReadonly.Extend(1)
+// read is pastRecovery outside a transaction. Inside one, a refusal is of a write.
+func (q Queries) read(read func() error) error {
+	if _, pooled := q.conn.(contextConn); pooled {
+		return pastRecovery(read)
+	}
+	return read()
+}
+
+// rowScan reads one row.
+type rowScan func(into ...any) error
+
+func (scan rowScan) Scan(into ...any) error { return scan(into...) }
+
+func (q Queries) row(query string, args ...any) rowScan {
+	return func(into ...any) error {
+		return q.read(func() error { return q.conn.QueryRow(query, args...).Scan(into...) })
+	}
+}
 
 // unsharedOptions are what SQLite needs to read a database whose WAL index is missing and cannot be made, or "".
 // Every process leaves that index behind, so the database is then a copy that nobody has open.

@@ -60,7 +60,7 @@ func (tx *Tx) putSentGit(r *redact.Redactor, t Turn) error {
 
 // TaskOf returns the pk of an entry's task, which is 0 until it has one, and what git says of that task.
 func (q Queries) TaskOf(entry int64) (pk int64, git memory.TaskStatus, err error) {
-	err = q.conn.QueryRow(`SELECT coalesce(t.pk, 0), coalesce(t.git, '') FROM entries e LEFT JOIN tasks t ON t.pk = e.task
+	err = q.row(`SELECT coalesce(t.pk, 0), coalesce(t.git, '') FROM entries e LEFT JOIN tasks t ON t.pk = e.task
 		WHERE e.pk = ?`, entry).Scan(&pk, &git)
 	return pk, git, err
 }

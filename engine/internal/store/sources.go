@@ -80,7 +80,7 @@ func (tx *Tx) DeleteSource(path string) error {
 // ToolTotals fills in what has been captured from a tool.
 func (q Queries) ToolTotals(status *memory.ToolStatus) error {
 	var last sql.Null[int64]
-	err := q.conn.QueryRow(`SELECT count(*), coalesce(sum(max(size, 0)), 0), coalesce(sum(skipped), 0),
+	err := q.row(`SELECT count(*), coalesce(sum(max(size, 0)), 0), coalesce(sum(skipped), 0),
 		(SELECT count(*) FROM sessions WHERE tool = ?1 AND author = ''),
 		(SELECT active_at FROM entries WHERE tool = ?1 AND +author = '' ORDER BY ts DESC LIMIT 1)
 		FROM sources WHERE tool = ?1`, status.ID).Scan(&status.Transcripts, &status.Bytes, &status.SkippedLines, &status.Sessions, &last)
@@ -90,7 +90,7 @@ func (q Queries) ToolTotals(status *memory.ToolStatus) error {
 
 // Totals fills in the size of the store.
 func (q Queries) Totals(status *memory.Status) error {
-	return q.conn.QueryRow(`SELECT (SELECT count(*) FROM projects), count(*), coalesce(sum(asks), 0)
+	return q.row(`SELECT (SELECT count(*) FROM projects), count(*), coalesce(sum(asks), 0)
 		- (SELECT count(*) FROM entries WHERE link_of IS NOT NULL) FROM sessions WHERE asks > 0`).
 		Scan(&status.Projects, &status.Sessions, &status.Entries)
 }

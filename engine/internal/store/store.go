@@ -193,7 +193,7 @@ func (q Queries) exec(query string, args ...any) error {
 // value reads one value, and gives the zero value when there is no row.
 func value[T any](q Queries, query string, args ...any) (T, error) {
 	var v sql.Null[T]
-	err := pastRecovery(func() error { return q.conn.QueryRow(query, args...).Scan(&v) })
+	err := q.row(query, args...).Scan(&v)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
@@ -203,7 +203,7 @@ func value[T any](q Queries, query string, args ...any) (T, error) {
 // collect reads all rows. The result is never nil.
 func collect[T any](q Queries, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
 	all := []T{}
-	err := pastRecovery(func() error {
+	err := q.read(func() error {
 		rows, err := q.conn.Query(query, args...)
 		if err != nil {
 			return err

@@ -269,7 +269,7 @@ func (q Queries) TurnOf(entry int64) (TaskTurn, error) {
 
 // TaskTotals counts a task's asks, and lists its sessions, oldest first, and its latest turns' files, the most edited first.
 func (q Queries) TaskTotals(task int64) (asks int, sessions, files []string, err error) {
-	err = q.conn.QueryRow(`SELECT (SELECT count(*) FROM entries WHERE task = ?1 AND NOT rewound),
+	err = q.row(`SELECT (SELECT count(*) FROM entries WHERE task = ?1 AND NOT rewound),
 		(SELECT json_group_array(DISTINCT (SELECT id FROM sessions WHERE pk = session))
 			FROM (SELECT DISTINCT session FROM entries INDEXED BY entries_task WHERE task = ?1)),
 		(SELECT json_group_array(path) FROM (SELECT path FROM (SELECT pk FROM entries WHERE task = ?1 AND NOT rewound ORDER BY ts DESC LIMIT 1000) e

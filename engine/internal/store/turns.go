@@ -119,7 +119,7 @@ type storedTurn struct {
 }
 
 func (q Queries) storedTurn(id string) (old storedTurn, err error) {
-	err = q.conn.QueryRow(`SELECT e.pk, e.session, e.claim, e.active_at, e.digest, e.source, s.id, e.author
+	err = q.row(`SELECT e.pk, e.session, e.claim, e.active_at, e.digest, e.source, s.id, e.author
 		FROM entries e JOIN sessions s ON s.pk = e.session WHERE e.id = ?`, id).
 		Scan(&old.pk, &old.session, &old.claim, &old.activeAt, &old.digest, &old.source, &old.sessionID, &old.author)
 	if errors.Is(err, sql.ErrNoRows) {

@@ -63,7 +63,7 @@ func (q Queries) UnembeddedNotes(after int64, limit int) ([]Note, error) {
 
 // CountEmbedded counts the items that the index has dealt with, and those that wait.
 func (q Queries) CountEmbedded() (done, waiting int, err error) {
-	err = q.conn.QueryRow(`SELECT (SELECT count(*) FROM embedded), (SELECT count(*) FROM entries e WHERE `+unembeddedEntry+`) +
+	err = q.row(`SELECT (SELECT count(*) FROM embedded), (SELECT count(*) FROM entries e WHERE `+unembeddedEntry+`) +
 		(SELECT count(*) FROM notes n WHERE `+unembeddedNote+`)`).
 		Scan(&done, &waiting)
 	return done, waiting, err
