@@ -17,7 +17,6 @@ import (
 	"membridge/engine/internal/models"
 	"membridge/engine/internal/pipeline"
 	"membridge/engine/internal/project"
-	"membridge/engine/internal/publish"
 	"membridge/engine/internal/setup"
 	"membridge/engine/internal/tasks"
 	"membridge/engine/internal/teamsync"
@@ -31,8 +30,6 @@ const (
 	settle = 100 * time.Millisecond
 	// tickEvery is how often the things that cannot be watched are looked at.
 	tickEvery = time.Second
-	// glanceEvery is how often our context files are looked at, since git hides them until we see that they were taken over.
-	glanceEvery = 500 * time.Millisecond
 	// In mid-turn, syncs are this many times as far apart as one takes, so that their share of a core is the same
 	// for a turn of any length.
 	midTurnFactor = 75
@@ -79,9 +76,6 @@ type watchLoop struct {
 	// gitStamp reads where the latest projects' repositories stand, and gitSeen is its last answer.
 	gitStamp func() string
 	gitSeen  string
-	// takenStamp and takenSeen are the same for our context files.
-	takenStamp func() string
-	takenSeen  string
 	// synced wakes afterSyncs.
 	synced chan struct{}
 }
@@ -163,8 +157,6 @@ func (l *watchLoop) run(ctx context.Context) {
 	tick := time.NewTicker(tickEvery)
 	settled := time.After(0)
 	defer tick.Stop()
-	glance := time.NewTicker(glanceEvery)
-	defer glance.Stop()
 	for {
 		select {
 		case <-ctx.Done():
@@ -176,7 +168,7 @@ func (l *watchLoop) run(ctx context.Context) {
 		case <-tick.C:
 			l.full = l.full || l.watcher.RootAppeared() || time.Now().After(l.nextFull) ||
 				l.settingsStamp() != l.stamp
-			l.noticeChange(l.gitStamp, &l.gitSeen)
+			l.noticeGit()
 			if l.waiting != nil && time.Now().After(l.waitingDue) {
 				l.changed = append([]string{}, l.changed...)
 			}
@@ -184,8 +176,6 @@ func (l *watchLoop) run(ctx context.Context) {
 			again, full := l.runner.TakeLate()
 			l.again = l.again || again
 			l.full = l.full || full
-		case <-glance.C:
-			l.noticeChange(l.takenStamp, &l.takenSeen)
 		case <-settled:
 			settled = nil
 			l.sync(ctx)
@@ -231,7 +221,7 @@ func (l *watchLoop) sync(ctx context.Context) {
 		l.midTurnAt = time.Now()
 		l.midTurnCost = time.Since(began)
 	} else {
-		l.watchProjects(ctx)
+		l.gitStamp = tasks.RecentStamp(ctx, l.env)
 	}
 	if ctx.Err() != nil {
 		return
@@ -301,19 +291,13 @@ func (l *watchLoop) noticeSettings(ctx context.Context) {
 	}
 }
 
-// watchProjects chooses the repositories and the context files to watch.
-func (l *watchLoop) watchProjects(ctx context.Context) {
-	l.gitStamp = tasks.RecentStamp(ctx, l.env)
-	l.takenStamp = publish.TakenStamp(ctx, l.env)
-}
-
-// noticeChange asks for a sync of the recent projects once a stamp differs from the last one seen.
-func (l *watchLoop) noticeChange(read func() string, seen *string) {
-	if read == nil {
+// noticeGit asks for a sync of the recent projects once one of their repositories has changed.
+func (l *watchLoop) noticeGit() {
+	if l.gitStamp == nil {
 		return
 	}
-	if stamp := read(); stamp != *seen {
-		*seen = stamp
+	if stamp := l.gitStamp(); stamp != l.gitSeen {
+		l.gitSeen = stamp
 		l.recent = true
 	}
 }

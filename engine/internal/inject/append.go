@@ -51,7 +51,7 @@ func DeleteOwn(checkout, name string) error {
 	return nil
 }
 
-// IsUsers reports whether a project file exists and is not one that we generated.
+// IsUsers reports whether a project file holds more than our block.
 func IsUsers(checkout, name string) bool {
 	f, err := openFolder(checkout, true)
 	if err != nil {
@@ -59,5 +59,5 @@ func IsUsers(checkout, name string) bool {
 	}
 	defer f.close()
 	text, info, err := f.read(name)
-	return err == nil && info != nil && !isGenerated(text)
+	return err == nil && info != nil && (text == "" || !holdsOnlyBlock(text))
 }

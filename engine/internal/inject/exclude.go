@@ -13,16 +13,6 @@ const excludeFile = "info/exclude"
 
 func excludeMarkers() markers { return markers{"# membridge:begin", "# membridge:end"} }
 
-// exclusions are our patterns in the exclude file.
-func (r *run) exclusions() []string {
-	data, _ := os.ReadFile(filepath.Join(r.repo.CommonDir, excludeFile))
-	return patternsIn(string(data))
-}
-
-func patternsIn(text string) []string {
-	return strings.FieldsFunc(excludeMarkers().body(text), func(c rune) bool { return c == '\n' })
-}
-
 // fromTop is name as seen from the top of the worktree.
 func (r *run) fromTop(name string) string {
 	prefix, _ := filepath.Rel(r.repo.Checkout, r.checkout)
@@ -33,35 +23,34 @@ func (r *run) patternFor(name string) string {
 	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(r.fromTop(name))
 }
 
-// inOtherWorktrees calls visit for each other worktree's file of this name.
-func (r *run) inOtherWorktrees(name string, visit func(f *folder, name string, generated bool)) {
+// inOtherWorktrees reports whether another worktree has a file of this name whose text matches.
+func (r *run) inOtherWorktrees(name string, matches func(text string) bool) bool {
 	if !r.inGit {
-		return
+		return false
 	}
-	name = r.fromTop(name)
 	here, _ := os.Stat(r.repo.Checkout)
-	for _, dir := range r.repo.Worktrees() {
+	return slices.ContainsFunc(r.repo.Worktrees(), func(dir string) bool {
 		if info, err := os.Stat(dir); err != nil || os.SameFile(info, here) {
-			continue
+			return false
 		}
-		if f, err := openFolder(dir, r.folder.dryRun); err == nil {
-			if text, info, _ := f.read(name); info != nil {
-				visit(f, name, isGenerated(text))
-			}
-			f.close()
+		f, err := openFolder(dir, true)
+		if err != nil {
+			return false
 		}
-	}
+		defer f.close()
+		text, info, _ := f.read(r.fromTop(name))
+		return info != nil && matches(text)
+	})
 }
 
-func (r *run) usersElsewhere(name string) (found bool) {
-	r.inOtherWorktrees(name, func(_ *folder, _ string, generated bool) { found = found || !generated })
-	return found
+// isUsersElsewhere reports whether hiding a name from git would hide the user's file in another worktree.
+func (r *run) isUsersElsewhere(name string) bool {
+	return r.inOtherWorktrees(name, func(text string) bool { return !isGenerated(text) })
 }
 
-// setExcluded adds or drops our pattern for name.
-func (r *run) setExcluded(name string, excluded bool) error {
-	pattern := r.patternFor(name)
-	if !r.inGit || slices.Contains(r.exclusions(), pattern) == excluded {
+// hide lists in the exclude file those of some files that are generated, here or in another worktree, and drops the rest.
+func (r *run) hide(files []*file) error {
+	if !r.inGit {
 		return nil
 	}
 	common, err := openFolder(r.repo.CommonDir, r.folder.dryRun)
@@ -72,9 +61,11 @@ func (r *run) setExcluded(name string, excluded bool) error {
 	made, _ := r.journal.get(excludeKey)
 	empty := false
 	done, err := common.edit(excludeFile, 0o644, func(text string, exists bool) (string, bool, error) {
-		patterns := slices.DeleteFunc(patternsIn(text), func(p string) bool { return p == pattern })
-		if excluded {
-			patterns = append(patterns, pattern)
+		old := strings.FieldsFunc(excludeMarkers().body(text), func(c rune) bool { return c == '\n' })
+		patterns := r.exclusions(old, files)
+		empty = len(patterns) == 0
+		if slices.Equal(patterns, old) {
+			return text, exists, nil
 		}
 		if !exists {
 			made = record{Created: true, Dirs: common.missingDirs(excludeFile)}
@@ -82,7 +73,6 @@ func (r *run) setExcluded(name string, excluded bool) error {
 				return "", false, err
 			}
 		}
-		empty = len(patterns) == 0
 		text, err := excludeMarkers().put(text, strings.Join(patterns, "\n"))
 		return text, text != "" || !made.Created, err
 	})
@@ -94,26 +84,20 @@ func (r *run) setExcluded(name string, excluded bool) error {
 	return r.journal.drop(excludeKey)
 }
 
-// release drops the exclusion of a file that is no longer ours here, unless another worktree needs it.
-// A name that the user has taken is given up everywhere, since git is about to see those files too.
-func (r *run) release(name string, taken bool) error {
-	if !r.inGit || !slices.Contains(r.exclusions(), r.patternFor(name)) {
-		return nil
-	}
-	needed := false
-	r.inOtherWorktrees(name, func(f *folder, name string, generated bool) {
-		if !taken {
-			needed = needed || generated
-			return
+func (r *run) exclusions(old []string, files []*file) []string {
+	patterns := slices.Clone(old)
+	hasGeneratedBlock := func(text string) bool { return strings.Contains(text, noticeStart) }
+	for _, f := range files {
+		pattern := r.patternFor(f.name)
+		switch {
+		case hasNotice(f.body) && !f.tracked:
+			patterns = append(patterns, pattern)
+		// A file that could not be rewritten may still hold an earlier release's brief.
+		case f.unusable != nil && hasGeneratedBlock(f.text):
+		case slices.Contains(old, pattern) && !r.inOtherWorktrees(f.name, hasGeneratedBlock):
+			patterns = slices.DeleteFunc(patterns, func(p string) bool { return p == pattern })
 		}
-		done, err := f.edit(name, 0o644, func(text string, exists bool) (string, bool, error) {
-			if !hasNotice(briefMarkers().body(text)) {
-				return text, exists, nil
-			}
-			return withBrief(name, "")(text, exists)
-		})
-		r.note(done)
-		needed = needed || err != nil
-	})
-	return r.setExcluded(name, needed)
+	}
+	slices.Sort(patterns)
+	return slices.Compact(patterns)
 }

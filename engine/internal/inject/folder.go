@@ -214,7 +214,7 @@ func (f *folder) stage(name, text string, mode fs.FileMode) (string, error) {
 	}
 	_, err = file.WriteString(text)
 	_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
-	if err == nil && path.Dir(name) != ownDir {
+	if err == nil && path.Dir(name) != ownDir && name != briefFile {
 		err = file.Sync()
 	}
 	err = errors.Join(err, file.Close())

@@ -55,7 +55,7 @@ func walk(ctx context.Context, checkout string) []string {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && (!slices.Contains(known, name) || !readFile(f, name).generated):
+		case !entry.IsDir() && (!slices.Contains(known, name) || !readFile(f, name).ours):
 			files = append(files, name)
 		}
 		return nil

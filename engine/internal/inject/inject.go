@@ -1,4 +1,4 @@
-// Package inject puts the brief into a project's context files, and takes it out again without a trace.
+// Package inject leads agents to the brief through a project's files, and takes it all out again without a trace.
 package inject
 
 import (
@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,18 +24,17 @@ type Request struct {
 	Targets []string
 	// Tools are installed or in use here, and Hooked are those that have our hooks.
 	Tools, Hooked []string
-	// Brief is "" when there is nothing to say, which takes our block and files out.
+	// Brief is "" when there is nothing to say, which takes our blocks and files out.
 	Brief string
-	// Instruction is one line that follows the brief wherever a tool without our hooks reads it.
-	Instruction string
-	// Files maps a name inside .membridge/ to its content. brief.md defaults to Brief.
+	// Block is the brief as the context files may hold it, in the mode "files".
+	Block string
+	// Files maps a name inside .membridge/ to its content.
 	Files                map[string][]byte
 	CommitMemory, DryRun bool
-	// Bar, when set, takes our block and files out whatever there is to say.
+	// Bar, when set, takes our blocks and files out whatever there is to say.
 	Bar Bar
-	// BriefOnly leaves the other files in .membridge/ as they are, and lets Answers stand in for git.
+	// BriefOnly leaves the working tree as it is, and starts no git.
 	BriefOnly bool
-	Answers   *Answers
 }
 
 // Bar is why a checkout may hold none of our files: a Delivery's Reason and Detail.
@@ -57,17 +55,12 @@ type run struct {
 	repo     git.Repo
 	inGit    bool
 	result   Result
-	// foreign marks files whose block someone else committed; tooLong names, by tool, a file with no room.
-	foreign map[*file]bool
-	tooLong map[string]string
-	// nested are the names of the context files that git tracks in subfolders.
-	nested []string
-	// hasOwnBrief is set once .membridge/brief.md is ours to point to.
-	hasOwnBrief bool
+	// tracked holds, in lower case, the files that we asked about and git tracks.
+	tracked []string
 }
 
 func start(l Ledger, checkout string, dryRun bool) (*run, error) {
-	r := &run{checkout: checkout, foreign: map[*file]bool{}, tooLong: map[string]string{}}
+	r := &run{checkout: checkout}
 	var err error
 	r.journal, err = openJournal(l, checkout, dryRun)
 	if err != nil {
@@ -86,7 +79,7 @@ func isProject(checkout string) bool {
 	return filepath.IsAbs(checkout) && filepath.Dir(checkout) != filepath.Clean(checkout) && !os.SameFile(info, homeInfo)
 }
 
-// Apply brings a checkout's context files and .membridge/ into line with the request.
+// Apply brings a checkout's brief, context files and .membridge/ into line with the request.
 func Apply(ctx context.Context, l Ledger, req Request) Result {
 	if !isProject(req.Checkout) {
 		return Result{}
@@ -128,54 +121,35 @@ func Remove(ctx context.Context, l Ledger, checkout string, dryRun bool) Result 
 }
 
 func (r *run) apply(ctx context.Context, req Request) {
-	req.Targets = slices.Clone(req.Targets)
-	for i, name := range req.Targets {
-		req.Targets[i] = path.Clean(filepath.ToSlash(name))
+	if req.Bar.Reason != "" || req.Brief == "" {
+		req.Brief, req.Block, req.Files = "", "", nil
 	}
-	req.Brief = strings.TrimSpace(req.Brief)
-	if req.Bar.Reason != "" {
-		req.Brief = ""
+	r.putBrief(strings.TrimSpace(req.Brief))
+	if req.BriefOnly {
+		return
 	}
-	p := &plan{run: r, Request: req, files: map[string]*file{}}
-	real := map[string]*file{}
-	own := ownFiles(req)
-	asked := r.ownNames(own)
-	for _, name := range knownFiles(slices.Concat(req.Targets, r.journal.names(briefKind))) {
-		f := readFile(r.folder, name)
-		if real[f.name] == nil {
-			real[f.name] = f
-			if r.folder.isDirect(f.name) {
-				asked = append(asked, f.name)
-			}
-		}
-		p.files[name], p.files[f.name] = real[f.name], real[f.name]
-	}
-	seen, err := req.Answers.ask(ctx, r, asked, req.BriefOnly)
+	p, err := r.survey(ctx, req)
 	if err != nil {
 		r.result.Problems = append(r.result.Problems, memory.Problem{
 			Code: "inject_git", Severity: "error", Path: r.checkout,
-			Message: fmt.Sprintf("Nothing was changed in %s, since git could not say which files it tracks: %v", r.checkout, err),
+			Message: fmt.Sprintf("No file was changed in %s, since git could not say which ones it tracks: %v", r.checkout, err),
 			Fix:     "Check that `git status` works in that folder.",
 		})
 		return
 	}
-	for name, f := range real {
-		f.visibility = seen[name]
-	}
-	r.writeOwnFiles(own, req, seen)
+	r.writeLogs(req)
 	p.decide()
-	for _, name := range slices.Sorted(maps.Keys(real)) {
-		f := real[name]
-		if _, recorded := r.journal.get(briefKind + name); recorded || f.unusable == nil {
-			if err := r.write(f); err != nil {
-				f.body, f.unusable = "", err
-				r.fail(name, err)
-			}
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		f := p.files[name]
+		if name != f.name {
+			continue
+		}
+		if err := r.write(f); err != nil {
+			f.body, f.unusable = "", err
+			r.fail(name, err)
 		}
 	}
-	if req.Brief == "" {
-		r.tidyOwn(seen)
-	}
+	r.failAt(filepath.Join(r.repo.CommonDir, excludeFile), r.hide(slices.Collect(maps.Values(p.files))))
 	for _, id := range req.Tools {
 		if tool, _ := agents.Lookup(id); len(tool.Context) > 0 {
 			r.report(p.delivery(tool))
@@ -206,19 +180,20 @@ func (r *run) report(d memory.Delivery) {
 	})
 }
 
-// write carries out the plan for one file. Memory is only ever on disk while git cannot see it:
-// the exclusion comes before the file, and goes after the block.
+// write carries out the plan for one file.
 func (r *run) write(f *file) error {
-	if f.unusable != nil {
-		return f.unusable
-	}
 	key := briefKind + f.name
-	if r.foreign[f] {
+	made, recorded := r.journal.get(key)
+	switch {
+	case f.unusable != nil && recorded:
+		return f.unusable
+	case f.unusable != nil:
+		return nil
+	case f.committed:
 		return r.journal.drop(key)
 	}
-	made, _ := r.journal.get(key)
-	generate := hasNotice(f.body)
 	if f.body != "" {
+		made.Created = !f.isUsers()
 		if !f.exists {
 			made.Dirs = append(r.folder.missingDirs(f.name), made.Dirs...)
 			made.Dirs = made.Dirs[:min(len(made.Dirs), strings.Count(f.name, "/"))]
@@ -227,51 +202,28 @@ func (r *run) write(f *file) error {
 			return err
 		}
 	}
-	if generate && !f.ignored {
-		if err := r.setExcluded(f.name, true); err != nil {
-			return fmt.Errorf("it cannot be listed in .git/%s: %w", excludeFile, err)
-		}
-	}
-	edit := withBrief(f.name, f.body)
-	if f.tracked && f.generated {
-		edit = func(text string, exists bool) (string, bool, error) {
-			text, err := briefMarkers().put(text, f.body)
-			return text, exists, err
-		}
-	}
-	done, err := r.folder.edit(f.name, 0o644, edit)
-	if err != nil {
-		return err
-	}
+	done, err := r.folder.edit(f.name, 0o644, f.withBlock)
 	if f.body == "" && done.Action == "updated" {
 		done.Action = "restored"
 	}
 	r.note(done)
-	if !generate {
-		if err := r.release(f.name, f.isUsers() || r.usersElsewhere(f.name)); err != nil {
-			return err
-		}
-	}
-	if f.body != "" {
-		return nil
+	if err != nil || f.body != "" {
+		return err
 	}
 	r.folder.prune(made.Dirs...)
 	return r.journal.drop(key)
 }
 
-// withBrief sets the block. A generated file goes when its block does.
-func withBrief(name, body string) change {
-	return func(text string, exists bool) (string, bool, error) {
-		generate := hasNotice(body)
-		if body == "" && isGenerated(text) || !exists && !generate {
-			return "", false, nil
-		}
-		if !exists {
-			text = headerOf(name)
-		}
-		text, err := briefMarkers().put(text, body)
-		return text, true, err
+// withBlock sets the block. A file of ours goes when its block does, unless someone has just written in it.
+func (f *file) withBlock(text string, exists bool) (string, bool, error) {
+	if f.body == "" && (!exists || !f.isUsers() && holdsOnlyBlock(text)) {
+		return "", false, nil
 	}
+	if !exists {
+		text = headerOf(f.name)
+	}
+	text, err := briefMarkers().put(text, f.body)
+	return text, true, err
 }
 
 func (r *run) note(done memory.FileChange) {
@@ -281,9 +233,10 @@ func (r *run) note(done memory.FileChange) {
 	}
 }
 
-// fail reports, once, why a file was left alone. A nil error is no failure.
-func (r *run) fail(name string, err error) {
-	where := filepath.Join(r.checkout, name)
+func (r *run) fail(name string, err error) { r.failAt(filepath.Join(r.checkout, name), err) }
+
+// failAt reports, once, why a file was left alone. A nil error is no failure.
+func (r *run) failAt(where string, err error) {
 	if err == nil || slices.ContainsFunc(r.result.Problems, func(p memory.Problem) bool { return p.Path == where }) {
 		return
 	}

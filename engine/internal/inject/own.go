@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"membridge/engine/internal/git"
 )
 
 const (
@@ -24,75 +26,54 @@ const (
 
 var errVisible = errors.New("git would commit it")
 
-// derived are the files in .membridge/ that every Apply rebuilds.
+// derived are the files in .membridge/ that are made from the store, by this release or an earlier one.
 func derived() []string { return []string{"brief.md", "memory.md", "memory.json", "plan.json"} }
 
-func ownFiles(req Request) map[string][]byte {
-	files := map[string][]byte{}
-	if req.Brief != "" {
-		files["brief.md"] = []byte(req.Brief + "\n")
-		maps.Copy(files, req.Files)
-		if req.Instruction != "" && len(req.unhooked()) > 0 {
-			files["brief.md"] = []byte(strings.TrimSpace(string(files["brief.md"])) + "\n" + req.Instruction + "\n")
+// writeLogs writes the request's files in .membridge/, and deletes the other derived ones.
+func (r *run) writeLogs(req Request) {
+	for _, name := range derived() {
+		if req.Files[name] == nil && !r.tracks(path.Join(ownDir, name)) {
+			r.deleteOwn(name, deleted)
 		}
 	}
-	return files
-}
-
-// ownNames are the paths in .membridge/ that Apply must ask git about.
-func (r *run) ownNames(files map[string][]byte) []string {
-	if !r.folder.isDirect(ownDir) {
-		return nil
-	}
-	names := []string{ownIgnore, ownSummaries, ownDir + "/handoff.md"}
-	for _, name := range slices.AppendSeq(derived(), maps.Keys(files)) {
-		names = append(names, path.Join(ownDir, name))
-	}
-	return names
-}
-
-func (r *run) writeOwnFiles(files map[string][]byte, req Request, seen map[string]visibility) {
-	if len(files) == 0 {
+	if len(req.Files) == 0 {
+		r.tidyOwn()
 		return
 	}
-	if !r.folder.isDirect(ownDir) {
-		r.fail(ownDir, errLink)
-		return
-	}
-	rules, hidden := ignoreAll, false
+	rules := ignoreAll
 	if req.CommitMemory {
 		rules += ignoreMemory
 	}
+	if err := r.putIgnore(rules); err != nil {
+		r.fail(ownDir, err)
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(req.Files)) {
+		full := path.Join(ownDir, name)
+		if r.tracks(full) && !req.CommitMemory {
+			r.fail(full, errVisible)
+			continue
+		}
+		r.fail(full, r.putOwn(name, req.Files[name]))
+	}
+}
+
+// putIgnore writes .membridge/.gitignore, unless the user has edited or committed it.
+func (r *run) putIgnore(rules string) error {
+	if !r.folder.isDirect(ownDir) {
+		return errLink
+	}
 	done, err := r.folder.edit(ownIgnore, 0o644, func(text string, exists bool) (string, bool, error) {
-		hidden = !exists || text == ignoreAll || text == ignoreAll+ignoreMemory
-		if !hidden || exists && seen[ownIgnore].tracked {
-			hidden = text == ignoreAll
+		if exists && (!isOurIgnore(text) || r.tracks(ownIgnore)) {
 			return text, true, nil
 		}
 		return rules, true, nil
 	})
-	if r.note(done); err != nil {
-		r.fail(ownIgnore, err)
-		return
-	}
-	for _, name := range derived() {
-		_, written := r.journal.get(ownKind + name)
-		if written && !req.BriefOnly && files[name] == nil && !seen[path.Join(ownDir, name)].tracked {
-			r.deleteOwn(name, deleted)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		full := path.Join(ownDir, name)
-		committable := req.CommitMemory && strings.Contains(ignoreMemory, "!"+name+"\n")
-		if v := seen[full]; !committable && (v.tracked || !hidden && !v.ignored) {
-			r.fail(full, errVisible)
-		} else {
-			err := r.putOwn(name, files[name])
-			r.hasOwnBrief = r.hasOwnBrief || err == nil && full == ownBrief
-			r.fail(full, err)
-		}
-	}
+	r.note(done)
+	return err
 }
+
+func isOurIgnore(text string) bool { return text == ignoreAll || text == ignoreAll+ignoreMemory }
 
 func (r *run) putOwn(name string, data []byte) error {
 	full := path.Join(ownDir, name)
@@ -138,15 +119,14 @@ func (r *run) removeOwn(ctx context.Context) {
 	if !r.folder.isDirect(ownDir) {
 		return
 	}
-	seen, err := r.askGit(ctx, names)
-	if err != nil {
+	if err := r.askGit(ctx, names); err != nil {
 		return // apply reports it
 	}
-	if !seen[ownSummaries].tracked {
+	if !r.tracks(ownSummaries) {
 		r.deleteOwn(path.Base(ownSummaries), deleted)
 	}
 	for _, name := range r.journal.names(ownKind) {
-		if made, _ := r.journal.get(ownKind + name); made.Sum != "" && !seen[path.Join(ownDir, name)].tracked {
+		if made, _ := r.journal.get(ownKind + name); made.Sum != "" && !r.tracks(path.Join(ownDir, name)) {
 			r.deleteOwn(name, func(text string, exists bool) (string, bool, error) {
 				return text, exists && (sum(text) != made.Sum || name == "team.json" || name == "project-context.md"), nil
 			})
@@ -154,30 +134,52 @@ func (r *run) removeOwn(ctx context.Context) {
 	}
 }
 
-// tidyOwn deletes the derived files, and then the folder unless it still has something to hide.
-func (r *run) tidyOwn(seen map[string]visibility) {
-	for _, name := range derived() {
-		if !seen[path.Join(ownDir, name)].tracked {
-			r.deleteOwn(name, deleted)
-		}
-	}
+// tidyOwn deletes .membridge/ unless it still has something to hide.
+func (r *run) tidyOwn() {
 	entries, _ := fs.ReadDir(r.folder.root.FS(), ownDir)
-	needed := seen[ownIgnore].tracked
+	needed := r.tracks(ownIgnore)
 	for _, entry := range entries {
 		name := entry.Name()
 		if strings.HasSuffix(name, tempSuffix) {
 			r.deleteOwn(name, deleted)
 		} else if name != ".gitignore" && name != "team.json" && !slices.Contains(derived(), name) {
-			needed = needed || !seen[path.Join(ownDir, name)].tracked
+			needed = needed || !r.tracks(path.Join(ownDir, name))
 		}
 	}
 	if len(entries) > 0 && !needed {
 		r.deleteOwn(".gitignore", func(text string, exists bool) (string, bool, error) {
-			return text, exists && !strings.HasPrefix(text, ignoreAll), nil
+			return text, exists && !isOurIgnore(text), nil
 		})
 		r.folder.prune(ownDir)
 	}
 }
+
+// CheckHidden fails unless a file in .membridge/ may hold private text: git neither tracks it nor would add it.
+func CheckHidden(ctx context.Context, checkout, name string) error {
+	r, err := start(nil, checkout, true)
+	if err != nil {
+		return err
+	}
+	defer r.folder.close()
+	full := path.Join(ownDir, name)
+	if !r.folder.isDirect(full) {
+		return fmt.Errorf("cannot write %s: %w", r.folder.abs(full), errLink)
+	}
+	if err := r.askGit(ctx, []string{full}); err != nil {
+		return err
+	}
+	rules, info, err := r.folder.read(ownIgnore)
+	if err == nil && info != nil && !isOurIgnore(rules) {
+		_, err = git.Run(ctx, checkout, "check-ignore", "-q", full) // it fails unless the file is ignored
+	}
+	if err != nil || r.tracks(full) {
+		return fmt.Errorf("cannot write %s: %w", r.folder.abs(full), errVisible)
+	}
+	return nil
+}
+
+// IsExposed reports whether CheckHidden failed because of what git does with the file.
+func IsExposed(err error) bool { return errors.Is(err, errVisible) }
 
 // WriteOwn writes one file in .membridge/. With a ledger, Remove deletes the file unless it was edited;
 // pass nil for a file that holds the user's words.

@@ -38,7 +38,7 @@ func (r *run) putStatic(name, marker, body string) error {
 	wasGenerated := false
 	done, err := r.folder.edit(name, 0o644, func(text string, exists bool) (string, bool, error) {
 		if body != "" {
-			// The file is about to be meant for git, so memory leaves it first.
+			// The file is about to be meant for git, so our hidden pointer leaves it first.
 			wasGenerated = isGenerated(text)
 			if wasGenerated {
 				text = ""
@@ -57,7 +57,7 @@ func (r *run) putStatic(name, marker, body string) error {
 		done.Action = "restored"
 	}
 	if r.note(done); err == nil && wasGenerated {
-		return r.release(name, true)
+		return r.hide([]*file{{name: name}})
 	}
 	if err != nil || body != "" {
 		return err

@@ -8,7 +8,6 @@ import (
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/git"
-	"membridge/engine/internal/inject"
 	"membridge/engine/internal/projects"
 	"membridge/engine/internal/publish"
 	"membridge/engine/internal/store"
@@ -23,9 +22,8 @@ const mostRetries = 10
 type Runner struct {
 	env        *core.Env
 	background *git.Background
-	// answers spares a pass in mid-turn from asking git again, and begun is the revision at which the last pass began.
-	answers inject.Answers
-	begun   int64
+	// begun is the revision at which the last pass began.
+	begun int64
 	// following admits a few projects at a time to follow git.
 	following chan struct{}
 }

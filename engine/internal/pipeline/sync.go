@@ -255,9 +255,6 @@ func (p *pass) writeFiles(ctx context.Context) error {
 	request := publish.Request{Rules: p.rules, DryRun: p.DryRun}
 	request.Background = p.background()
 	request.MidTurn = p.MidTurn
-	if p.runner != nil {
-		request.Answers = &p.runner.answers
-	}
 	request.Withdrawing = func(ctx context.Context, dir string) error { return handoff.Strip(ctx, p.env, dir) }
 	if p.Project != "" {
 		only, _, err := projects.Find(ctx, p.env, p.Project)

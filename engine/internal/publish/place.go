@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -56,14 +55,12 @@ func (all *places) addHome(home string, tool agents.Tool) {
 }
 
 // bar says why nothing may be written in a project's checkout, or is empty. It is given the checkouts inside that one.
-func (all places) bar(r *core.Rules, p store.Project, dir string, inside []store.Checkout) inject.Bar {
+func (all places) bar(p store.Project, dir string, inside []store.Checkout) inject.Bar {
 	switch {
 	case all.isGlobal(dir):
 		return inject.Bar{Reason: "shared", Detail: "A tool reads its instructions for every project from this folder."}
 	case holdsProjects(p, dir, inside):
 		return inject.Bar{Reason: "shared", Detail: "The projects inside this folder would read a file put here."}
-	case cmp.Or(p.Inject, r.Inject) != "files" && inject.IgnoresNothing(dir):
-		return inject.Bar{Reason: "unignored", Detail: "This folder's version control cannot be told to ignore our files."}
 	}
 	return inject.Bar{}
 }
@@ -118,22 +115,6 @@ func holdsRepository(dir string) bool {
 		level = next
 	}
 	return false
-}
-
-// TakenStamp returns a function whose answer changes when someone else writes in a file that holds our block,
-// in one of the projects last worked in.
-func TakenStamp(ctx context.Context, env *core.Env) func() string {
-	recent, _ := env.Store(ctx).RecentProjects(core.WatchedProjects) // the next full sync looks at them all anyway
-	var published []string
-	for _, p := range recent {
-		checkouts, _ := env.Store(ctx).Checkouts(p.ID)
-		for _, checkout := range checkouts {
-			if checkout.Published != "" {
-				published = append(published, checkout.Path)
-			}
-		}
-	}
-	return inject.TakenStamp(env.Store(ctx), published)
 }
 
 // CommittedBriefs reports each project whose last commit holds a brief, unless the user chose that.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -64,7 +65,6 @@ func InjectRequest(
 	all := slices.Concat(tools.installed, used)
 	slices.Sort(all)
 	reader := r.Reader(dir, "")
-	reader.Committable = IsCommittable(r, p, dir)
 	rendered, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
 	due := rendered.Due
 	request := inject.Request{
@@ -83,17 +83,37 @@ func InjectRequest(
 	if err != nil {
 		return request, due, err
 	}
-	request.Bar = loadPlaces(env).bar(r, p, dir, inside)
+	request.Bar = loadPlaces(env).bar(p, dir, inside)
 	// A folder in which only probes and observers ran has nobody to brief.
 	if idle, err := env.Store(ctx).HasOnlyIdleScripts(p.ID); idle || err != nil {
 		request.Brief = ""
 		return request, due, err
 	}
+	if request.Mode == "files" {
+		reader.Committable = true
+		if request.Block, _, err = recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens); err != nil {
+			return request, due, err
+		}
+	}
 	consent, err := env.Store(ctx).Meta(SummariesConsent)
-	if r.Distill.Enabled && consent != "" {
-		request.Instruction = summary.StandingInstruction
+	if r.Distill.Enabled && consent != "" && hasUnhookedTool(request) {
+		request.Brief = withInstruction(request.Brief)
+		request.Block = withInstruction(request.Block)
 	}
 	return request, due, err
+}
+
+func hasUnhookedTool(request inject.Request) bool {
+	return slices.ContainsFunc(agents.Configurable(), func(tool agents.Tool) bool {
+		return slices.Contains(request.Tools, tool.ID) && !slices.Contains(request.Hooked, tool.ID)
+	})
+}
+
+func withInstruction(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.TrimSpace(text) + "\n" + summary.StandingInstruction
 }
 
 // SummariesConsent is set from the first set-up of hooks until the last is removed.
@@ -107,9 +127,8 @@ type Request struct {
 	DryRun  bool
 	// Only, when not nil, leaves out all other projects.
 	Only []store.Project
-	// MidTurn rewrites only the briefs, with what Answers holds of git. The next run does the rest.
+	// MidTurn rewrites only the briefs in git's directories. The next run does the rest.
 	MidTurn bool
-	Answers *inject.Answers
 	// Background, when set, has a project left for a later run if git is slow there.
 	Background *git.Background
 	// Withdrawing is called for a checkout whose files are about to be taken away, for those that others made.
@@ -190,8 +209,7 @@ func (p *publisher) wants(ctx context.Context, checkout store.Checkout) bool {
 	return !p.project.Paused && !project.IsTooBroad(checkout.Path) && projects.PausedBy(p.Rules, checkout.Path) == ""
 }
 
-// withdraw takes what we generated out of a checkout that is no longer kept up to date. Left there, it would
-// go stale, and a file that the user then took over would stay hidden from git.
+// withdraw takes what we generated out of a checkout that is no longer kept up to date, where it would go stale.
 func (p *publisher) withdraw(ctx context.Context, checkout store.Checkout) error {
 	if !project.IsDir(checkout.Path) {
 		return nil
@@ -228,7 +246,7 @@ func (p *publisher) dropExcludedSummaries(ctx context.Context, dir string) error
 // key changes whenever anything that a checkout's files are made from may have.
 func (p *publisher) key(dir string, inside []store.Checkout) string {
 	files := inject.Fingerprint(dir, p.Rules.TargetsOf(p.project))
-	bar := p.places.bar(p.Rules, p.project, dir, inside)
+	bar := p.places.bar(p.project, dir, inside)
 	return store.ID(core.Build.Version, fmt.Sprint(p.project.Revision, p.tools, bar), p.Rules.Stamp, core.BranchAt(dir), files)
 }
 
@@ -255,21 +273,25 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	if err != nil {
 		return err
 	}
-	if request.Brief != "" && !encrypting && !p.MidTurn {
+	wantsLog := request.Mode == "files" || request.CommitMemory
+	if wantsLog && request.Brief != "" && !encrypting && !p.MidTurn {
 		if request.Files, err = recall.MemoryFiles(ctx, p.env, p.Rules, p.project, checkout.Path); err != nil {
 			return err
 		}
 	}
 	request.DryRun = p.DryRun
 	request.BriefOnly = p.MidTurn
-	request.Answers = p.Answers
 	result := inject.Apply(ctx, db, request)
-	checkout.Published = p.key(checkout.Path, inside)
 	checkout.Due = due
 	if p.MidTurn {
+		// It looked at no context file, so the problems on record stand.
+		core.AddToReport(&p.report.SyncReport, memory.SyncReport{Files: result.Changes})
+		p.report.Due = core.Earlier(p.report.Due, due)
 		checkout.Published = unfinished
+		return db.WriteUnannounced(func(tx *store.Tx) error { return tx.SetPublished(checkout) })
 	}
-	if err := p.record(ctx, checkout, result); err != nil || ctx.Err() != nil || p.MidTurn {
+	checkout.Published = p.key(checkout.Path, inside)
+	if err := p.record(ctx, checkout, result); err != nil || ctx.Err() != nil {
 		return err
 	}
 	return projects.RefreshIdentity(ctx, p.env, p.project)
@@ -295,7 +317,7 @@ func (p *publisher) record(ctx context.Context, checkout store.Checkout, result 
 		checkout.Due = time.Now().Add(hungRest)
 	case slices.ContainsFunc(result.Problems, isFailure):
 		checkout.Published = unfinished
-	case !p.MidTurn:
+	default:
 		projects.NoteSlowGit(ctx, p.env, checkout.Path, false)
 	}
 	p.report.Due = core.Earlier(p.report.Due, checkout.Due)
