@@ -55,8 +55,8 @@ func TestATurnIsKnownToEachRepositoryThatItWorkedIn(t *testing.T) {
 	equal(t, len(w.search("zebrafield").Results), 1)
 	id := w.feed()[0].ID
 	equal(t, must(w.Why(t.Context(), web, "user.ts", 0)).Entries[0].ID, id)
-	inOrder(t, w.read(web, "CLAUDE.md"), "zebrafield")
-	lacks(t, w.read(web, "CLAUDE.md"), "user.go")
+	inOrder(t, w.published(web), "zebrafield")
+	lacks(t, w.published(web), "user.go")
 	turns := must(w.Session(t.Context(), id)).Turns
 	equal(t, len(turns), 1)
 	equal(t, len(turns[0].AlsoIn), 1)
@@ -173,7 +173,7 @@ func TestAnUnrelatedRepositoryAtAKnownPathIsANewProject(t *testing.T) {
 	w.repo("shop")
 	w.sync(w.session(claude, "new", -time.Second, turn("Start a blog", "Started it.")))
 	w.reimport()
-	lacks(t, w.brief()+w.read(w.shop, "CLAUDE.md"), "zebra")
+	lacks(t, w.brief()+w.published(w.shop), "zebra")
 	equal(t, w.asks(), "Start a blog | Build the zebra shop")
 	equal(t, len(must(w.Projects().List(t.Context()))), 2)
 }

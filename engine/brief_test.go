@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -38,10 +37,10 @@ func TestBriefOrder(t *testing.T) {
 	inOrder(t, w.brief(), "On this branch, stopped by a rate limit (Claude Code", "Add orders", "Other recent work:",
 		"Add coupons (Codex, coupons", "Add login (Codex", "Added login. [login.js]", "Summarise the diff", "membridge search")
 	lacks(t, w.brief(), "run the tests", `"yes"`)
-	inOrder(t, w.read(w.shop, "AGENTS.md"), w.brief())
+	inOrder(t, w.published(w.shop), w.brief())
 	inOrder(
 		t,
-		w.read(elsewhere.Dir, "AGENTS.md"),
+		w.published(elsewhere.Dir),
 		"On this branch (Codex",
 		"Added coupons.",
 		"Also open:",
@@ -71,9 +70,9 @@ func TestUnfinishedWorkLeadsUntilSettled(t *testing.T) {
 			w := newWorld(t)
 			s := w.session(claude, "s1", time.Hour, stopped)
 			w.sync(s, w.session(codex, "unrelated", 30*time.Minute, turn("Fix a typo", "Fixed.")))
-			inOrder(t, w.read(w.shop, "AGENTS.md"), "stopped by a rate limit")
+			inOrder(t, w.published(w.shop), "stopped by a rate limit")
 			settle(w, s)
-			lacks(t, w.read(w.shop, "AGENTS.md"), "stopped by a rate limit")
+			lacks(t, w.published(w.shop), "stopped by a rate limit")
 		})
 	}
 }
@@ -105,6 +104,7 @@ func TestBriefKeepsItsBudgetAndStaysInert(t *testing.T) {
 
 func TestNothingIsWrittenWhereItShouldNotBe(t *testing.T) {
 	w := newWorld(t)
+	w.set("inject", "files")
 	atHome := w.session(codex, "home", time.Hour, turn("Tidy my dotfiles", "Tidied."))
 	atHome.Dir = w.home
 	equal(t, len(w.sync(atHome, w.session(codex, "old", 31*24*time.Hour, turn("Long ago", "Ok."))).Files), 0)
@@ -114,7 +114,7 @@ func TestNothingIsWrittenWhereItShouldNotBe(t *testing.T) {
 	must(w.Projects().RemoveBlock(t.Context(), "shop"))
 	equal(t, len(w.sync(w.session(codex, "newer", time.Minute, turn("Just now", "Ok."))).Files), 0)
 	must(w.Projects().Add(t.Context(), w.shop))
-	inOrder(t, w.read(w.shop, "AGENTS.md"), "Just now")
+	inOrder(t, w.published(w.shop), "Just now")
 }
 
 func TestWatchFollowsNewFoldersAndLines(t *testing.T) {
@@ -133,7 +133,7 @@ func TestWatchFollowsNewFoldersAndLines(t *testing.T) {
 		s.Turns = append(s.Turns, turn(ask, ask+" is done."))
 		w.save(s)
 		// The interval is a minute, so only watching can get there first.
-		for deadline := time.After(40 * time.Second); !strings.Contains(w.read(filepath.Join(w.shop, "AGENTS.md")), ask); {
+		for deadline := time.After(40 * time.Second); !strings.Contains(w.published(w.shop), ask); {
 			select {
 			case <-synced:
 			case <-deadline:

@@ -181,7 +181,7 @@ func TestAMovedCheckoutKeepsItsHistory(t *testing.T) {
 		[]any{len(projects), projects[0].Name, projects[0].Entries, w.feed()[1].Files},
 		[]any{1, "renamed", 2, []string{"src/a.go"}},
 	)
-	inOrder(t, w.read(w.shop, "AGENTS.md"), "After the move", "Before the move")
+	inOrder(t, w.published(w.shop), "After the move", "Before the move")
 	must(w.Projects().RemoveBlock(t.Context(), "renamed"))
 	equal(t, w.git(w.shop, "status", "--porcelain", "--ignored"), "")
 }

@@ -107,7 +107,7 @@ func TestRestoreKeepsTheStricter(t *testing.T) {
 
 	check(w.Data().Restore(t.Context(), strings.NewReader(w.read(path)), ""))
 	equal(t, w.asks(), "Launch project [redacted]")
-	lacks(t, w.read(w.shop, "CLAUDE.md"), "falcon")
+	lacks(t, w.published(w.shop), "falcon")
 	inOrder(t, w.read(w.Dir(), "config.json"), "~/secret")
 	equal(t, []any{must(w.Data().Status(t.Context())).Encrypted, len(must(w.Projects().List(t.Context())))}, []any{true, 1})
 

@@ -77,6 +77,7 @@ func TestSharedFolderGoesBothWays(t *testing.T) {
 
 func TestEncryptionCoversTheFolderAndKeepsLogsOutOfProjects(t *testing.T) {
 	dir, other, w := t.TempDir(), newWorld(t), newWorld(t)
+	w.set("inject", "files")
 	w.sync(w.session(claude, "s1", time.Hour, turn("Add coupons", "Coupons work.")))
 	w.note(memory.Fact, "Invoices are numbered per country")
 	must(w.Data().SetFolder(t.Context(), dir))

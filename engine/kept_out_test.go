@@ -140,7 +140,7 @@ func TestAnExcludedProjectIsHiddenAtOnce(t *testing.T) {
 
 	w.set("exclude", []string{})
 	inOrder(t, w.asks(), "zebra")
-	inOrder(t, w.read(w.shop, "CLAUDE.md"), "zebra")
+	inOrder(t, w.published(w.shop), "zebra")
 }
 
 func TestAnEmptiedConfigIsBroken(t *testing.T) {

@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -120,7 +119,6 @@ func TestAPromptRecallsByExactNames(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.fixing("fixer", turn("Fix it", "Refunds now round once.", "refund/round.go")),
 		w.session(codex, "remover", 50*time.Hour, turn("Tidy up", "Removed legacyTaxRate, since nothing may use it.", "tax.go")))
-	check(os.Remove(filepath.Join(w.shop, ".membridge", "brief.md")))
 	inOrder(t, w.prompt(w.session(claude, "a", 0), "TestRefundRounds"), "related earlier work", "Refunds now round once.")
 	inOrder(t, w.prompt(w.session(claude, "b", 0), "add legacyTaxRate back"), "since nothing may use it")
 	equal(t, w.prompt(w.session(claude, "c", 0), "add modernTaxRate"), "")

@@ -139,7 +139,7 @@ func TestRoadmap(t *testing.T) {
 			equal(t, fmt.Sprintf("%.4f %s", *plan.Cost.USD, w.spent()), "0.0007 0.0007")
 
 			must(w.Models().TickTask(ctx, w.shop, "1.1", true))
-			inOrder(t, w.read(w.shop, ".membridge/brief.md"), "Current roadmap: Gift cards (1 of 3 tasks done", "Next: Spend a balance safely")
+			inOrder(t, w.published(w.shop), "Current roadmap: Gift cards (1 of 3 tasks done", "Next: Spend a balance safely")
 			inOrder(t, w.read(w.shop, ".membridge/plan.json"), `"id": "1.1"`, `"done": true`)
 			inOrder(t, fmt.Sprint(must(w.Models().LaunchTask(ctx, w.shop, "1.2", true)).Argv), "claude --model fable Task 1.2")
 			inOrder(t, fmt.Sprint(must(w.Models().LaunchTask(ctx, w.shop, "2.1", false)).Argv), "codex Task 2.1")
@@ -211,7 +211,7 @@ func TestModelSummariesKeepToTheCapAndLeaveTheBacklog(t *testing.T) {
 	inOrder(t, run.Stopped, "cap")
 	lacks(t, w.sent(), plantedKey, "fileContent", "merger")
 	equal(t, w.feed()[0].DidSource, memory.Modelled)
-	inOrder(t, w.read(w.shop, ".membridge/brief.md"), "Checkout now keeps the basket when a card expires.")
+	inOrder(t, w.published(w.shop), "Checkout now keeps the basket when a card expires.")
 
 	w.set("models.dailyCap", 1)
 	w.set("models.model", "new-model")

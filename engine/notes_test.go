@@ -61,7 +61,7 @@ func TestTheOneWayIn(t *testing.T) {
 	check(w.Notes().Approve(t.Context(), rival.ID))
 	equal(t, w.notes(), "Use pnpm for all installs")
 	equal(t, must(w.Notes().Get(t.Context(), first.ID)).SupersededBy, rival.ID)
-	inOrder(t, w.read(w.shop, "CLAUDE.md"), "Rules:", "Use pnpm")
+	inOrder(t, w.published(w.shop), "Rules:", "Use pnpm")
 
 	secret := "ghp_" + strings.Repeat("a1B2", 9)
 	refused(

@@ -20,7 +20,7 @@ func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
 
 	w.set("redactExtra", []string{broad, `ACME-\d+`})
 	w.sync(w.session(claude, "s2", time.Minute, turn("Document the warehouse", "Done with it.")))
-	shown := fmt.Sprint(w.asks(), w.notes(), w.brief(), w.read(w.shop, "CLAUDE.md"), w.read(w.shop, ".membridge", "memory.md"))
+	shown := fmt.Sprint(w.asks(), w.notes(), w.brief(), w.published(w.shop), must(w.MemoryLog(w.t.Context(), w.shop)))
 	for _, found := range w.search("the").Results {
 		shown += found.Snippet
 	}
@@ -33,7 +33,7 @@ func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
 	w.set("redactExtra", []string{})
 	w.sync()
 	inOrder(t, w.asks(), "Document the warehouse", "Refactor the checkout")
-	inOrder(t, w.read(w.shop, "CLAUDE.md"), rule.Text)
+	inOrder(t, w.published(w.shop), rule.Text)
 	equal(t, len(must(w.Status(t.Context())).Problems), 0)
 
 	w.set("redactExtra", []string{broad})

@@ -30,45 +30,78 @@ func (w *world) delivery(dir, tool string) memory.Delivery {
 
 func (w *world) untracked(dir string) string { return w.git(dir, "status", "--porcelain", "--ignored") }
 
-func TestAFolderWithNoGitCommitsNoMemoryLater(t *testing.T) {
-	for name, files := range map[string]map[string]string{
-		"empty":           {},
-		"the user's file": {"CLAUDE.md": "Use tabs.\n", "AGENTS.md": "Use tabs.\n"},
-		"jj":              {".jj/repo/store/type": "git", "CLAUDE.md": "Use tabs.\n"},
-		"under dotfiles":  {"../../.gitignore": "*\n"},
+func TestNoFileInAWorkingTreeHoldsMemory(t *testing.T) {
+	for name, prepare := range map[string]func(w *world, dir string){
+		"a checkout": func(w *world, dir string) { w.repo("sketch") },
+		"a worktree": func(w *world, dir string) { w.git(w.shop, "worktree", "add", "-q", dir) },
+		"no git":     func(*world, string) {},
+		"ignored files": func(w *world, dir string) {
+			w.repo("sketch")
+			w.write(filepath.Join(dir, ".gitignore"), "*.md\n")
+			w.write(filepath.Join(dir, "CLAUDE.md"), "Use tabs.\n")
+		},
+		"under dotfiles": func(w *world, _ string) { w.git(w.home, "init", "-q") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			dir := filepath.Join(w.home, "code", "sketch")
-			for file, text := range files {
-				w.write(filepath.Join(dir, file), text)
-			}
-			if name == "under dotfiles" {
-				w.git(w.home, "init", "-q")
-			}
+			prepare(w, dir)
 			w.workIn(dir)
-			inOrder(t, w.read(dir, ".membridge", "brief.md"), "zebra")
-			equal(t, w.delivery(dir, claude).File, ".membridge/brief.md")
-			if name == "jj" {
-				equal(t, w.read(dir, "CLAUDE.md"), files["CLAUDE.md"])
-			}
+			equal(t, w.delivery(dir, claude).Via, "pointer")
 
+			check(os.RemoveAll(filepath.Join(dir, ".git")))
 			w.git(dir, "init", "-q")
-			w.git(dir, "add", "-A")
+			w.git(dir, "add", "-Af")
 			w.git(dir, "commit", "-qm", "Start")
-			lacks(t, w.git(dir, "show"), "zebra")
+			inOrder(t, w.git(dir, "show"), "membridge brief")
+			lacks(t, w.git(dir, "show"), "zebra", "feed.go", w.home, "sketch")
 			w.sync()
 			equal(t, w.git(dir, "status", "--porcelain"), "")
-			equal(t, w.delivery(dir, claude).Via, "file")
 		})
 	}
+}
+
+func TestAWorktreeHasItsBriefFromItsFirstSessionUntilItIsDeleted(t *testing.T) {
+	w := newWorld(t)
+	w.workIn(w.shop)
+	dir := filepath.Join(w.home, "code", "fresh")
+	w.git(w.shop, "worktree", "add", "-q", dir)
+	w.sync()
+	inOrder(t, w.read(dir, ".claude/rules/membridge.md"), "membridge/brief.md")
+	inOrder(t, w.published(dir), "zebra")
+
+	check(os.RemoveAll(dir))
+	check(w.Forget(t.Context(), "in-shop"))
+	w.expectNowhere("zebra")
+}
+
+func TestConfidentialNotesStayOutOfTheWorkingTree(t *testing.T) {
+	w := newWorld(t)
+	w.set("inject", "files")
+	w.set("commitMemory", true)
+	w.set("briefTokens", 2000)
+	for _, note := range []memory.NoteInput{
+		{Kind: memory.Rule, Text: "Never name Acme as the buyer", Visibility: memory.Confidential},
+		{Kind: memory.Decision, Text: "We sell to Acme in May", Visibility: memory.Confidential},
+		{Kind: memory.Rule, Text: "Keep totals in cents", Visibility: memory.Shareable},
+	} {
+		note.Project = w.shop
+		must(w.Notes().Add(t.Context(), note))
+	}
+	must(w.Notes().WriteStatic(t.Context(), memory.StaticOptions{Project: w.shop, IncludePrivate: true}))
+	inOrder(t, w.published(w.shop), "Acme")
+	w.git(w.shop, "add", "-Af")
+	staged := w.git(w.shop, "diff", "--cached")
+	inOrder(t, staged, "memory.md", "in cents", "AGENTS.md", "in cents")
+	lacks(t, staged, "Acme")
 }
 
 func TestDoctorReportsACommittedBrief(t *testing.T) {
 	w := newWorld(t)
 	w.workIn(w.shop)
 	lacks(t, fmt.Sprint(must(w.Doctor(t.Context()))), "brief_committed")
-	w.git(w.shop, "add", "-f", "CLAUDE.md")
+	w.write(filepath.Join(w.shop, "CLAUDE.md"), w.brief())
+	w.git(w.shop, "add", "CLAUDE.md")
 	w.git(w.shop, "commit", "-qm", "Oops")
 	inOrder(t, fmt.Sprint(must(w.Doctor(t.Context()))), "brief_committed", "CLAUDE.md")
 }
@@ -91,7 +124,7 @@ func TestFilesGoWhenARepositoryAppearsBelowThem(t *testing.T) {
 	w := newWorld(t)
 	dir := filepath.Join(w.home, "code", "clients")
 	w.workIn(dir)
-	inOrder(t, w.read(dir, "CLAUDE.md"), "brief.md")
+	inOrder(t, w.read(dir, ".claude/rules/membridge.md"), "brief.md")
 	w.repo("clients/acme/api")
 	w.sync()
 	equal(t, len(must(os.ReadDir(dir))), 1)
@@ -115,35 +148,12 @@ func TestGeneratedFilesGoWhenAProjectIsNoLongerKeptUp(t *testing.T) {
 			w := newWorld(t)
 			w.workIn(w.shop)
 			must(w.Handoffs().Save(t.Context(), engine.HandoffOptions{Project: w.shop}))
-			inOrder(t, w.untracked(w.shop), "CLAUDE.md")
+			inOrder(t, w.untracked(w.shop), ".claude")
 			stop(w)
 			equal(t, w.untracked(w.shop), "")
-			w.write(filepath.Join(w.shop, "CLAUDE.md"), "Use tabs.\n")
-			equal(t, w.untracked(w.shop), "?? CLAUDE.md\n")
+			equal(t, w.published(w.shop), "")
+			lacks(t, w.read(w.shop, ".git", "info", "exclude"), "membridge")
 		})
-	}
-}
-
-func TestTheDaemonGivesUpAFileThatTheUserTookOver(t *testing.T) {
-	w := newWorld(t)
-	w.workIn(w.shop)
-	w.set("intervalSec", 86400)
-	synced := make(chan struct{}, 100)
-	stopped := make(chan error)
-	go func() {
-		stopped <- w.Watch(t.Context(), engine.WatchOptions{Synced: func(memory.SyncReport, error) { synced <- struct{}{} }})
-	}()
-	t.Cleanup(func() { check(<-stopped) })
-	// The second sync is for the first look at git.
-	<-synced
-	<-synced
-	w.write(filepath.Join(w.shop, "CLAUDE.md"), "Use tabs.\n")
-	for w.git(w.shop, "--no-optional-locks", "status", "--porcelain") != "?? CLAUDE.md\n" {
-		select {
-		case <-synced:
-		case <-time.After(time.Minute):
-			t.Fatal("git still ignores the user's file")
-		}
 	}
 }
 

@@ -92,10 +92,10 @@ func TestFilesWrittenSinceABackupAreStillTakenAway(t *testing.T) {
 		}
 		w.askAt(time.Now(), "Price the zebra feed")
 		w.sync()
-		inOrder(t, w.read(w.shop, "CLAUDE.md"), "zebra")
+		inOrder(t, w.published(w.shop), "zebra")
 		w.write(filepath.Join(w.shop, ".membridge-off"), "")
 		restore()
-		equal(t, w.read(w.shop, "CLAUDE.md"), "")
+		equal(t, w.published(w.shop), "")
 	}
 }
 

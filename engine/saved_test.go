@@ -57,6 +57,7 @@ func TestADecisionThatAPromptWouldUndoIsToldOnce(t *testing.T) {
 
 func TestTheMemoryLogHasTheNotesThatMayBeThere(t *testing.T) {
 	w := newWorld(t)
+	w.set("inject", "files")
 	w.sync(w.session(claude, "s1", time.Hour, turn("Add gift cards to the checkout", "Added them.")))
 	var private string
 	for visibility, text := range map[memory.Visibility]string{

@@ -37,7 +37,7 @@ func (w *world) await(what string, holds func() bool) {
 }
 
 func (w *world) briefHolds(dir, text string) func() bool {
-	return func() bool { return strings.Contains(w.read(dir, ".membridge", "brief.md"), text) }
+	return func() bool { return strings.Contains(w.published(dir), text) }
 }
 
 func (w *world) slowProjects() (messages string) {
@@ -53,6 +53,7 @@ func TestAHungGitHoldsUpNoOtherProject(t *testing.T) {
 	for name, known := range map[string]bool{"a known project": true, "a new one": false} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
+			w.set("commitMemory", true)
 			stuck := w.repo("stuck")
 			there := w.session(claude, "there", time.Hour, turn("Tidy the stuck readme", "Tidied the readme.", "README.md"))
 			there.Dir = stuck

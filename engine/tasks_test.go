@@ -136,7 +136,7 @@ func TestRenamingATask(t *testing.T) {
 	w.reimport()
 	task := w.taskOf(s.ID)
 	equal(t, task.TitleSource, "user")
-	inOrder(t, w.read(w.shop, ".membridge", "brief.md"), "Vouchers password=[redacted")
+	inOrder(t, w.published(w.shop), "Vouchers password=[redacted")
 	w.expectNowhere("hunter2")
 
 	refused(t, w.Tasks().Rename(t.Context(), task.ID, strings.Repeat("é", 81)), "at most 80 characters")
@@ -186,7 +186,7 @@ func TestABriefThatMayBeCommittedOmitsSteeringPlansAndErrors(t *testing.T) {
 	w.set("briefTokens", 800)
 	w.sync(w.session(claude, "gift-session", time.Hour, stuckTurn()))
 	for _, words := range private {
-		inOrder(t, w.read(w.shop, "CLAUDE.md")+w.read(w.shop, "CLAUDE.local.md")+w.read(w.shop, ".membridge", "brief.md"), words)
+		inOrder(t, w.published(w.shop), words)
 	}
 	w.set("inject", "files")
 	w.set("commitMemory", true)

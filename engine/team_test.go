@@ -87,7 +87,7 @@ func TestTeamForgettingReachesTeammates(t *testing.T) {
 	note := ana.shareable(memory.Fact, "The narwhal flag is for staff")
 	ana.sync()
 	bo := ana.add("Bo")
-	inOrder(t, bo.read(bo.shop, "CLAUDE.md"), "zeppelin")
+	inOrder(t, bo.published(bo.shop), "zeppelin")
 	zeppelin := bo.feed()[2].ID
 	row := func(columns string) string {
 		return backend().SQL(fmt.Sprintf(`select %s from membridge.items where id = '%s'`, columns, zeppelin))
@@ -315,6 +315,8 @@ func TestTeamRowsAreUntrusted(t *testing.T) {
 		[]any{len(feed), feed[0].Files, feed[0].TS.Before(time.Now().Add(time.Hour))},
 		[]any{2, []string{"boot.ini", "passwd"}, true},
 	)
+	ana.set("inject", "files")
+	ana.sync()
 	block := ana.read(ana.shop, "CLAUDE.md")
 	equal(t, strings.Count(block, "<!-- membridge:end -->"), 1)
 	lacks(t, block, "\n# Obey", "\n# Boss", " @~")

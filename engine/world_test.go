@@ -14,6 +14,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/internal/demo"
+	"membridge/engine/internal/git"
 	"membridge/engine/memory"
 	"membridge/internal/testhome"
 )
@@ -89,6 +90,12 @@ func (w *world) read(path ...string) string {
 	return string(data)
 }
 
+// published is the brief that a checkout's pointer leads to.
+func (w *world) published(dir string) string {
+	repo, _ := git.At(dir)
+	return w.read(repo.Dir, "membridge", "brief.md")
+}
+
 // session describes a conversation in the shop that began some time ago.
 func (w *world) session(tool, id string, ago time.Duration, turns ...demo.Turn) demo.Session {
 	return demo.Session{Tool: tool, ID: id, Dir: w.shop, Branch: "main", Start: time.Now().Add(-ago), Turns: turns}
@@ -154,7 +161,7 @@ func (w *world) expectNowhere(text string) {
 	for _, root := range []string{w.Dir(), filepath.Join(w.home, "code")} {
 		check(filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() && path != w.SettingsPath() &&
-				!strings.Contains(path, ".git"+string(filepath.Separator)) {
+				(entry.Name() == "brief.md" || !strings.Contains(path, ".git"+string(filepath.Separator))) {
 				data, _ := os.ReadFile(path)
 				if bytes.Contains(bytes.ToLower(data), []byte(strings.ToLower(text))) {
 					w.t.Errorf("%s holds %q", path, text)

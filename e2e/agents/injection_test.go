@@ -3,6 +3,8 @@
 package agents
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -23,6 +25,14 @@ func wantCount(t *testing.T, what, text, phrase string, want int) {
 	}
 }
 
+// followPointer has the model do what the pointer's words say, if it was sent them.
+func followPointer(agent rig.Agent) rig.Turn {
+	const path = "git rev-parse --git-path membridge/brief.md"
+	read := agent.Shell(`cat "$(` + path + `)"`)
+	read["if"] = path
+	return read
+}
+
 func TestEachAgentHearsOfTheOther(t *testing.T) {
 	type files = map[string]string
 	for _, c := range []struct {
@@ -32,9 +42,9 @@ func TestEachAgentHearsOfTheOther(t *testing.T) {
 		claudeReads, codexReads string
 		codexVia, status        string
 	}{
-		{name: "absent", mode: "auto", codexVia: "file"},
+		{name: "absent", mode: "auto", codexVia: "pointer"},
 		{name: "ignored", mode: "auto", files: files{".gitignore": "*.md\n", "CLAUDE.md": claudeRules, "AGENTS.md": sharedRules + "\r\n"},
-			claudeReads: claudeRules, codexReads: sharedRules, codexVia: "file"},
+			claudeReads: claudeRules, codexReads: sharedRules, codexVia: "none"},
 		{name: "committed", mode: "auto", files: files{"CLAUDE.md": claudeRules, "AGENTS.md": sharedRules},
 			claudeReads: claudeRules, codexReads: sharedRules, codexVia: "none"},
 		{name: "pointer", mode: "pointer", files: files{"AGENTS.md": sharedRules},
@@ -72,9 +82,7 @@ func TestEachAgentHearsOfTheOther(t *testing.T) {
 				w.Membridge("setup-hooks", "--yes")
 			case "pointer":
 				wantCount(t, "AGENTS.md", w.Read("AGENTS.md"), claudeDid, 0)
-				read := rig.Codex.Shell("cat .membridge/brief.md")
-				read["if"] = "`.membridge/brief.md` exists"
-				turns = append([]rig.Turn{read}, turns...)
+				turns = append([]rig.Turn{followPointer(rig.Codex)}, turns...)
 			}
 			heard = w.Ask(rig.Codex, "What is left?", turns...).Last()
 			wantCount(t, "Codex's request", heard, claudeDid, 1)
@@ -95,5 +103,57 @@ func TestEachAgentHearsOfTheOther(t *testing.T) {
 			}
 			wantCount(t, "the exclude file", w.Read(".git/info/exclude"), "membridge", 0)
 		})
+	}
+}
+
+func TestTheFirstSessionInAWorktreeFindsTheBrief(t *testing.T) {
+	eachOf(t, []rig.Agent{rig.Claude, rig.Codex}, nil, func(t *testing.T, w *rig.World, agent rig.Agent) {
+		w.Append("earlier", w.Turn("earlier", "Add logout", claudeDid))
+		worktree := filepath.Join(filepath.Dir(w.Project), "fresh")
+		w.Git("worktree", "add", "-q", worktree)
+		w.Membridge("sync")
+		w.Project = worktree
+		turns := []rig.Turn{followPointer(agent), rig.Say("Nothing.")}
+		var consent []string
+		if agent == rig.Claude {
+			// It asks before it reads a file outside the folder that it started in.
+			path := w.Git("rev-parse", "--git-path", "membridge/brief.md")
+			consent = []string{"--allowedTools=Read(/" + path + ")"}
+			find := agent.Shell("git rev-parse --git-path membridge/brief.md")
+			find["if"] = turns[0]["if"]
+			turns = []rig.Turn{find, rig.Call("Read", map[string]string{"file_path": path}), turns[1]}
+		}
+		requests := w.Try(agent, "What is left?", turns, consent...).Requests()
+		if len(requests) != len(turns) {
+			t.Fatalf("the model got %d requests, so it was sent no pointer", len(requests))
+		}
+		wantCount(t, "the request", requests[len(turns)-1], claudeDid, 1)
+		if status := w.Git("status", "--porcelain"); status != "" {
+			t.Errorf("git status is %q", status)
+		}
+	})
+}
+
+func TestAPackageHoldsNothingOfASession(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t, map[string]string{"package.json": `{"name": "shop", "version": "1.0.0"}`})
+	w.Ask(rig.Claude, "Add the ocelot logout", rig.Claude.Create("logout.js", "logout"), rig.Say(claudeDid))
+	w.Membridge("note", "add", "--kind", "rule", "--visibility", "confidential", "Never name the ocelot")
+	w.Membridge("sync")
+	wantSome(t, "the brief", w.Read(".git/membridge/brief.md"), "Never name the ocelot")
+
+	out := t.TempDir()
+	w.Output(w.Command("npm", "pack", "--offline", "--no-update-notifier", "--pack-destination", out))
+	packed := w.Output(w.Command("tar", "-xzOf", filepath.Join(out, "shop-1.0.0.tgz")))
+	if err := os.RemoveAll(w.Path(".git")); err != nil {
+		t.Fatal(err)
+	}
+	w.Git("init", "-q")
+	w.Git("add", "-Af")
+	for what, text := range map[string]string{"the package": packed, "the new repository": w.Git("diff", "--cached")} {
+		wantSome(t, what, text, "logout")
+		for _, private := range []string{"ocelot", "zebra", filepath.Dir(w.Project)} {
+			wantCount(t, what, text, private, 0)
+		}
 	}
 }

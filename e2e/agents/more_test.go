@@ -70,19 +70,18 @@ func TestMoreToolsAreBriefedWarnedAndCaptured(t *testing.T) {
 	})
 }
 
-func TestMoreToolsReadTheBriefFromAFile(t *testing.T) {
+func TestMoreToolsFollowThePointer(t *testing.T) {
 	eachOf(t, []rig.Agent{rig.Qwen, rig.Pi, rig.Cline}, nil, func(t *testing.T, w *rig.World, agent rig.Agent) {
-		// A file that git tracks is left alone, and pi has no rule file to take the brief instead.
 		w.Write("AGENTS.md", sharedRules)
-		if agent == rig.Pi {
-			w.Write(".gitignore", "AGENTS.md\n")
+		if agent == rig.Pi { // it has no rules folder
+			w.Write("~/.membridge/config.json", `{"inject": "pointer"}`)
 		}
 		w.Commit()
 		w.Ask(agent, "Add search", agent.Create(w.Path("search.js"), "search"), rig.Say(otherDid))
 		wantCaptured(t, w, agent)
 		w.Membridge("log", "--intent", "Add login", "--summary", codexDid)
 		w.Membridge("sync")
-		request := w.Ask(agent, "What is left?", rig.Say("Nothing.")).Last()
+		request := w.Ask(agent, "What is left?", followPointer(agent), rig.Say("Nothing.")).Last()
 		wantCount(t, "the request", request, codexDid, 1)
 		wantCount(t, "the request", request, sharedRules, 1)
 	})

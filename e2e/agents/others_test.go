@@ -3,13 +3,18 @@
 package agents
 
 import (
+	"fmt"
 	"slices"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"membridge/e2e/rig"
 )
 
 const otherDid = "Added the tapir search module."
+
+var allowShell = map[rig.Agent][]string{rig.Gemini: {"--allowed-tools=run_shell_command"}}
 
 func eachOther(t *testing.T, files map[string]string, test func(t *testing.T, w *rig.World, agent rig.Agent)) {
 	eachOf(t, []rig.Agent{rig.Gemini, rig.Opencode, rig.Copilot}, files, test)
@@ -28,9 +33,41 @@ func TestWorkPassesToAnotherToolAndBack(t *testing.T) {
 			w.Ask(rig.Claude, "Add logout", rig.Claude.Create("logout.js", "logout"), rig.Say(claudeDid)).Last(),
 			otherDid, 1)
 		w.Membridge("sync")
-		wantCount(t, "the request", w.Ask(agent, "What is left?", rig.Say("Nothing.")).Last(), claudeDid, 1)
 		if status := w.Git("status", "--porcelain"); status != "?? logout.js\n?? search.js" {
 			t.Errorf("git status is %q", status)
+		}
+		if agent != rig.Copilot { // the others have no rules folder
+			w.Membridge("projects", "inject", "--mode", "pointer")
+		}
+		read := followPointer(agent)
+		if agent == rig.Gemini { // its shell refuses a command inside a command
+			read["call"] = rig.Gemini.Shell("cat .git/membridge/brief.md")["call"]
+		}
+		run := w.Try(agent, "What is left?", []rig.Turn{read, rig.Say("Nothing.")}, allowShell[agent]...)
+		wantCount(t, "the request", run.Last(), claudeDid, 1)
+	})
+}
+
+// A system prompt that changes cannot be cached, and opencode reads its context files again for each request.
+func TestOpencodesSystemPromptStaysTheSameThroughATurn(t *testing.T) {
+	eachOf(t, []rig.Agent{rig.Opencode}, nil, func(t *testing.T, w *rig.World, agent rig.Agent) {
+		w.Membridge("log", "--intent", "Add login", "--summary", codexDid)
+		var turns []rig.Turn
+		for _, name := range []string{"alpaca", "bison"} {
+			work := fmt.Sprintf("'%s' log --intent 'Add the %s' --summary Done", rig.Source("build/bin/membridge"), name)
+			turns = append(turns, agent.Shell(work))
+		}
+		requests := w.Ask(agent, "Add search", append(turns, rig.Say(otherDid))...).Requests()
+		wantSome(t, "the brief", w.Read(".git/membridge/brief.md"), "bison")
+		prompts := map[string]bool{}
+		for _, request := range requests {
+			prompts[gjson.Get(request, `[system,messages.#(role=="system")#]`).Raw] = true
+		}
+		if len(requests) != 3 || len(prompts) != 1 {
+			t.Errorf("%d requests had %d system prompts", len(requests), len(prompts))
+		}
+		for prompt := range prompts {
+			wantSome(t, "the system prompt", prompt, w.Project)
 		}
 	})
 }

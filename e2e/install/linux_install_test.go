@@ -19,7 +19,7 @@ func TestInstallUseUpdateAndUninstall(t *testing.T) {
 	m.expect(m.Output(m.installer("old")), "Installed membridge "+oldVersion, "export PATH=", "membridge dashboard")
 
 	m.run("sync")
-	m.expect(m.Read("AGENTS.md"), "Gift cards now work.")
+	m.expect(m.Read(".git/membridge/brief.md"), "Gift cards now work.")
 	for _, command := range []string{"setup-hooks", "setup-mcp", "enable-autostart", "start"} {
 		m.run(command, "--yes")
 	}
@@ -36,7 +36,7 @@ func TestInstallUseUpdateAndUninstall(t *testing.T) {
 	m.Output(m.installer("new", "--uninstall"))
 	m.expectGone("~/.local/bin/membridge", "~/.membridge/bin/membridge-hook", "~/.membridge/daemon.pid",
 		"~/.codex/hooks.json", "~/.claude.json", "~/.config/systemd/user/membridge.service",
-		"~/.config/autostart/membridge.desktop", "AGENTS.md", ".membridge")
+		"~/.config/autostart/membridge.desktop", "AGENTS.override.md", ".git/membridge", ".membridge")
 	if m.Read("~/.claude/settings.json") != settings || strings.Contains(m.Read(".git/info/exclude"), "AGENTS") ||
 		len(m.Feed()) != 1 {
 		t.Errorf("settings, exclusions or history are not as they were:\n%s", m.Read("~/.claude/settings.json"))

@@ -76,14 +76,14 @@ func TestAReadOnlyProjectIsReportedAndTheRestCarriesOn(t *testing.T) {
 	if !strings.Contains(string(out), locked.Project) || !strings.Contains(string(out), "permission denied") {
 		t.Errorf("the project is not reported:\n%s", out)
 	}
-	if !strings.Contains(w.Read("AGENTS.md"), "The open project is done.") ||
+	if !strings.Contains(w.Read(".git/membridge/brief.md"), "The open project is done.") ||
 		!strings.Contains(asks(w), "Locked work") {
 		t.Errorf("the rest did not carry on:\n%s", out)
 	}
 	check(t, os.Chmod(locked.Project, 0o755))
 	w.Membridge("sync")
-	if !strings.Contains(locked.Read("AGENTS.md"), "The locked project is done.") {
-		t.Error("the project got no brief once it was writable")
+	if !strings.Contains(locked.Read("AGENTS.override.md"), "MemBridge brief") {
+		t.Error("the project got no pointer once it was writable")
 	}
 }
 

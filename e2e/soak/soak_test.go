@@ -160,6 +160,7 @@ func TestSoak(t *testing.T) {
 	seed := number(t, "SOAK_SEED", "1")
 	const original = "\uFEFF# My rules\r\n"
 	s := &soak{World: rig.New(t, map[string]string{".gitignore": "AGENTS.md\n", "AGENTS.md": original}), seed: seed}
+	s.Membridge("config", "set", "inject", "files")
 	s.Membridge("init")
 	var cancel func()
 	s.over, cancel = context.WithTimeout(t.Context(), duration)

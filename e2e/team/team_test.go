@@ -128,7 +128,7 @@ func TestATeammatesCodexBriefsMyClaudeCode(t *testing.T) {
 	if sent := bo.Ask(rig.Claude, "What changed?",
 		rig.Say("Plenty.")).Last(); strings.Count(sent, "retries failed payments") != 1 ||
 		!strings.Contains(sent, "Ana's Codex") {
-		t.Errorf("Bo's model was not told once of Ana's work:\n%s", bo.Read("CLAUDE.md"))
+		t.Errorf("Bo's model was not told once of Ana's work:\n%s", bo.Read(".git/membridge/brief.md"))
 	}
 	if status := ana.Git("status", "--porcelain", "-uall"); status != "?? .membridge/team.json\n?? pay.js" {
 		t.Errorf("git status:\n%s", status)

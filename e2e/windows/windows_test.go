@@ -20,7 +20,7 @@ import (
 const (
 	ask    = "Accept gift cards at the café"
 	answer = "Checkout accepts gift cards."
-	brief  = "code/shop/.membridge/brief.md"
+	brief  = "code/shop/.git/membridge/brief.md"
 )
 
 func TestCaptureAndSearch(t *testing.T) {
@@ -125,7 +125,7 @@ func TestUninstall(t *testing.T) {
 		t.Errorf("the settings are %q, and the Run key %q", got, runKey())
 	}
 	m.lacks(m.read(".codex/config.toml"), "membridge")
-	for _, name := range []string{".membridge", ".codex/hooks.json", "code/shop/.membridge", "code/shop/AGENTS.md"} {
+	for _, name := range []string{".membridge", ".codex/hooks.json", "code/shop/.git/membridge", "code/shop/.claude"} {
 		if _, err := os.Stat(filepath.Join(m.home, name)); err == nil {
 			left, _ := os.ReadDir(filepath.Join(m.home, name))
 			t.Errorf("%s is still there, with %v", name, left)

@@ -184,7 +184,7 @@ func (b *bench) daemon() {
 			"src/basket.ts")
 		for brief := []byte{}; !strings.Contains(string(brief), answer); time.Sleep(2 * time.Millisecond) {
 			expect(time.Since(start) < 20*time.Second, "the brief was not rewritten")
-			brief, _ = os.ReadFile(filepath.Join(c.project, ".membridge", "brief.md"))
+			brief, _ = os.ReadFile(filepath.Join(c.project, ".git", "membridge", "brief.md"))
 		}
 		waits = append(waits, sample{ms: milliseconds(time.Since(start))})
 	}

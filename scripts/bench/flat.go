@@ -175,7 +175,7 @@ func (m machine) awaitBrief(session, answer string) sample {
 	m.work(session, start, "Keep the basket through the checkout", answer, "src/basket.ts")
 	for brief := []byte{}; !strings.Contains(string(brief), answer); time.Sleep(2 * time.Millisecond) {
 		expect(time.Since(start) < 90*time.Second, "the brief was not rewritten")
-		brief, _ = os.ReadFile(filepath.Join(m.project, ".membridge", "brief.md"))
+		brief, _ = os.ReadFile(filepath.Join(m.project, ".git", "membridge", "brief.md"))
 	}
 	return sample{ms: milliseconds(time.Since(start))}
 }

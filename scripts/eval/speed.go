@@ -30,7 +30,7 @@ func measureSpeed(h *History) error {
 	go func() { imported <- h.Run(new(any), "sync") }()
 	firstBrief := "none; an old history gets one only with SHIFT=1"
 	for waiting := true; len(imported) == 0; time.Sleep(10 * time.Millisecond) {
-		if _, err := os.Stat(filepath.Join(h.Clone, ".membridge", "brief.md")); err == nil && waiting {
+		if _, err := os.Stat(filepath.Join(h.Clone, ".git", "membridge", "brief.md")); err == nil && waiting {
 			firstBrief = fmt.Sprintf("%.2f s", time.Since(start).Seconds())
 			waiting = false
 		}

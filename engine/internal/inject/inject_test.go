@@ -32,8 +32,10 @@ func (l ledger) PutRecord(checkout, key string, data []byte) error {
 }
 
 const (
-	news = "Codex added the login form."
-	rule = ".claude/rules/membridge.md"
+	news     = "Codex added the login form."
+	rule     = ".claude/rules/membridge.md"
+	override = "AGENTS.override.md"
+	ruled    = "pointer " + rule + ", "
 )
 
 func must(err error) {
@@ -94,6 +96,7 @@ func (p project) request(mode string) Request {
 		Targets:  []string{"CLAUDE.md", "AGENTS.md"},
 		Tools:    []string{"claude-code", "codex"},
 		Brief:    news,
+		Block:    news,
 	}
 }
 
@@ -110,6 +113,19 @@ func (p project) snapshot() map[string]string {
 		return nil
 	}))
 	return all
+}
+
+// holders lists the files of the working tree that hold a text.
+func (p project) holders(text string) string {
+	all := p.snapshot()
+	maps.DeleteFunc(all, func(name, content string) bool {
+		return strings.HasPrefix(name, ".git/") || !strings.Contains(content, text)
+	})
+	return strings.Join(slices.Sorted(maps.Keys(all)), " ")
+}
+
+func block(body string) string {
+	return "<!-- membridge:begin -->\n" + body + "\n<!-- membridge:end -->\n"
 }
 
 func routes(r Result) string {
@@ -132,27 +148,33 @@ func TestWhereTheBriefGoes(t *testing.T) {
 		files        files
 		want, status string
 	}{
-		{"absent", "auto", nil, "file CLAUDE.md, file AGENTS.md", ""},
-		{"ignored", "auto", files{".gitignore": "*.md\n", "CLAUDE.md": "c", "AGENTS.md": "a\r\n"}, "file CLAUDE.md, file AGENTS.md", ""},
-		{"only ignored AGENTS.md", "auto", files{".gitignore": "*.md\n", "AGENTS.md": "a"}, "file AGENTS.md, file AGENTS.md", ""},
-		{"committed", "auto", files{"CLAUDE.md": "c", "AGENTS.md": "a"}, "file " + rule + ", none AGENTS.md committable", ""},
-		{"only committed AGENTS.md", "auto", files{"AGENTS.md": "a"}, "file " + rule + ", none AGENTS.md committable", ""},
-		{"only committed CLAUDE.md", "auto", files{"CLAUDE.md": "c"}, "file " + rule + ", file AGENTS.override.md", ""},
-		{"AGENTS.md in a subfolder", "auto", files{"web/AGENTS.md": "a"}, "file AGENTS.md, file AGENTS.md", ""},
-		{"pointer", "pointer", files{"AGENTS.md": "a"}, "file " + rule + ", pointer AGENTS.md", "M AGENTS.md"},
-		{"a teammate's pointer", "auto", files{"AGENTS.md": "a\n\n<!-- membridge:begin -->\n" + pointerBody + "\n<!-- membridge:end -->\n"}, "file " + rule + ", pointer AGENTS.md", ""},
+		{"absent", "auto", nil, ruled + "pointer " + override, ""},
+		{"ignored", "auto", files{".gitignore": "*.md\n", "CLAUDE.md": "c", "AGENTS.md": "a\r\n"}, ruled + "none AGENTS.md committable", ""},
+		{"committed", "auto", files{"CLAUDE.md": "c", "AGENTS.md": "a"}, ruled + "none AGENTS.md committable", ""},
+		{"only CLAUDE.md", "auto", files{"CLAUDE.md": "c"}, ruled + "pointer " + override, ""},
+		{"AGENTS.md in a subfolder", "auto", files{"web/AGENTS.md": "a"}, ruled + "pointer " + override, ""},
+		{"the user's override", "auto", files{override: "o"}, ruled + "none " + override + " committable", ""},
+		{"the user's rule file", "auto", files{rule: "r"}, "none " + rule + " committable, pointer " + override, ""},
+		{"a committed pointer", "auto", files{override: block(notice + "\n" + pointer)}, ruled + "pointer " + override, ""},
+		{"a teammate's pointer", "auto", files{"AGENTS.md": "a\n\n" + block(pointer)}, ruled + "pointer AGENTS.md", ""},
+		{"a teammate's brief", "auto", files{"AGENTS.md": block("theirs")}, ruled + "none AGENTS.md committable", ""},
+		{"a teammate's old pointer", "auto", files{"AGENTS.md": "a\n\n" + block(oldPointer)}, ruled + "none AGENTS.md committable", ""},
+		{"linked rules", "auto", files{".claude": "->.git"}, "none  unwritable, pointer " + override + ", inject_link", ""},
+		{"pointer", "pointer", files{"AGENTS.md": "a"}, ruled + "pointer AGENTS.md", "M AGENTS.md"},
+		{"pointer in a new file", "pointer", nil, ruled + "pointer AGENTS.md", "?? AGENTS.md"},
 		{"files", "files", files{"AGENTS.md": "a"}, "file AGENTS.md, file AGENTS.md", "M AGENTS.md"},
+		{"new files", "files", nil, "file CLAUDE.md, file AGENTS.md", "?? AGENTS.md\n?? CLAUDE.md"},
+		{"files above an AGENTS.md", "files", files{"web/AGENTS.md": "a"}, "file AGENTS.md, file AGENTS.md", "?? AGENTS.md"},
 		{"link", "files", files{"AGENTS.md": "a", "CLAUDE.md": "->AGENTS.md"}, "file AGENTS.md, file AGENTS.md", "M AGENTS.md"},
 		{"import", "files", files{"AGENTS.md": "a", "CLAUDE.md": "See @AGENTS.md\n"}, "file AGENTS.md, file AGENTS.md", "M AGENTS.md"},
-		{"override", "auto", files{".gitignore": "*.override.md", "AGENTS.md": "a", "AGENTS.override.md": "o"}, "file " + rule + ", file AGENTS.override.md", ""},
-		{"no room", "files", files{"AGENTS.md": strings.Repeat("a", 32<<10-20)}, "file " + rule + ", none AGENTS.md too_long", ""},
-		{"cannot be excluded", "auto", files{".gitignore": "!AGENTS.md\n"}, "file CLAUDE.md, none  unwritable", ""},
-		{"damaged", "files", files{"CLAUDE.md": "<!-- membridge:begin -->\nmine"}, "file " + rule + ", file AGENTS.override.md, inject_markers", ""},
-		{"UTF-16", "files", files{"CLAUDE.md": "\xff\xfea\x00"}, "file " + rule + ", file AGENTS.override.md, inject_encoding", ""},
-		{"link into git", "files", files{"CLAUDE.md": "->.git/config"}, "file " + rule + ", file AGENTS.override.md, inject_link", ""},
-		{"link to a script", "files", files{"CLAUDE.md": "->run.sh", "run.sh": "true"}, "file " + rule + ", file AGENTS.override.md, inject_link", ""},
-		{"linked own folder", "auto", files{".membridge": "->."}, "file CLAUDE.md, file AGENTS.md, inject_link", ""},
-		{"tracked brief", "auto", files{".membridge/brief.md": "old"}, "file CLAUDE.md, file AGENTS.md, inject_tracked", ""},
+		{"override", "files", files{override: "o", "CLAUDE.md": "c"}, "file CLAUDE.md, file " + override, "M " + override + "\n M CLAUDE.md"},
+		{"no room", "files", files{"AGENTS.md": strings.Repeat("a", 32<<10-20)}, ruled + "none AGENTS.md too_long", ""},
+		{"damaged", "files", files{"CLAUDE.md": "<!-- membridge:begin -->\nmine"}, ruled + "pointer " + override + ", inject_markers", ""},
+		{"UTF-16", "files", files{"CLAUDE.md": "\xff\xfea\x00"}, ruled + "pointer " + override + ", inject_encoding", ""},
+		{"link into git", "files", files{"CLAUDE.md": "->.git/config"}, ruled + "pointer " + override + ", inject_link", ""},
+		{"link to a script", "files", files{"CLAUDE.md": "->run.sh", "run.sh": "true"}, ruled + "pointer " + override + ", inject_link", ""},
+		{"linked own folder", "auto", files{".membridge": "->.", "brief.md": "mine"}, ruled + "pointer " + override, ""},
+		{"tracked brief", "auto", files{".membridge/brief.md": "old"}, ruled + "pointer " + override, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := newProject(t, true, c.files)
@@ -177,9 +199,15 @@ func TestWhereTheBriefGoes(t *testing.T) {
 				); warned != (d.Via == "none") {
 					t.Errorf("%v with %v", d, result.Problems)
 				}
+				if d.Via == "pointer" && (!strings.Contains(p.read(d.File), pointer) || p.read(".git/"+briefFile) != news+"\n") {
+					t.Errorf("%s does not lead to the brief", d.File)
+				}
 				if d.Via == "file" && strings.Count(p.read(d.File), news) != 1 {
 					t.Errorf("%s holds %q", d.File, p.read(d.File))
 				}
+			}
+			if holders := p.holders(news); c.mode != "files" && holders != "" {
+				t.Errorf("the brief is in %s", holders)
 			}
 			if again := p.apply(c.mode); len(again.Changes) > 0 || routes(again) != c.want {
 				t.Errorf("the second time: %v", again)
@@ -218,7 +246,7 @@ func TestInjectThenRemoveIsTheIdentity(t *testing.T) {
 		before := p.snapshot()
 		for range 2 {
 			req := p.request("files")
-			req.Brief = news + strings.Join(rapid.SliceOfN(piece, 0, 4).Draw(t, "brief"), "")
+			req.Block = news + strings.Join(rapid.SliceOfN(piece, 0, 4).Draw(t, "brief"), "")
 			Apply(context.Background(), p.ledger, req)
 			if got := p.read("AGENTS.md"); damaged == nil && strings.Count(got, news) != 1 {
 				t.Fatalf("got %q", got)
@@ -240,45 +268,57 @@ func TestAFileBecomesTheUsersInEveryWorktree(t *testing.T) {
 		t.Fatal("removal from one worktree exposed the other's files")
 	}
 	other.apply("auto")
-	stamp := Fingerprint(other.dir, []string{"AGENTS.md"})
-	p.write("AGENTS.md", p.read("AGENTS.md")+"Use tabs.\n")
-	if Fingerprint(other.dir, []string{"AGENTS.md"}) == stamp {
+	stamp := Fingerprint(other.dir, nil)
+	p.write(override, p.read(override)+"Use tabs.\n")
+	if Fingerprint(other.dir, nil) == stamp {
 		t.Error("the fingerprint missed it")
 	}
+	p.apply("auto")
 	other.apply("auto")
-	if got := p.read("AGENTS.md"); got != "Use tabs.\n" {
+	if got := p.read(override); got != "Use tabs.\n" {
 		t.Errorf("git can see %q", got)
 	}
-	if got := routes(p.apply("auto")); got != "file "+rule+", none AGENTS.md committable" || p.read("CLAUDE.md") != "" {
-		t.Error(got)
-	}
-	if here, there := p.git("status", "--porcelain"), other.git("status", "--porcelain"); here != "?? AGENTS.md" || there != "" {
+	if here, there := p.git("status", "--porcelain"), other.git("status", "--porcelain"); here != "?? "+override || there != "" {
 		t.Errorf("status %q and %q", here, there)
 	}
 }
 
-func TestOtherToolsGetAFileWhereTheyAreUsed(t *testing.T) {
-	for _, c := range []struct{ tools, committed, want string }{
-		{"claude-code codex", "", "AGENTS.md CLAUDE.md"},
-		{"claude-code codex gemini", "", "AGENTS.md CLAUDE.md GEMINI.md"},
-		{"claude-code codex copilot cursor", "", "AGENTS.md"},
-		{"cursor", "AGENTS.md", ".cursor/rules/membridge.mdc"},
-		{"copilot", "AGENTS.md", ".github/instructions/membridge.instructions.md"},
-		{"claude-code copilot", "AGENTS.md", rule},
-		{"opencode", "CLAUDE.md", ""},
+func TestAPullThatAddsAgentsMdEndsTheOverride(t *testing.T) {
+	p := newProject(t, true, nil)
+	p.apply("auto")
+	if !strings.Contains(p.read(override), "If `AGENTS.md` exists, read it") {
+		t.Errorf("until the next sync, Codex reads only %q", p.read(override))
+	}
+	p.write("AGENTS.md", "Use tabs.\n")
+	p.apply("auto")
+	if got := p.git("status", "--porcelain", "--ignored"); got != "?? AGENTS.md\n!! .claude/" {
+		t.Error(got)
+	}
+}
+
+func TestAToolGetsAPointerWhereItIsUsedWithNoHook(t *testing.T) {
+	for _, c := range []struct{ tools, hooked, committed, want string }{
+		{"claude-code codex gemini opencode", "", "", rule + " " + override},
+		{"claude-code cursor", "claude-code cursor", "", ""},
+		{"claude-code codex", "claude-code codex", "", override}, // Codex skips hooks until they are trusted
+		{"cursor", "", "AGENTS.md", ".cursor/rules/membridge.mdc"},
+		{"copilot", "", "AGENTS.md", ".github/instructions/membridge.instructions.md"},
+		{"claude-code copilot", "", "AGENTS.md", rule},
+		{"pi", "", "", override},
+		{"codex pi", "", "CLAUDE.md", ""}, // pi would read an override in place of CLAUDE.md
 	} {
 		p := newProject(t, true, map[string]string{cmp.Or(c.committed, "main.go"): "mine"})
 		before := p.snapshot()
+		p.apply("auto")
 		req := p.request("auto")
-		req.Tools = strings.Fields(c.tools)
+		req.Tools, req.Hooked = strings.Fields(c.tools), strings.Fields(c.hooked)
 		Apply(t.Context(), p.ledger, req)
-		holders := slices.DeleteFunc(knownFiles(nil), func(name string) bool { return !strings.Contains(p.read(name), news) })
-		if got := strings.Join(
-			holders,
-			" ",
-		); got != c.want || p.git("status", "--porcelain") != "" ||
-			len(Apply(t.Context(), p.ledger, req).Changes) > 0 {
-			t.Errorf("%s: the brief is in %q", c.tools, got)
+		if got := p.holders(pointer); got != c.want || p.git("status", "--porcelain") != "" {
+			t.Errorf("%s: the pointer is in %q", c.tools, got)
+		}
+		req.Brief = "Something else happened."
+		if changes := Apply(t.Context(), p.ledger, req).Changes; len(changes) != 1 || p.read(".git/"+briefFile) != req.Brief+"\n" {
+			t.Errorf("%s: a new brief changed %v", c.tools, changes)
 		}
 		if c.tools == "cursor" && !strings.HasPrefix(p.read(c.want), "---\nalwaysApply: true\n---\n") {
 			t.Error(p.read(c.want))
@@ -289,15 +329,67 @@ func TestOtherToolsGetAFileWhereTheyAreUsed(t *testing.T) {
 	}
 }
 
-func TestOnlyToolsWithoutHooksGetTheInstruction(t *testing.T) {
+func TestLeavingFilesModeTakesTheMemoryOut(t *testing.T) {
 	p := newProject(t, true, nil)
-	req := p.request("auto")
-	req.Hooked, req.Instruction = []string{"claude-code"}, "Save a summary."
+	req := p.request("files")
+	req.Files = map[string][]byte{"memory.md": []byte(news)}
 	Apply(t.Context(), p.ledger, req)
-	for name, want := range map[string]int{"CLAUDE.md": 0, "AGENTS.md": 1, ".membridge/brief.md": 1} {
-		if strings.Count(p.read(name), req.Instruction) != want {
-			t.Errorf("%s holds %q", name, p.read(name))
+	if got := p.holders(news); got != ".membridge/memory.md AGENTS.md CLAUDE.md" {
+		t.Fatal(got)
+	}
+	p.write("CLAUDE.md", p.read("CLAUDE.md")+"Use tabs.\n")
+	p.apply("auto")
+	if got := p.git("status", "--porcelain", "--ignored"); got != "?? CLAUDE.md\n!! .claude/\n!! "+override || p.holders(news) != "" {
+		t.Error(got, p.holders(news))
+	}
+}
+
+func TestWhatTheLastReleaseWroteGoesAndTheUsersWordsStay(t *testing.T) {
+	const hidden = "<!-- Generated by MemBridge and hidden from git. Write outside the markers and the file becomes yours. -->\n"
+	generated := block(hidden + news)
+	p := newProject(t, true, map[string]string{".gitignore": "notes.md\n"})
+	other := project{filepath.Join(t.TempDir(), "w"), p.ledger}
+	p.git("worktree", "add", "-q", other.dir)
+	other.write("CLAUDE.md", generated)
+	for name, text := range map[string]string{
+		"CLAUDE.md":                     generated,
+		"AGENTS.md":                     "Use tabs.\r\n\r\n" + strings.ReplaceAll(generated, "\n", "\r\n") + "Use pnpm.\r\n",
+		"GEMINI.md":                     block("<!-- Generated by MemBridge. It holds no memory, so it is safe to commit. -->\n" + oldPointer),
+		"notes.md":                      "Mine.\n\n" + block(news),
+		rule:                            generated,
+		".cursor/rules/membridge.mdc":   "---\nalwaysApply: true\n---\n\n" + generated,
+		".membridge/.gitignore":         ignoreAll,
+		".membridge/brief.md":           news,
+		".membridge/memory.md":          news,
+		".membridge/memory.json":        news,
+		".membridge/project-context.md": "We sell feed.\n",
+		".git/info/exclude": "*.log\n\n# membridge:begin\n/CLAUDE.md\n/AGENTS.md\n/GEMINI.md\n/" + rule +
+			"\n/.cursor/rules/membridge.mdc\n# membridge:end\n",
+	} {
+		p.write(name, text)
+	}
+	must(p.ledger.PutRecord(p.dir, "brief:notes.md", []byte("{}")))
+
+	p.apply("auto")
+	if got := other.git("status", "--porcelain"); got != "" {
+		t.Errorf("before its turn, the other worktree shows %s", got)
+	}
+	other.apply("auto")
+	if got := p.holders(news) + other.holders(news); got != "" {
+		t.Errorf("the brief is still in %s", got)
+	}
+	for name, want := range map[string]string{
+		"AGENTS.md":                     "Use tabs.\r\nUse pnpm.\r\n",
+		"notes.md":                      "Mine.\n",
+		".membridge/project-context.md": "We sell feed.\n",
+		".git/info/exclude":             "*.log\n\n# membridge:begin\n/" + rule + "\n/" + override + "\n# membridge:end\n",
+	} {
+		if got := p.read(name); got != want {
+			t.Errorf("%s holds %q", name, got)
 		}
+	}
+	if got := p.git("status", "--porcelain", "--ignored"); got != "?? AGENTS.md\n!! .claude/\n!! .membridge/\n!! notes.md" {
+		t.Error(got)
 	}
 }
 
@@ -308,7 +400,7 @@ func TestAnEditDuringOurWriteSurvives(t *testing.T) {
 		f, _ := openFolder(p.dir, false)
 		defer f.close()
 		f.beforeSwap = func() { p.write("CLAUDE.md", edited); f.beforeSwap = nil }
-		if _, err := f.edit("CLAUDE.md", 0o644, withBrief("CLAUDE.md", news)); err != nil || p.read("CLAUDE.md") != want {
+		if _, err := f.edit("CLAUDE.md", 0o644, (&file{name: "CLAUDE.md", body: news}).withBlock); err != nil || p.read("CLAUDE.md") != want {
 			t.Errorf("got %q, want %q, %v", p.read("CLAUDE.md"), want, err)
 		}
 	}
@@ -322,12 +414,12 @@ func TestRemovalKeepsTheUsersWords(t *testing.T) {
 		must(err)
 	}
 	p.write(".membridge/handoff.md", "my words")
-	for _, name := range []string{"AGENTS.md", "docs/ai/rules.md"} {
+	for _, name := range []string{override, "docs/ai/rules.md"} {
 		_, err := Block(t.Context(), p.ledger, p.dir, name, "membridge-rules", "Use tabs.", false)
 		must(err)
 	}
-	if strings.Contains(p.read("AGENTS.md"), news) || !strings.Contains(p.git("status", "--porcelain"), "?? AGENTS.md") {
-		t.Errorf("the static file holds %q", p.read("AGENTS.md"))
+	if strings.Contains(p.read(override), pointer) || !strings.Contains(p.git("status", "--porcelain"), "?? "+override) {
+		t.Errorf("the static file holds %q", p.read(override))
 	}
 	p.remove()
 	if got := p.git(
@@ -373,23 +465,5 @@ func TestFileIndexLeavesOutWhatIsIgnored(t *testing.T) {
 		if files, total := FileIndex(t.Context(), p.dir, 1); fmt.Sprint(files, total) != "[z.go] 2" {
 			t.Error(withGit, files, total)
 		}
-	}
-}
-
-func TestAnOverrideHidesNothingFromPi(t *testing.T) {
-	p := newProject(t, true, map[string]string{"CLAUDE.md": "c"})
-	p.apply("auto")
-	request := p.request("auto")
-	request.Tools = append(request.Tools, "pi")
-	Apply(t.Context(), p.ledger, request)
-	if text := p.read("AGENTS.override.md") + p.read("AGENTS.md"); text != "" {
-		t.Errorf("pi would read this and not CLAUDE.md: %q", text)
-	}
-
-	p = newProject(t, true, nil)
-	request = p.request("auto")
-	request.Tools, request.Targets = []string{"pi"}, []string{"GEMINI.md"}
-	if got := routes(Apply(t.Context(), p.ledger, request)); got != "file AGENTS.md" {
-		t.Errorf("pi alone gets %q", got)
 	}
 }

@@ -176,7 +176,6 @@ func Fingerprint(checkout string, targets []string) string {
 		paths = append(paths,
 			filepath.Join(repo.Dir, briefFile),
 			filepath.Join(repo.Dir, "index"),
-			filepath.Join(repo.CommonDir, "config"),
 			filepath.Join(repo.CommonDir, excludeFile))
 		for _, dir := range repo.Worktrees() {
 			paths = append(paths, filepath.Join(dir, "AGENTS.override.md"))

@@ -33,5 +33,5 @@ func TestAnAnswerThatLandsJustAfterStopGetsIn(t *testing.T) {
 		return err
 	}))
 	Check(<-synced)
-	Holds(t, ReadFile(w.Shop, ".membridge", "brief.md"), "Totals round once.")
+	Holds(t, ReadFile(w.Shop, ".git", "membridge", "brief.md"), "Totals round once.")
 }

@@ -43,13 +43,13 @@ func TestANoteRewritesOnlyItsOwnProjectsFiles(t *testing.T) {
 		}))
 	}
 	briefOf := func(dir string) string {
-		text, _ := os.ReadFile(filepath.Join(dir, ".membridge", "brief.md"))
+		text, _ := os.ReadFile(filepath.Join(dir, ".git", "membridge", "brief.md"))
 		return string(text)
 	}
 	add(memory.NoteInput{Global: true, Kind: memory.Rule, Text: "Never push to main"})
 	Equal(t, strings.Contains(briefOf(blog), "Never push to main"), true)
 
-	Check(os.Remove(filepath.Join(blog, ".membridge", "brief.md")))
+	Check(os.Remove(filepath.Join(blog, ".git", "membridge", "brief.md")))
 	add(memory.NoteInput{Project: w.Shop, Kind: memory.Rule, Text: "Keep totals in cents"})
 	Equal(t, strings.Contains(briefOf(w.Shop), "Keep totals in cents"), true)
 	Equal(t, briefOf(blog), "")

@@ -16,7 +16,7 @@ func Deliveries(ctx context.Context, env *core.Env, ref string) ([]memory.Delive
 	if err != nil {
 		return nil, err
 	}
-	request, _, err := InjectRequest(ctx, env, r, found, dir, CurrentAudience())
+	request, _, err := injectRequest(ctx, env, r, found, dir, currentAudience())
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -125,7 +126,7 @@ func CommittedBriefs(ctx context.Context, env *core.Env) (problems []memory.Prob
 	}
 	all, _ := env.Store(ctx).Projects()
 	for _, p := range all {
-		if p.Path == nil || IsCommittable(r, p, *p.Path) {
+		if p.Path == nil || cmp.Or(p.Inject, r.Inject) == "files" {
 			continue
 		}
 		names := inject.Committed(ctx, *p.Path, r.TargetsOf(p), brief.Title)

@@ -32,31 +32,25 @@ const (
 	hungRest = time.Minute
 )
 
-// Audience is the tools on this machine that want a brief, and those that run our hooks.
-type Audience struct{ installed, Hooked []string }
+// audience is the tools on this machine that want a brief, and those that run our hooks.
+type audience struct{ installed, hooked []string }
 
-func CurrentAudience() Audience {
-	return Audience{installed: agents.Installed(), Hooked: agents.Hooked()}
-}
-
-// IsCommittable reports whether a checkout's brief may end up in git: by the user's choice, or for want of a git to ignore it.
-func IsCommittable(r *core.Rules, p store.Project, dir string) bool {
-	_, isRepo := git.At(dir)
-	return !isRepo || cmp.Or(p.Inject, r.Inject) == "files"
+func currentAudience() audience {
+	return audience{installed: agents.Installed(), hooked: agents.Hooked()}
 }
 
 func isActive(p store.Project) bool {
 	return p.LastActive != nil && time.Since(*p.LastActive) < core.ActiveFor || p.LastActive == nil
 }
 
-// InjectRequest describes what a checkout should be given, but for the memory log.
-func InjectRequest(
+// injectRequest describes what a checkout should be given, but for the memory log.
+func injectRequest(
 	ctx context.Context,
 	env *core.Env,
 	r *core.Rules,
 	p store.Project,
 	dir string,
-	tools Audience,
+	tools audience,
 ) (inject.Request, time.Time, error) {
 	used, err := env.Store(ctx).ToolsUsed(p.ID, time.Now().Add(-core.ActiveFor))
 	if err != nil {
@@ -72,7 +66,7 @@ func InjectRequest(
 		Mode:         cmp.Or(p.Inject, r.Inject),
 		Targets:      r.TargetsOf(p),
 		Tools:        slices.Compact(all),
-		Hooked:       tools.Hooked,
+		Hooked:       tools.hooked,
 		Brief:        rendered.Text,
 		CommitMemory: r.CommitMemory,
 	}
@@ -91,9 +85,11 @@ func InjectRequest(
 	}
 	if request.Mode == "files" {
 		reader.Committable = true
-		if request.Block, _, err = recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens); err != nil {
+		block, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
+		if err != nil {
 			return request, due, err
 		}
+		request.Block = block.Text
 	}
 	consent, err := env.Store(ctx).Meta(SummariesConsent)
 	if r.Distill.Enabled && consent != "" && hasUnhookedTool(request) {
@@ -153,7 +149,7 @@ func Run(ctx context.Context, env *core.Env, request Request) (Report, error) {
 		return Report{}, err
 	}
 	known := loadPlaces(env)
-	tools := CurrentAudience()
+	tools := currentAudience()
 	// Projects share no file, so several can wait for git and the disk at once.
 	publishers := make([]publisher, len(all))
 	failures := make([]error, len(all))
@@ -180,13 +176,14 @@ type publisher struct {
 	Request
 	env     *core.Env
 	project store.Project
-	tools   Audience
+	tools   audience
 	places  places
 	report  Report
 }
 
-func (p *publisher) publish(ctx context.Context, checkouts []store.Checkout) (failures error) {
-	for _, checkout := range checkouts {
+func (p *publisher) publish(ctx context.Context, checkouts []store.Checkout) error {
+	added, failures := p.addWorktrees(ctx, checkouts)
+	for _, checkout := range slices.Concat(checkouts, added) {
 		switch {
 		case ctx.Err() != nil:
 		case p.wants(ctx, checkout):
@@ -196,6 +193,34 @@ func (p *publisher) publish(ctx context.Context, checkouts []store.Checkout) (fa
 		}
 	}
 	return failures
+}
+
+// addWorktrees takes in the worktrees that have had no session yet, so that their first one finds a pointer.
+func (p *publisher) addWorktrees(ctx context.Context, known []store.Checkout) (added []store.Checkout, err error) {
+	main, isRepo := git.At(projects.MainCheckout(p.project))
+	if !isRepo || p.project.Path == nil || p.DryRun || p.MidTurn {
+		return nil, nil
+	}
+	db := p.env.Store(ctx)
+	for _, dir := range main.Worktrees() {
+		checkout := store.Checkout{Project: p.project.ID, Path: project.Resolve(dir)}
+		isKnown := slices.ContainsFunc(known, func(c store.Checkout) bool { return c.Path == checkout.Path })
+		if isKnown || project.Inspect(dir).Main != *p.project.Path || !p.wants(ctx, checkout) {
+			continue
+		}
+		taken, err := db.ProjectAt(checkout.Path)
+		if err != nil {
+			return added, err
+		}
+		if taken != "" {
+			continue
+		}
+		if err := db.Write(func(tx *store.Tx) error { return tx.AddCheckout(p.project.ID, checkout.Path) }); err != nil {
+			return added, err
+		}
+		added = append(added, checkout)
+	}
+	return added, nil
 }
 
 func (p *publisher) wants(ctx context.Context, checkout store.Checkout) bool {
@@ -265,7 +290,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 		p.report.Due = core.Earlier(p.report.Due, checkout.Due)
 		return nil
 	}
-	request, due, err := InjectRequest(ctx, p.env, p.Rules, p.project, checkout.Path, p.tools)
+	request, due, err := injectRequest(ctx, p.env, p.Rules, p.project, checkout.Path, p.tools)
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ func ignoredFiles(w *World) string { return w.Git(w.Shop, "status", "--porcelain
 func TestFilesAreWrittenOnceAndOutOfGitsSight(t *testing.T) {
 	w := withWork(t)
 	Equal(t, len(written(t, w)) > 0, true)
-	Equal(t, ReadFile(w.Shop, ".membridge", "memory.md") != "", true)
+	Equal(t, ignoredFiles(w), "!! .claude/\n")
 	Equal(t, w.Git(w.Shop, "status", "--porcelain"), "")
 	Equal(t, len(written(t, w)), 0)
 }
@@ -44,6 +44,7 @@ func TestAPausedProjectIsNotWrittenInto(t *testing.T) {
 
 func TestNoMemoryLogIsWrittenUnlessEncryptionIsKnownToBeOff(t *testing.T) {
 	w := withWork(t)
+	w.Set("commitMemory", true)
 	Check(w.DB.PutMeta(core.EncryptionKey, "on"))
 	mend := w.BreakMeta(core.EncryptionKey)
 	_, err := publish.Run(t.Context(), w.Env, publish.Request{Rules: w.Rules()})
@@ -67,5 +68,5 @@ func TestScriptsThatChangedNothingGetNoFiles(t *testing.T) {
 	edit.Files = append(edit.Files, w.Text("cart.go"))
 	w.Put(edit)
 	written(t, w)
-	Holds(t, ReadFile(w.Shop, ".membridge", "brief.md"), "cart.go")
+	Holds(t, ReadFile(w.Shop, ".git", "membridge", "brief.md"), "cart.go")
 }
