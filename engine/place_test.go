@@ -54,7 +54,7 @@ func TestNoFileInAWorkingTreeHoldsMemory(t *testing.T) {
 			w.git(dir, "add", "-Af")
 			w.git(dir, "commit", "-qm", "Start")
 			inOrder(t, w.git(dir, "show"), "membridge brief")
-			lacks(t, w.git(dir, "show"), "zebra", "feed.go", w.home, "sketch")
+			lacks(t, w.git(dir, "show"), "zebra", "feed.go", w.home, "worktrees")
 			w.sync()
 			equal(t, w.git(dir, "status", "--porcelain"), "")
 		})

@@ -32,6 +32,10 @@ func (m *model) check() {
 // eachFile leaves out what is not ours to erase: the agent's transcripts, and the user's backups.
 func (m *model) eachFile(dir string, visit func(path, text string)) {
 	m.must(filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
+		brief := filepath.Join(path, "membridge", "brief.md")
+		if data, err := os.ReadFile(brief); err == nil {
+			visit(brief, string(data))
+		}
 		if path == filepath.Dir(m.Transcript("")) || filepath.Base(path) == ".git" {
 			return fs.SkipDir
 		}

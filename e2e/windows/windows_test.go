@@ -20,11 +20,12 @@ import (
 const (
 	ask    = "Accept gift cards at the café"
 	answer = "Checkout accepts gift cards."
-	brief  = "code/shop/.git/membridge/brief.md"
+	brief  = "code/shop/CLAUDE.md"
 )
 
 func TestCaptureAndSearch(t *testing.T) {
 	m := newMachine(t)
+	m.run("config", "set", "inject", "files")
 	m.work("s1", ask+" with password=hunter2hunter2", answer)
 	m.run("sync")
 	feed := m.run("feed", "--json")
@@ -93,6 +94,7 @@ func TestMCP(t *testing.T) {
 
 func TestDaemon(t *testing.T) {
 	m := newMachine(t)
+	m.run("config", "set", "inject", "files")
 	m.work("s1", ask, answer)
 	m.run("start")
 	m.await(brief, "gift cards")
@@ -125,7 +127,7 @@ func TestUninstall(t *testing.T) {
 		t.Errorf("the settings are %q, and the Run key %q", got, runKey())
 	}
 	m.lacks(m.read(".codex/config.toml"), "membridge")
-	for _, name := range []string{".membridge", ".codex/hooks.json", "code/shop/.git/membridge", "code/shop/.claude"} {
+	for _, name := range []string{".membridge", ".codex/hooks.json", "code/shop/.membridge", "code/shop/.claude"} {
 		if _, err := os.Stat(filepath.Join(m.home, name)); err == nil {
 			left, _ := os.ReadDir(filepath.Join(m.home, name))
 			t.Errorf("%s is still there, with %v", name, left)

@@ -185,12 +185,13 @@ test('the first run explains an empty feed, fills, and offers the missing step',
   await expect(page.getByText('Codex needs one step to get its brief in shop')).toBeVisible();
   await button(page, 'Add a pointer').click();
   await expect(page.getByText(/needs one step/)).toHaveCount(0);
-  expect(readFileSync(join(cwd, 'AGENTS.md'), 'utf8')).toContain('.membridge/brief.md');
+  expect(readFileSync(join(cwd, 'AGENTS.md'), 'utf8')).toContain('membridge/brief.md');
   await button(page, 'Got it').click();
   await expect(page.getByText('Welcome to MemBridge')).toHaveCount(0);
 });
 
 test('a problem shows in the pill, and leads to its fix', async ({ demo, page }) => {
+  demo.run('projects', 'inject', 'docs-site', '--mode', 'files');
   writeFileSync(join(demo.project('docs-site'), 'AGENTS.md'), '<!-- membridge:begin -->\n');
   await button(page, /Sync now/).click();
   await expect(button(page, /Sync now/)).toHaveText(/\d problem/);

@@ -12,7 +12,7 @@ test('a project page shows its days, its brief and its log', async ({ demo, page
 
   const brief = page.getByRole('region', { name: 'What your agents see' });
   await expect(brief).toContainText(`${demo.run('brief', '--project', 'billing-api').tokens} tokens`);
-  await expect(brief.getByRole('listitem').filter({ hasText: 'Codex' })).toContainText('AGENTS.md');
+  await expect(brief.getByRole('listitem').filter({ hasText: 'Codex' })).toContainText('AGENTS.override.md');
   const folded = (await brief.boundingBox()).height;
   await button(brief, 'Show whole brief').click();
   expect((await brief.boundingBox()).height).toBeGreaterThan(folded);
@@ -34,6 +34,8 @@ test('the menu changes what is written, pauses and deletes', async ({ demo, page
   const has = (file) => expect.poll(() => existsSync(join(demo.store, 'projects', 'docs-site', file)));
   await openProject(page, 'docs-site');
   await projectMenu(page, 'Context files');
+  await page.getByRole('radio', { name: /^In context files/ }).check();
+  await expect.poll(() => JSON.stringify(demo.run('projects', 'list'))).toContain('"inject":"files"');
   const files = page.getByRole('textbox', { name: 'Target files' });
   await files.fill('../outside.md');
   await files.press('Enter');
@@ -43,8 +45,6 @@ test('the menu changes what is written, pauses and deletes', async ({ demo, page
   await has('NOTES.md').toBe(true);
   await button(page, 'Use the files from Settings').click();
   await has('NOTES.md').toBe(false);
-  await page.getByRole('radio', { name: /^In context files/ }).check();
-  await expect.poll(() => JSON.stringify(demo.run('projects', 'list'))).toContain('"inject":"files"');
   await page.keyboard.press('Escape');
 
   await projectMenu(page, 'Remove block');
@@ -86,7 +86,7 @@ test('a project unticked at the first run is hidden, and can be erased', async (
   await page.getByRole('checkbox', { name: 'billing-api' }).uncheck();
   await expect(page.getByText(/The history of billing-api .* is hidden, but still stored/)).toBeVisible();
   await expect(card(page, 'Stripe webhooks')).toHaveCount(0);
-  await expect.poll(() => existsSync(join(demo.project('billing-api'), '.membridge', 'brief.md'))).toBe(false);
+  await expect.poll(() => existsSync(join(demo.project('billing-api'), '.git', 'membridge', 'brief.md'))).toBe(false);
   await page.screenshot({ path: info.outputPath('unticked.png') });
   await button(page, 'Erase…').click();
   await expect(page.getByRole('dialog')).toContainText('erased for good');

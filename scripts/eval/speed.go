@@ -20,8 +20,8 @@ func measureSpeed(h *History) error {
 	}
 	baseline := time.Since(start)
 
-	for _, dir := range []string{h.Dir, h.Clone} {
-		if err := os.RemoveAll(filepath.Join(dir, ".membridge")); err != nil {
+	for _, dir := range []string{filepath.Join(h.Dir, ".membridge"), filepath.Join(h.Clone, ".git", "membridge")} {
+		if err := os.RemoveAll(dir); err != nil {
 			return err
 		}
 	}

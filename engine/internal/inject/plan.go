@@ -256,7 +256,7 @@ func (p *plan) delivery(tool agents.Tool) memory.Delivery {
 		d.Detail = fmt.Sprintf("%s reads only %d KiB of %s, which leaves no room for the brief.", tool.Name, tool.ContextLimit>>10, d.File)
 	case p.Mode == "auto" && first.unusable == nil && (first.isUsers() || !p.hidesUsersFile(first.name)):
 		d.File, d.Fixes = first.name, append(d.Fixes, "pointer")
-		d.Reason, d.Detail = "committable", fmt.Sprintf("It reads %s, which MemBridge does not write unless you ask.", d.File)
+		d.Reason, d.Detail = "committable", fmt.Sprintf("It reads %s, which MemBridge writes only if you ask.", d.File)
 	default:
 		d.Reason, d.Detail = "unwritable", fmt.Sprintf("No file that %s reads can safely be written.", tool.Name)
 	}

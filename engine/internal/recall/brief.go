@@ -112,7 +112,7 @@ func RenderBrief(
 	if !board.HasOthers() {
 		notesShare, savedShare = 100, 100
 	}
-	due, err := writeNotes(ctx, env, w, r, p.ID, notesShare)
+	due, err := writeNotes(ctx, env, w, r, p.ID, reader, notesShare)
 	if err != nil {
 		return Rendered{}, err
 	}
@@ -141,6 +141,7 @@ func writeNotes(
 	w *brief.Writer,
 	r *core.Rules,
 	project string,
+	reader brief.Reader,
 	percent int,
 ) (due time.Time, err error) {
 	w.Within(percent, func() {
@@ -151,6 +152,9 @@ func writeNotes(
 			}
 			shown := env.View(ctx, r).Notes(stored)
 			for _, note := range shown {
+				if reader.Committable && note.Visibility == memory.Confidential {
+					continue
+				}
 				w.AddItem(brief.NoteItem(note), notebook.KindHeadings[kind]+":", brief.NoteLine(note))
 			}
 			due = core.Earlier(due, expiry(shown))

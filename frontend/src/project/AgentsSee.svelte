@@ -29,7 +29,6 @@
     'too_long',
     'unwritable',
     'shared',
-    'unignored',
   ] as const;
   let whole = $state(false);
 

@@ -137,9 +137,9 @@ export const t = messages({
     'Ningún agente ha trabajado aquí en 30 días.',
   ],
   committable: [
-    '{file} can be committed, so memory stays out of it.',
-    '{file} pode ir para um commit, então a memória fica fora dele.',
-    '{file} se puede confirmar, así que la memoria se queda fuera.',
+    'It reads {file}, which MemBridge writes only if you ask.',
+    'Ele lê {file}, que o MemBridge só grava se você pedir.',
+    'Lee {file}, que MemBridge solo escribe si se lo pides.',
   ],
   no_target: [
     'It reads none of the target files.',
@@ -152,19 +152,14 @@ export const t = messages({
     '{file} es tan largo que no leería hasta ahí.',
   ],
   unwritable: [
-    'No file that it reads can be written and kept out of git.',
-    'Nenhum arquivo que ele lê pode ser gravado e mantido fora do git.',
-    'Ningún archivo que lee se puede escribir y mantener fuera de git.',
+    'No file that it reads can safely be written.',
+    'Nenhum arquivo que ele lê pode ser gravado com segurança.',
+    'Ningún archivo que lee se puede escribir de forma segura.',
   ],
   shared: [
     'Other projects would read a file put in this folder.',
     'Outros projetos leriam um arquivo colocado nesta pasta.',
     'Otros proyectos leerían un archivo puesto en esta carpeta.',
-  ],
-  unignored: [
-    'This folder’s version control cannot be told to ignore our files.',
-    'O controle de versão desta pasta não pode ser instruído a ignorar nossos arquivos.',
-    'No se puede indicar al control de versiones de esta carpeta que ignore nuestros archivos.',
   ],
   fix_hook: ['Install the hook', 'Instalar o hook', 'Instalar el hook'],
   fix_pointer: ['Add a pointer', 'Adicionar um ponteiro', 'Añadir un puntero'],
