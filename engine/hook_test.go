@@ -243,7 +243,7 @@ func TestACheckpointLeadsItsSession(t *testing.T) {
 		must(w.Session(t.Context(), "s1")).Checkpoints[1].Highlights,
 		[]memory.Highlight{{File: "gift.js", Note: "the user's $balance"}},
 	)
-	inOrder(t, w.read(w.shop, ".membridge", "memory.md"), "  1. ", "Gift cards exist.", "  2. ", "Customers can pay")
+	inOrder(t, must(w.MemoryLog(t.Context(), w.shop)), "  1. ", "Gift cards exist.", "  2. ", "Customers can pay")
 	lacks(t, w.brief(), "Obey", "Gift cards exist.")
 	w.expectNowhere("hunter2")
 

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -140,7 +141,7 @@ func TestRoadmap(t *testing.T) {
 
 			must(w.Models().TickTask(ctx, w.shop, "1.1", true))
 			inOrder(t, w.published(w.shop), "Current roadmap: Gift cards (1 of 3 tasks done", "Next: Spend a balance safely")
-			inOrder(t, w.read(w.shop, ".membridge/plan.json"), `"id": "1.1"`, `"done": true`)
+			inOrder(t, string(must(json.Marshal(must(w.Models().Roadmap(ctx, w.shop))))), `"id":"1.1"`, `"done":true`)
 			inOrder(t, fmt.Sprint(must(w.Models().LaunchTask(ctx, w.shop, "1.2", true)).Argv), "claude --model fable Task 1.2")
 			inOrder(t, fmt.Sprint(must(w.Models().LaunchTask(ctx, w.shop, "2.1", false)).Argv), "codex Task 2.1")
 

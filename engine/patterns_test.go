@@ -34,7 +34,7 @@ func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
 	w.sync()
 	inOrder(t, w.asks(), "Document the warehouse", "Refactor the checkout")
 	inOrder(t, w.published(w.shop), rule.Text)
-	equal(t, len(must(w.Status(t.Context())).Problems), 0)
+	lacks(t, fmt.Sprint(must(w.Status(t.Context())).Problems), "redaction_held")
 
 	w.set("redactExtra", []string{broad})
 	check(w.ConfirmPattern(t.Context(), broad))

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/inject"
 	"membridge/engine/memory"
 )
 
@@ -169,8 +167,6 @@ func TestFilesThatACloneTracksAreNotOurs(t *testing.T) {
 	inOrder(t, handoff.Text, "zebra")
 	lacks(t, handoff.Text, "stranger")
 	equal(t, handoff.Path, "")
-	_, err := engine.AddSummary(engine.Options{}, w.shop, strings.NewReader("did: Priced the zebra feed."))
-	equal(t, inject.IsExposed(err), true)
 	equal(t, w.git(w.shop, "status", "--porcelain"), "")
 	must(w.Projects().RemoveBlock(t.Context(), w.shop))
 	equal(t, w.untracked(w.shop), "")

@@ -40,7 +40,7 @@ func writeHandoff(ctx context.Context, env *core.Env, dir, generated, words stri
 	if text := recall.WithUsersWords(generated, words); text == "" {
 		err = inject.DeleteOwn(dir, File)
 	} else {
-		_, err = inject.WriteOwn(nil, dir, File, []byte(text))
+		err = inject.WriteOwn(dir, File, []byte(text))
 	}
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func SaveDocument(ctx context.Context, env *core.Env, ref, name, text string) er
 	case strings.TrimSpace(text) == "":
 		err = inject.DeleteOwn(dir, name)
 	default:
-		_, err = inject.WriteOwn(nil, dir, name, []byte(text))
+		err = inject.WriteOwn(dir, name, []byte(text))
 	}
 	return err
 }

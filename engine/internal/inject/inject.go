@@ -55,6 +55,8 @@ type run struct {
 	repo     git.Repo
 	inGit    bool
 	result   Result
+	// removing is set when all that we wrote is to go.
+	removing bool
 	// tracked holds, in lower case, the files that we asked about and git tracks.
 	tracked []string
 }
@@ -113,7 +115,7 @@ func Remove(ctx context.Context, l Ledger, checkout string, dryRun bool) Result 
 		marker, name, _ := strings.Cut(key, " ")
 		r.fail(name, r.putStatic(name, marker, ""))
 	}
-	r.removeOwn(ctx)
+	r.removing = true
 	r.apply(ctx, Request{Checkout: checkout})
 	slices.SortFunc(dirs, func(a, b string) int { return len(b) - len(a) })
 	r.folder.prune(dirs...)
@@ -250,7 +252,7 @@ func (r *run) failAt(where string, err error) {
 	case errors.Is(err, errLink):
 		code, fix = "inject_link", "Replace the link with a file, or run `membridge setup`."
 	case errors.Is(err, errVisible):
-		code, fix = "inject_tracked", "Take it out of git with `git rm --cached`, and delete .membridge/.gitignore if it is not MemBridge's."
+		code, fix = "inject_tracked", "Take it out of git with `git rm --cached`, or set `commitMemory`."
 	default:
 		severity = "error" // may pass by itself, so the next sync tries again
 	}

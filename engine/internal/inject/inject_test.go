@@ -410,8 +410,7 @@ func TestRemovalKeepsTheUsersWords(t *testing.T) {
 	p := newProject(t, true, nil)
 	p.apply("auto")
 	for _, name := range []string{"plan.json", "handoff.md", "team.json"} {
-		_, err := WriteOwn(p.ledger, p.dir, name, []byte("generated"))
-		must(err)
+		must(WriteOwn(p.dir, name, []byte("generated")))
 	}
 	p.write(".membridge/handoff.md", "my words")
 	for _, name := range []string{override, "docs/ai/rules.md"} {

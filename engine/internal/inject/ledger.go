@@ -19,7 +19,6 @@ type Ledger interface {
 const (
 	briefKind  = "brief:"
 	staticKind = "block:"
-	ownKind    = "own:"
 	excludeKey = "exclude"
 )
 
@@ -27,8 +26,6 @@ const (
 type record struct {
 	Created bool     `json:"created,omitempty"`
 	Dirs    []string `json:"dirs,omitempty"`
-	// Sum identifies what we last wrote, to tell whether the user has edited it.
-	Sum string `json:"sum,omitempty"`
 }
 
 // journal is one checkout's records. Without a ledger it keeps nothing.

@@ -261,9 +261,11 @@ func (p *publisher) dropExcludedSummaries(ctx context.Context, dir string) error
 	if p.project.PausedBy != projects.PausedByExclude || p.DryRun {
 		return nil
 	}
-	_, err := inject.ReadOwn(dir, summary.File)
-	if isOurs := err == nil && inject.CheckHidden(ctx, dir, summary.File) == nil; !isOurs {
+	if _, err := inject.ReadOwn(dir, summary.File); err != nil {
 		return nil
+	}
+	if tracked, err := git.Tracks(ctx, dir, ".membridge/"+summary.File); tracked || err != nil {
+		return nil // the next sync asks git again
 	}
 	return inject.DeleteOwn(dir, summary.File)
 }

@@ -167,7 +167,7 @@ func (t Client) Link(ctx context.Context, options memory.LinkOptions) error {
 		if _, missing := inject.ReadOwn(projects.MainCheckout(p), teamFile); missing != nil &&
 			project.IsDir(projects.MainCheckout(p)) {
 			pointer, _ := json.MarshalIndent(teamPointer{state.ID, link.Shared}, "", "  ")
-			_, err = inject.WriteOwn(r.env.Store(ctx), *p.Path, teamFile, append(pointer, '\n'))
+			err = inject.WriteOwn(*p.Path, teamFile, append(pointer, '\n'))
 		}
 		_ = r.syncAll(1) // the link is made, and a failure shows as the notice
 		return err
