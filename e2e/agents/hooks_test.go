@@ -3,6 +3,8 @@
 package agents
 
 import (
+	"errors"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -113,10 +115,25 @@ const generatedRule = "Never edit the generated tapir client"
 
 func TestACompactedSessionGetsItsRulesAndWordsBack(t *testing.T) {
 	bothWays(t, func(t *testing.T, w *rig.World, agent, other rig.Agent) {
-		const first, later = "Add gift cards. Leave the invoices table alone.", "Show the balance, and add no dependency"
+		const (
+			first   = "Add gift cards. Leave the invoices table alone."
+			midTurn = "Amounts are integers, in cents"
+			later   = "Show the balance, and add no dependency"
+		)
 		w.Membridge("note", "add", "--kind", "rule", generatedRule)
-		term := w.Open(agent, first, rig.Say("First answer."), rig.Say("Second answer."),
-			rig.Turn{"say": "<summary>Work went on.</summary>", "unless": "What next", "repeat": true}, rig.Say("Third answer."))
+		// The first turn lasts for as long as this pipe is held open.
+		w.Output(w.Command("mkfifo", w.Path("gate")))
+		term := w.Open(agent, first, agent.Shell("cat gate"), rig.Turn{"say": "First answer.", "if": midTurn},
+			rig.Turn{"say": "Second answer.", "if": later}, rig.Turn{"say": "Third answer.", "if": "What next"},
+			rig.Turn{"say": "<summary>Work went on.</summary>", "repeat": true})
+		gate, err := os.OpenFile(w.Path("gate"), os.O_WRONLY, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		term.Type(midTurn)
+		if err := errors.Join(os.Remove(w.Path("gate")), gate.Close()); err != nil {
+			t.Fatal(err)
+		}
 		term.WaitFor("First answer.")
 		term.Type(later)
 		term.WaitFor("Second answer.")
@@ -128,8 +145,37 @@ func TestACompactedSessionGetsItsRulesAndWordsBack(t *testing.T) {
 		wantCount(t, "the request", term.Last(), generatedRule, 1)
 		_, restored, _ := strings.Cut(term.Last(), generatedRule)
 		own, brief, _ := strings.Cut(restored, "## MemBridge")
-		wantSome(t, "what follows the rules", own, first+`\n- `+later)
+		wantSome(t, "what follows the rules", own, first+`\n- `+midTurn+`\n- `+later)
 		wantSome(t, "the brief", brief, codexDid)
+	})
+}
+
+func TestCodexGetsItsAskBackInMidTurn(t *testing.T) {
+	t.Parallel()
+	w := rig.New(t, nil)
+	w.Membridge("setup-hooks", "--yes")
+	full := rig.Codex.Shell("true")
+	full["tokens"] = 270_000
+	run := w.Ask(rig.Codex, "Add gift cards. Never store the PIN.", full, rig.Turn{"say": "Done.", "repeat": true})
+	_, restored, _ := strings.Cut(run.Last(), "before your context was compacted")
+	wantSome(t, "what was restored", restored, "- Add gift cards. Never store the PIN.")
+}
+
+func TestPluginsRestoreACompactedSession(t *testing.T) {
+	eachOf(t, []rig.Agent{rig.Opencode, rig.Pi}, nil, func(t *testing.T, w *rig.World, agent rig.Agent) {
+		// pi leaves its latest 20,000 tokens alone, unless told otherwise.
+		w.Write("~/.pi/agent/settings.json", `{"compaction": {"keepRecentTokens": 1}}`)
+		w.Membridge("setup-hooks", "--yes")
+		summary := rig.Turn{"say": "Work went on.", "side": true, "if": "First answer."}
+		term := w.Open(agent, "Add gift cards. Never store the PIN.", rig.Say("First answer."),
+			rig.Turn{"say": "Second answer.", "if": "What next"}, summary)
+		term.WaitFor("First answer.")
+		term.Type("/compact")
+		term.WaitFor(map[rig.Agent]string{rig.Opencode: "Work went on.", rig.Pi: "Compacted from"}[agent])
+		term.Type("What next")
+		term.WaitFor("Second answer.")
+		_, restored, _ := strings.Cut(term.Last(), "before your context was compacted")
+		wantSome(t, "what was restored", restored, "- Add gift cards. Never store the PIN.")
 	})
 }
 
