@@ -15,7 +15,7 @@ import (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	return a.addProjectCommand("init [PATH]", "Register this project, and turn its block on")
+	return a.addProjectCommand("init [PATH]", "Register this project, and turn its brief on")
 }
 
 func first(args []string) string { return strings.Join(args[:min(len(args), 1)], "") }
@@ -61,7 +61,7 @@ func (a *app) sayProjects(projects []memory.Project) {
 		case p.Missing:
 			state = "folder is gone"
 		case p.BlockOff:
-			state = "block off"
+			state = "brief off"
 		}
 		rows = append(rows, []string{
 			bold(plain.Line(p.Name)),
@@ -156,7 +156,8 @@ func (a *app) injectCommand() *cobra.Command {
 				a.table(rows)
 			})
 		})
-	cmd.Flags().StringVar(&mode, "mode", "", "auto, pointer, files, or default to follow the setting")
+	cmd.Flags().StringVar(&mode, "mode", "",
+		"auto (no memory in the working tree), pointer, files (can publish prompts), or default to follow the setting")
 	cmd.Flags().StringSliceVar(&targets, "targets", nil, "context `files` for this project")
 	return cmd
 }
@@ -168,7 +169,7 @@ func (a *app) mergeCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeProjects,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-			question := fmt.Sprintf("Merge %s into %s? They cannot be split again. If either has its block removed, "+
+			question := fmt.Sprintf("Merge %s into %s? They cannot be split again. If either has its brief off, "+
 				"both will, and the stricter inject mode holds for both.", args[0], args[1])
 			if err := a.confirm(question); err != nil {
 				return err
@@ -223,7 +224,7 @@ func (a *app) deleteCommand() *cobra.Command {
 
 func (a *app) removeCommand() *cobra.Command {
 	var all bool
-	cmd := a.projectAction("remove [PROJECT]", "Take our block and files out of a project, until `init` there",
+	cmd := a.projectAction("remove [PROJECT]", "Turn a project's brief off and take our files out, until `init` there",
 		func(ctx context.Context, eng *engine.Engine, ref string) error {
 			refs := []string{ref}
 			if all {
@@ -245,7 +246,7 @@ func (a *app) removeCommand() *cobra.Command {
 				changes = append(changes, removed...)
 			}
 			return a.print(map[string]any{"files": changes}, func() {
-				a.say("%s The block is off. Run %s in a project to turn it back on.",
+				a.say("%s The brief is off. Run %s in a project to turn it back on.",
 					good("✓"), accent("membridge init"))
 				a.sayChanges(changes, false)
 			})

@@ -29,13 +29,13 @@ test('general settings and the brief', async ({ demo, page }) => {
   await expect(page.getByRole('switch', { name: 'Pause all capture' })).not.toBeChecked();
 
   await openSettings(page, 'Brief');
-  await page.getByRole('radio', { name: /^Pointer/ }).check();
+  await page.getByRole('radio', { name: /^Visible pointer/ }).check();
   await saved(demo, 'inject').toBe('pointer');
   await enter(field(page, 'Target files'), 'GEMINI.md');
   await expect(button(page, 'Remove GEMINI.md')).toBeVisible();
   await button(page, 'Remove CLAUDE.md').click();
   await saved(demo, 'targets').toEqual(['AGENTS.md', 'GEMINI.md']);
-  await page.getByRole('switch', { name: /Let git see/ }).click();
+  await page.getByRole('switch', { name: /^Keep the memory log/ }).click();
   await saved(demo, 'commitMemory').toBe(true);
   for (const [name, key, value] of [
     ['Token budget', 'briefTokens', 600],
