@@ -47,9 +47,9 @@ test('the menu changes what is written, pauses and deletes', async ({ demo, page
   await has('NOTES.md').toBe(false);
   await page.keyboard.press('Escape');
 
-  await projectMenu(page, 'Remove block');
+  await projectMenu(page, 'Turn brief off');
   await has('AGENTS.md').toBe(false);
-  await button(page, 'Put block back').first().click();
+  await button(page, 'Turn brief on').first().click();
   await has('AGENTS.md').toBe(true);
 
   await projectMenu(page, 'Pause');

@@ -139,7 +139,11 @@ export const t = messages({
   files: ['Files', 'Arquivos', 'Archivos'],
   tags: ['Tags', 'Etiquetas', 'Etiquetas'],
   logged: ['Work logged', 'Trabalho registrado', 'Trabajo registrado'],
-  handoffHelp: ['Words that you add here go into every handoff. Rebuilding also writes the session’s prompts and changes into this file, where a package or a site build can publish them.', 'O que você escrever aqui entra em toda passagem. Reconstruir também grava os pedidos e as alterações da sessão neste arquivo, de onde um pacote ou a geração de um site pode publicá-los.', 'Lo que añadas aquí va en cada traspaso. Al reconstruirlo también se escriben las peticiones y los cambios de la sesión en este archivo, donde un paquete o la generación de un sitio puede publicarlos.'],
+  handoffHelp: [
+    'Words that you add here go into every handoff. Rebuilding also writes the session’s prompts and changes into this file, where a package or a site build can publish them.',
+    'O que você escrever aqui entra em toda passagem. Reconstruir também grava os pedidos e as alterações da sessão neste arquivo, de onde um pacote ou a geração de um site pode publicá-los.',
+    'Lo que añadas aquí va en cada traspaso. Al reconstruirlo también se escriben las peticiones y los cambios de la sesión en este archivo, donde un paquete o la generación de un sitio puede publicarlos.',
+  ],
   contextHelp: [
     'Background that goes into every handoff: what the project is, and how to work in it.',
     'Informações que entram em toda passagem: o que é o projeto e como trabalhar nele.',

@@ -45,13 +45,13 @@ export const t = messages({
   reveal: ['Show folder', 'Mostrar pasta', 'Mostrar carpeta'],
   memoryLog: ['Memory log', 'Registro de memória', 'Registro de memoria'],
   targets: ['Context files', 'Arquivos de contexto', 'Archivos de contexto'],
-  removeBlock: ['Remove block', 'Remover bloco', 'Quitar bloque'],
+  removeBlock: ['Turn brief off', 'Desligar resumo', 'Desactivar resumen'],
   blockRemoved: [
-    'Block removed. It stays off until you put it back.',
-    'Bloco removido. Fica assim até você restaurá-lo.',
-    'Bloque quitado. Seguirá así hasta que lo restaures.',
+    'The brief is off, and MemBridge’s files are out of this project.',
+    'O resumo está desligado, e os arquivos do MemBridge saíram deste projeto.',
+    'El resumen está desactivado, y los archivos de MemBridge se quitaron de este proyecto.',
   ],
-  restoreBlock: ['Put block back', 'Restaurar bloco', 'Restaurar bloque'],
+  restoreBlock: ['Turn brief on', 'Ligar resumo', 'Activar resumen'],
   delete: ['Delete', 'Apagar', 'Eliminar'],
   deleteTitle: ['Delete {name} from MemBridge?', 'Apagar {name} do MemBridge?', '¿Eliminar {name} de MemBridge?'],
   deleteHistory: [
@@ -60,9 +60,9 @@ export const t = messages({
     'Su memoria se borra para siempre: {sessions}, {asks}.',
   ],
   deleteFiles: [
-    'MemBridge’s block and the files it generated are removed from the project.',
-    'O bloco do MemBridge e os arquivos que ele gerou são removidos do projeto.',
-    'El bloque de MemBridge y los archivos que generó se quitan del proyecto.',
+    'What MemBridge wrote in the project is removed.',
+    'O que o MemBridge gravou no projeto é removido.',
+    'Se quita lo que MemBridge escribió en el proyecto.',
   ],
   deleteTeammates: [
     'Teammates’ work in it comes back at the next sync.',
@@ -130,7 +130,7 @@ export const t = messages({
     'No hay carpeta de proyecto donde escribir.',
   ],
   paused: ['The project is paused.', 'O projeto está pausado.', 'El proyecto está en pausa.'],
-  block_off: ['You removed the block.', 'Você removeu o bloco.', 'Quitaste el bloque.'],
+  block_off: ['You turned it off.', 'Você o desligou.', 'Lo desactivaste.'],
   idle: [
     'No agent has worked here for 30 days.',
     'Nenhum agente trabalha aqui há 30 dias.',
@@ -163,7 +163,7 @@ export const t = messages({
   ],
   fix_hook: ['Install the hook', 'Instalar o hook', 'Instalar el hook'],
   fix_pointer: ['Add a pointer', 'Adicionar um ponteiro', 'Añadir un puntero'],
-  fix_enable: ['Put block back', 'Restaurar bloco', 'Restaurar bloque'],
+  fix_enable: ['Turn brief on', 'Ligar resumo', 'Activar resumen'],
   fix_resume: ['Resume', 'Retomar', 'Reanudar'],
   help_hook: [
     'Adds a hook to the tool’s own settings. Your repository does not change.',
@@ -176,9 +176,9 @@ export const t = messages({
     'Añade unas líneas fijas a tu archivo de instrucciones. No contienen memoria y se pueden confirmar.',
   ],
   help_enable: [
-    'Writes the brief into this project again.',
-    'Volta a gravar o resumo neste projeto.',
-    'Vuelve a escribir el resumen en este proyecto.',
+    'Gives this project’s agents the brief again.',
+    'Volta a dar o resumo aos agentes deste projeto.',
+    'Vuelve a dar el resumen a los agentes de este proyecto.',
   ],
   help_resume: [
     'Starts remembering this project again.',
@@ -188,7 +188,7 @@ export const t = messages({
   mode: ['Injection mode', 'Modo de injeção', 'Modo de inyección'],
   mode_default: ['As in Settings', 'Como nas configurações', 'Como en los ajustes'],
   mode_auto: ['Automatic', 'Automático', 'Automático'],
-  mode_pointer: ['Pointer', 'Ponteiro', 'Puntero'],
+  mode_pointer: ['Visible pointer', 'Ponteiro visível', 'Puntero visible'],
   mode_files: ['In context files', 'Nos arquivos de contexto', 'En los archivos de contexto'],
   help_auto: [
     'No file in your project holds memory. Hooks bring the brief, and an agent with no hook gets a fixed pointer to it.',
@@ -220,9 +220,9 @@ export const t = messages({
     '{name} está en pausa o excluido, y este proyecto también lo estará.',
   ],
   mergeBlockOff: [
-    'You removed the block from one of them, so it will be removed from both.',
-    'Você removeu o bloco de um deles, então ele será removido dos dois.',
-    'Quitaste el bloque de uno de ellos, así que se quitará de ambos.',
+    'The brief is off for one of them, so it will be off for both.',
+    'O resumo está desligado em um deles, então ficará desligado nos dois.',
+    'El resumen está desactivado en uno de ellos, así que lo estará en ambos.',
   ],
   mergeMode: [
     'Both will get their brief the stricter way: {mode}.',

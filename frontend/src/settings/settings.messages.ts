@@ -55,9 +55,21 @@ export const t = messages({
   openProject: ['Open project', 'Abrir projeto', 'Abrir proyecto'],
 
   delivery: ['Where the brief goes', 'Para onde vai o resumo', 'Adónde va el resumen'],
-  targetsHelp: ['The instruction files that your agents read. MemBridge edits them only for a visible pointer or the brief itself.', 'Os arquivos de instruções que seus agentes leem. O MemBridge só os edita para um ponteiro visível ou o próprio resumo.', 'Los archivos de instrucciones que leen tus agentes. MemBridge solo los edita para un puntero visible o el propio resumen.'],
-  commitMemory: ['Keep the memory log in the project, for git', 'Manter o registro de memória no projeto, para o git', 'Guardar el registro de memoria en el proyecto, para git'],
-  commitMemoryHelp: ['Writes .membridge/memory.md, for you to commit. It holds your prompts.', 'Grava .membridge/memory.md, para você fazer commit. Ele contém seus pedidos.', 'Escribe .membridge/memory.md, para que lo confirmes. Contiene tus peticiones.'],
+  targetsHelp: [
+    'The instruction files that your agents read. MemBridge edits them only for a visible pointer or the brief itself.',
+    'Os arquivos de instruções que seus agentes leem. O MemBridge só os edita para um ponteiro visível ou o próprio resumo.',
+    'Los archivos de instrucciones que leen tus agentes. MemBridge solo los edita para un puntero visible o el propio resumen.',
+  ],
+  commitMemory: [
+    'Keep the memory log in the project, for git',
+    'Manter o registro de memória no projeto, para o git',
+    'Guardar el registro de memoria en el proyecto, para git',
+  ],
+  commitMemoryHelp: [
+    'Writes .membridge/memory.md, for you to commit. It holds your prompts.',
+    'Grava .membridge/memory.md, para você fazer commit. Ele contém seus pedidos.',
+    'Escribe .membridge/memory.md, para que lo confirmes. Contiene tus peticiones.',
+  ],
   size: ['Size', 'Tamanho', 'Tamaño'],
   briefTokens: ['Token budget', 'Limite de tokens', 'Límite de tokens'],
   briefTokensHelp: [
