@@ -142,3 +142,25 @@ func TestAForkOfASessionWithNoHooksIsBriefed(t *testing.T) {
 	w.write(path, `{"type":"session_meta","payload":{"forked_from_id":"unhooked"}}`+"\n")
 	inOrder(t, w.fire(w.session(codex, "fork", 0), "SessionStart", fields{"source": "fork", "transcript_path": path}), "Round the totals")
 }
+
+func TestWorkThatTheBriefToldIsNotCitedAgain(t *testing.T) {
+	w := newWorld(t)
+	const ask = "Why does the nightly invoice export deadlock"
+	w.sync(w.session(codex, "old", 48*time.Hour, turn(ask, "The nightly invoice export took two locks in turn.", "export.js")))
+	inOrder(t, w.prompt(w.session(claude, "unbriefed", 0), ask), "related earlier work")
+	briefed := w.session(claude, "briefed", 0)
+	inOrder(t, w.fire(briefed, "SessionStart", nil), "two locks")
+	equal(t, w.prompt(briefed, ask), "")
+}
+
+func TestAHookAddsTheRulesThatAContextFileMayNotHold(t *testing.T) {
+	w := newWorld(t)
+	w.set("inject", "files")
+	w.sync(w.session(codex, "old", time.Hour, turn("Add login", "Added login.", "login.js")))
+	w.note(memory.Rule, "Never edit the generated client")
+	secret := memory.NoteInput{Project: w.shop, Kind: memory.Rule, Text: "Call the buyer Wombat", Visibility: memory.Confidential}
+	must(w.Notes().Add(t.Context(), secret))
+	said := w.fire(w.session(codex, "new", 0), "SessionStart", nil)
+	inOrder(t, said, secret.Text)
+	lacks(t, said, "generated client", "Added login.")
+}
