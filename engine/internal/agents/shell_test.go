@@ -9,7 +9,7 @@ import (
 	"membridge/engine/internal/hook"
 )
 
-// All but Cursor's and those of PowerShell are as the real tools sent them.
+// All but Cursor's, and PowerShell's in pi and Copilot CLI, are as the real tools sent them.
 func TestShellCommandsAreRead(t *testing.T) {
 	const (
 		used    = `"hook_event_name": "PostToolUse", "tool_name": "Bash", `
