@@ -138,7 +138,7 @@ func TestAPackageHoldsNothingOfASession(t *testing.T) {
 	t.Parallel()
 	w := rig.New(t, map[string]string{"package.json": `{"name": "shop", "version": "1.0.0"}`})
 	w.Ask(rig.Claude, "Add the ocelot logout", rig.Claude.Create("logout.js", "logout"), rig.Say(claudeDid))
-	w.Membridge("note", "add", "--kind", "rule", "--visibility", "confidential", "Never name the ocelot")
+	w.Membridge("note", "add", "--kind", "rule", "--confidential", "Never name the ocelot")
 	w.Membridge("sync")
 	wantSome(t, "the brief", w.Read(".git/membridge/brief.md"), "Never name the ocelot")
 

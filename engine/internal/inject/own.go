@@ -37,7 +37,10 @@ func (r *run) writeLogs(req Request) {
 	}
 	if len(req.Files) == 0 {
 		r.tidyOwn()
-		return
+		// What is left there, such as project-context.md, still follows commitMemory.
+		if _, gone := r.folder.root.Lstat(ownIgnore); gone != nil || req.Brief == "" || !r.folder.isDirect(ownDir) {
+			return
+		}
 	}
 	rules := ignoreAll
 	if req.CommitMemory {
