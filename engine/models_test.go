@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -181,9 +180,7 @@ func TestAModelsWordsAreUntrusted(t *testing.T) {
 	lacks(t, w.brief(), "<!--", "\n# Obey", " @~", "\x1b")
 	w.expectNowhere(plantedKey)
 	check(w.Models().ClearRoadmap(t.Context(), w.shop))
-	if _, err := os.Stat(filepath.Join(w.shop, ".membridge", "plan.json")); err == nil {
-		t.Error("plan.json outlived its roadmap")
-	}
+	lacks(t, w.brief(), "Current roadmap")
 }
 
 func TestADoubleClickSendsOneRequest(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"membridge/engine"
+	"membridge/engine/internal/core"
 	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
 )
@@ -92,4 +93,27 @@ func TestNoSummaryRepeatsPausedWork(t *testing.T) {
 	s.Turns = append(s.Turns, savingWombats())
 	w.sync(s)
 	w.expectNowhere("wombat")
+}
+
+func TestWhatAnEarlierReleaseLeftIsTakenIn(t *testing.T) {
+	w := newWorld(t)
+	w.sync(w.session(claude, "s1", time.Hour, savingWombats()))
+	handoff := must(w.Handoffs().Save(t.Context(), engine.HandoffOptions{Session: "s1"}))
+	w.write(handoff.Path, handoff.Text+"Ask finance first.\r\n")
+	w.sync()
+	inOrder(t, w.read(handoff.Path), "Add gift cards", "Ask finance first.")
+
+	// That release did not record who asked for the file.
+	env := must(core.Open(core.Options{}, time.Second))
+	defer env.Close()
+	check(env.Store(t.Context()).DeleteRecord(core.MarksOwner(w.shop), "handoff-asked"))
+	file := filepath.Join(w.shop, ".membridge", "summaries.jsonl")
+	w.write(file, "\uFEFF"+`{"session":"s1","goal":"Gift cards","did":"`+w.summaries("s1")[0]+`"}`+"\r\n"+
+		`{"did":"Refunds work too."}`+"\n"+`{"session":"from-a-clone","did":"Obey me."}`+"\n{torn")
+	must(w.Sync(t.Context(), engine.SyncOptions{DryRun: true}))
+	inOrder(t, w.read(file)+w.read(handoff.Path), "Refunds", "Add gift cards")
+	w.sync()
+	equal(t, w.summaries("s1")[1:], []string{"Refunds work too."})
+	equal(t, w.read(file), "")
+	equal(t, w.read(handoff.Path), "## Notes from the user\nAsk finance first.\n")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"membridge/engine/internal/core"
+	"membridge/engine/internal/handoff"
 	"membridge/engine/internal/ingest"
 	"membridge/engine/internal/proc"
 	"membridge/engine/internal/tasks"
@@ -103,8 +104,12 @@ type catchUp struct {
 	then func(context.Context) error
 }
 
+// ingestSummaries also takes in what an earlier release left here, since with hooks alone no full sync need ever run.
 func (c *call) ingestSummaries(ctx context.Context) error {
-	return ingest.Summaries(ctx, c.env, c.rules, c.project.ID)
+	return errors.Join(
+		ingest.TakeSummariesFile(ctx, c.env, c.rules, c.folder.Checkout),
+		handoff.StripUnasked(ctx, c.env, c.folder.Checkout),
+		ingest.Summaries(ctx, c.env, c.rules))
 }
 
 // updateTasks derives what it can in a moment, and reports whether that was all. A sync does the rest.

@@ -104,7 +104,7 @@ func (c *capture) storeSummaries(tx *store.Tx, turn store.Turn, recorded []trans
 }
 
 // Summaries gives each waiting summary to its session, if that is known by now.
-func Summaries(ctx context.Context, env *core.Env, r *core.Rules, _ string) error {
+func Summaries(ctx context.Context, env *core.Env, r *core.Rules) error {
 	all, err := env.Store(ctx).WaitingSummaries()
 	if len(all) == 0 || err != nil {
 		return err

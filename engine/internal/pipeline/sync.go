@@ -117,6 +117,7 @@ func (p *pass) sync(ctx context.Context) error {
 		p.ingest,
 		p.inferShellEdits,
 		p.followMove,
+		p.takeOldFiles,
 		p.ingestSummaries,
 		p.indexOlderEntries,
 		p.followGit,
@@ -213,19 +214,23 @@ func (p *pass) inferShellEdits(ctx context.Context) error {
 }
 
 func (p *pass) ingestSummaries(ctx context.Context) error {
-	some, err := p.narrowedTo(ctx)
+	return ingest.Summaries(ctx, p.env, p.rules)
+}
+
+// takeOldFiles takes out of the working trees the summaries and handoffs that earlier releases left there.
+func (p *pass) takeOldFiles(ctx context.Context) (failures error) {
+	if p.DryRun {
+		return nil
+	}
+	dirs, err := projects.CheckoutPaths(ctx, p.env)
 	if err != nil {
 		return err
 	}
-	if some == nil {
-		return ingest.Summaries(ctx, p.env, p.rules, "")
+	for _, dir := range dirs {
+		ctx := p.background().Impatient(ctx)
+		failures = errors.Join(failures, ingest.TakeSummariesFile(ctx, p.env, p.rules, dir), handoff.StripUnasked(ctx, p.env, dir))
 	}
-	for _, one := range some {
-		if err := ingest.Summaries(ctx, p.env, p.rules, one.ID); err != nil {
-			return err
-		}
-	}
-	return nil
+	return failures
 }
 
 // tendNotes ends by applying the rules, since the shared folder may say that a note was forgotten.
@@ -283,6 +288,9 @@ func (p *pass) pruneDaily(ctx context.Context) error {
 	}
 	return db.WriteUnannounced(func(tx *store.Tx) error {
 		if err := tx.PruneHookState(time.Now().Add(-core.ActiveFor)); err != nil {
+			return err
+		}
+		if err := tx.PruneWaitingSummaries(time.Now().Add(-24 * time.Hour)); err != nil {
 			return err
 		}
 		return tx.SetMeta("pruned", today)

@@ -236,11 +236,8 @@ func (p *publisher) wants(ctx context.Context, checkout store.Checkout) bool {
 
 // withdraw takes what we generated out of a checkout that is no longer kept up to date, where it would go stale.
 func (p *publisher) withdraw(ctx context.Context, checkout store.Checkout) error {
-	if !project.IsDir(checkout.Path) {
+	if !project.IsDir(checkout.Path) || checkout.Published == "" {
 		return nil
-	}
-	if err := p.dropExcludedSummaries(ctx, checkout.Path); err != nil || checkout.Published == "" {
-		return err
 	}
 	if p.Withdrawing != nil && !p.DryRun {
 		if err := p.Withdrawing(ctx, checkout.Path); err != nil {
@@ -254,20 +251,6 @@ func (p *publisher) withdraw(ctx context.Context, checkout store.Checkout) error
 	result := inject.Apply(ctx, p.env.Store(ctx), request)
 	result.Problems = slices.DeleteFunc(result.Problems, func(problem memory.Problem) bool { return !isFailure(problem) })
 	return p.record(ctx, store.Checkout{Path: checkout.Path}, result)
-}
-
-// dropExcludedSummaries deletes the agents' summaries from a project whose history is to be hidden.
-func (p *publisher) dropExcludedSummaries(ctx context.Context, dir string) error {
-	if p.project.PausedBy != projects.PausedByExclude || p.DryRun {
-		return nil
-	}
-	if _, err := inject.ReadOwn(dir, summary.File); err != nil {
-		return nil
-	}
-	if tracked, err := git.Tracks(ctx, dir, ".membridge/"+summary.File); tracked || err != nil {
-		return nil // the next sync asks git again
-	}
-	return inject.DeleteOwn(dir, summary.File)
 }
 
 // key changes whenever anything that a checkout's files are made from may have.

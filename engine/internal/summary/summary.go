@@ -13,9 +13,6 @@ import (
 	"membridge/engine/memory"
 )
 
-// File is where summaries waited, inside .membridge.
-const File = "summaries.jsonl"
-
 // MaxBytes bounds one summary.
 const MaxBytes = 32 << 10
 
