@@ -51,7 +51,12 @@ func (a *app) handoffCommand(name, short string, prints bool) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(handoff, func() {
+			// The JSON has a path even when no file was written, and it is then empty.
+			shown := struct {
+				memory.Handoff
+				Path string `json:"path"`
+			}{handoff, handoff.Path}
+			return a.print(shown, func() {
 				if handoff.Path == "" {
 					fmt.Fprint(a.out, plain.Lines(handoff.Text))
 				} else {
