@@ -15,9 +15,9 @@ const connecting = "Hooks give your agents the brief, live updates and handoffs,
 	"which costs a short turn. The MCP server lets them search memory. Connecting adds both, and a rule that\n" +
 	"lets an agent save its summary, to these files. Your own settings in them stay."
 
-const filesInstead = "With no hooks, an agent gets a fixed pointer to the brief, and no file in a working tree holds memory.\n" +
-	"`membridge config set inject files` writes the brief into your context files instead. A commit, a package\n" +
-	"or a site build can then publish your prompts."
+const filesInstead = "No file in a working tree holds memory. With no hooks, an agent gets a fixed pointer to the brief where a\n" +
+	"safe file for one exists. `membridge config set inject files` writes the brief into your context files\n" +
+	"instead. A commit, a package or a site build can then publish your prompts."
 
 // offerToConnect asks the first-run question, if it is still open and a person is there to answer it.
 // A tool that cannot be connected is only reported, since it must not stop capture.

@@ -191,9 +191,9 @@ export const t = messages({
   mode_pointer: ['Visible pointer', 'Ponteiro visível', 'Puntero visible'],
   mode_files: ['In context files', 'Nos arquivos de contexto', 'En los archivos de contexto'],
   help_auto: [
-    'No file in your project holds memory. Hooks bring the brief, and an agent with no hook gets a fixed pointer to it.',
-    'Nenhum arquivo do projeto contém memória. Os hooks levam o resumo, e um agente sem hook recebe um ponteiro fixo para ele.',
-    'Ningún archivo del proyecto contiene memoria. Los hooks llevan el resumen, y un agente sin hook recibe un puntero fijo a él.',
+    'No file in your project holds memory. Hooks bring the brief, and an agent with no hook gets a fixed pointer to it, where a safe file exists.',
+    'Nenhum arquivo do projeto contém memória. Os hooks levam o resumo, e um agente sem hook recebe um ponteiro fixo para ele, se houver um arquivo seguro.',
+    'Ningún archivo del proyecto contiene memoria. Los hooks llevan el resumen, y un agente sin hook recibe un puntero fijo a él, si hay un archivo seguro.',
   ],
   help_files: [
     'Writes the brief into files such as CLAUDE.md and AGENTS.md, and the log into .membridge/memory.md. A commit, a package or a site build can then publish your prompts.',
