@@ -58,6 +58,9 @@ func TestADamagedDatabaseIsRecovered(t *testing.T) {
 				want := "Newer"
 				if hasSnapshot {
 					w.snapshot()
+				}
+				// The first half of the file holds the entries.
+				if hasSnapshot || name == "middle" {
 					want += " | Outlived its transcript"
 				}
 				check(w.Forget(t.Context(), "regret"))

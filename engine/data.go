@@ -65,7 +65,26 @@ type RestoreOptions struct {
 
 // RestoreWith replaces the store and the settings with a backup's, or with a nil reader, the store with the daily snapshot.
 // Pauses, patterns, exclusions and encryption that are newer stay, and so does what has been forgotten.
-// The store as it was is kept in the state folder until something is next forgotten.
+// The store as it was is kept in the state folder, where later erasures reach it.
 func (d Data) RestoreWith(ctx context.Context, in io.Reader, options RestoreOptions) error {
 	return pipeline.Restore(ctx, d.engine.env, in, pipeline.RestoreOptions(options))
+}
+
+// Recovery says what a damaged database lost.
+type Recovery struct {
+	// These count what neither it, the snapshot nor a transcript could give back.
+	LostEntries, LostNotes, LostSummaries int
+	// Uncounted is set when more may be lost, since too little could be read to tell.
+	Uncounted bool
+	// Torn lists the tables that could not be read whole.
+	Torn []string
+}
+
+// Recover rebuilds a database that Salvage found damaged: from its readable rows, the snapshot and the transcripts.
+func (d Data) Recover(ctx context.Context) (Recovery, error) {
+	recovery, err := pipeline.Recover(ctx, d.engine.env, func() error {
+		_, err := d.engine.Sync(ctx, SyncOptions{})
+		return err
+	})
+	return Recovery(recovery), err
 }

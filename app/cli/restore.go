@@ -5,10 +5,13 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/memory"
 	"membridge/internal/plain"
 )
 
@@ -43,51 +46,69 @@ func (a *app) restoreCommand() *cobra.Command {
 			}
 		}
 		if a.damaged {
-			return a.recover(ctx, eng, backup, options)
+			if err := a.stopForRecovery(ctx, eng); err != nil {
+				return err
+			}
+			if backup == nil {
+				return a.recover(ctx, eng)
+			}
 		}
-		return a.done(eng.Data().RestoreWith(ctx, backup, options), "Restored.")
+		return a.done(eng.Data().RestoreWith(ctx, backup, options), "Restored. To undo that, run `membridge restore %s`.",
+			shortPath(filepath.Join(eng.Dir(), "membridge.db.before-restore.bak")))
 	})
 	return cmd
 }
 
 func (a *app) confirmRestore(ctx context.Context, eng *engine.Engine, hasBackup bool) error {
-	status, err := eng.Data().Status(ctx)
+	data, err := eng.Data().Status(ctx)
 	source := "this backup"
 	switch {
 	case err != nil:
 		return err
-	case hasBackup:
-	case status.Snapshot != nil:
-		source = "the snapshot of " + status.Snapshot.Format("2 Jan 2006 15:04")
+	case a.damaged && hasBackup:
+		return a.confirm("The database is damaged. Set aside what can be read of it, and replace it with this backup?")
 	case a.damaged:
-		source = "what the transcripts still hold, since there is no snapshot"
+		return a.confirm("The database is damaged. Keep what can be read of it, and fill the gaps from any snapshot and transcripts?")
+	case hasBackup:
+	case data.Snapshot != nil:
+		source = "the snapshot of " + data.Snapshot.Format("2 Jan 2006 15:04")
 	default:
 		return usagef("there is no snapshot yet; name a backup")
 	}
-	if a.damaged {
-		return a.confirm("The database is damaged. Set it aside, and recover from " + source + "?")
-	}
-	return a.confirm("Replace everything in " + shortPath(eng.Dir()) + " with " + source + "?")
-}
-
-// recover stops the daemon, which holds the damaged file open, and reads the transcripts that are newer than the backup.
-func (a *app) recover(ctx context.Context, eng *engine.Engine, backup io.Reader, options engine.RestoreOptions) error {
-	wasWatching, err := eng.StopDaemon(ctx)
+	status, err := eng.Status(ctx)
 	if err != nil {
 		return err
 	}
-	if err := eng.Data().RestoreWith(ctx, backup, options); err != nil {
+	notes, err := eng.Notes().List(ctx, memory.NoteQuery{Limit: -1})
+	if err != nil {
 		return err
 	}
-	if wasWatching {
-		a.warn("MemBridge has stopped watching; run `membridge start`, or open the app.")
+	a.warn("The store holds %s, %s and %s. A copy of it will be kept.", count(status.Projects, "project", "projects"),
+		count(status.Entries, "ask", "asks"), count(len(notes), "active note", "active notes"))
+	return a.confirm("Replace everything in " + shortPath(eng.Dir()) + " with " + source + "?")
+}
+
+// stopForRecovery stops the daemon, which holds the damaged file open.
+func (a *app) stopForRecovery(ctx context.Context, eng *engine.Engine) error {
+	wasWatching, err := eng.StopDaemon(ctx)
+	if wasWatching && err == nil {
+		a.warn("MemBridge has stopped watching; afterwards run `membridge start`, or open the app.")
 	}
-	_, err = eng.Sync(ctx, engine.SyncOptions{})
-	return a.done(
-		err,
-		"Recovered. What was left of the old database is in %s until you next forget something.",
-		shortPath(eng.Dir()),
-	)
+	return err
+}
+
+func (a *app) recover(ctx context.Context, eng *engine.Engine) error {
+	r, err := eng.Data().Recover(ctx)
+	lost := count(r.LostEntries, "ask", "asks") + ", " + count(r.LostNotes, "note", "notes") + " and " +
+		count(r.LostSummaries, "summary", "summaries")
+	account := "Nothing was lost."
+	switch {
+	case r.Uncounted:
+		account = "Too little could be read to count the loss: notes and asks that were in no snapshot or transcript may be gone."
+	case len(r.Torn) > 0:
+		account = "Lost: " + lost + ". Recent changes may be missing from the damaged tables: " + strings.Join(r.Torn, ", ") + "."
+	}
+	return a.done(err, "Recovered. %s\nThe damaged file is in %s until you next erase something.", account, shortPath(eng.Dir()))
 }
 
 // warnOfBackups names the backups that an erasure could not reach.

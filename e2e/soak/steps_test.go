@@ -37,6 +37,7 @@ var steps = []struct {
 	{4, (*model).backUp},
 	{4, (*model).restore},
 	{1, (*model).damage},
+	{4, (*model).mishap},
 	{7, (*model).git},
 }
 

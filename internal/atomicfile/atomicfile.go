@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 )
 
+// TempPattern matches the name of a file that is still being written.
+const TempPattern = ".membridge-*.tmp"
+
 // Write saves data through a temporary sibling. A link is followed, and an existing file keeps its mode.
 func Write(path string, data []byte, mode fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -26,7 +29,7 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 // WritePrivate has write fill a file that only its owner can read, and puts that in place of whatever is at path,
 // a link included. If write fails or panics, nothing changes.
 func WritePrivate(path string, write func(temp *os.File) error) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".membridge-*.tmp")
+	temp, err := os.CreateTemp(filepath.Dir(path), TempPattern)
 	if err != nil {
 		return err
 	}
@@ -44,4 +47,12 @@ func WritePrivate(path string, write func(temp *os.File) error) error {
 		return err
 	}
 	return os.Rename(temp.Name(), path)
+}
+
+// RemoveTemp deletes what a killed write left. It leaves any other file.
+func RemoveTemp(path string) error {
+	if isTemp, _ := filepath.Match(TempPattern, filepath.Base(path)); !isTemp {
+		return nil
+	}
+	return os.RemoveAll(path)
 }

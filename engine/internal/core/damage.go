@@ -18,12 +18,14 @@ const (
 	GuardsFile       = "guards.json"
 	SnapshotFile     = "snapshot.backup"
 	SnapshotLockFile = "snapshot.lock"
+	// DamagedFile is the name under which a damaged database is set aside.
+	DamagedFile = DatabaseFile + ".damaged.bak"
 	// BackupsFile lists the backups that were made here, since an erasure cannot reach them.
 	BackupsFile = "backups.json"
 )
 
 // DamageAdvice says what to do about a damaged database.
-const DamageAdvice = "Run `membridge restore`. It sets the damaged file aside, and recovers from the daily snapshot and the transcripts."
+const DamageAdvice = "Run `membridge restore`. It keeps what can still be read, and fills the gaps from the daily snapshot and the transcripts."
 
 // errEmptied is for a database that is gone or empty, though the folder shows that there was one.
 var errEmptied = errors.New("it is empty or missing")
@@ -99,15 +101,11 @@ func SavedGuards(dir string) (guards store.Guards, err error) {
 // SaveGuards brings the copy of the guards up to date.
 func (env *Env) SaveGuards(ctx context.Context) error {
 	db := env.Store(context.WithoutCancel(ctx))
-	count, err := db.Meta("guards")
+	stamp, err := db.GuardsStamp()
 	if err != nil || env.Damage != nil {
 		return err
 	}
-	encryption, err := db.Meta(EncryptionKey)
-	if err != nil {
-		return err
-	}
-	if _, err := os.Stat(env.Path(GuardsFile)); err == nil && db.MetaIs("guards_saved", count+encryption) {
+	if _, err := os.Stat(env.Path(GuardsFile)); err == nil && db.MetaIs("guards_saved", stamp) {
 		return nil
 	}
 	guards, err := db.Guards()
@@ -121,7 +119,7 @@ func (env *Env) SaveGuards(ctx context.Context) error {
 	if err := atomicfile.Write(env.Path(GuardsFile), data, 0o600); err != nil {
 		return err
 	}
-	return db.PutMeta("guards_saved", count+encryption)
+	return db.PutMeta("guards_saved", stamp)
 }
 
 // ReplaceDamaged moves the damaged database to the path `aside`, and goes on with the one at `sound`.

@@ -17,10 +17,8 @@ import (
 	"membridge/engine/internal/transcript"
 	"membridge/engine/internal/vault"
 	"membridge/engine/memory"
-	"membridge/internal/atomicfile"
 )
 
-// Keys in the store's bookkeeping, and in the keychain.
 const minPassphrase = 8
 
 // DataStatus says which shared folder is in use, and whether copies are encrypted.
@@ -132,7 +130,7 @@ func BackupTo(ctx context.Context, env *core.Env, path string) error {
 	if !project.IsDir(filepath.Dir(path)) {
 		return core.Invalid("cannot write in %s: there is no such folder", filepath.Dir(path))
 	}
-	if err := atomicfile.WritePrivate(path, func(file *os.File) error { return packSealed(ctx, env, file) }); err != nil {
+	if err := env.WriteCopy(path, func(file *os.File) error { return packSealed(ctx, env, file) }); err != nil {
 		return err
 	}
 	return noteBackup(env, path)

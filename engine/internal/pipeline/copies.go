@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,7 +11,9 @@ import (
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/project"
+	"membridge/engine/internal/store"
 	"membridge/engine/internal/transcript"
+	"membridge/engine/internal/vault"
 	"membridge/engine/memory"
 	"membridge/internal/atomicfile"
 )
@@ -57,22 +60,54 @@ func SnapshotDaily(ctx context.Context, env *core.Env) error {
 
 // snapshot is not encrypted, as the database beside it is not.
 func snapshot(ctx context.Context, env *core.Env) error {
-	return atomicfile.WritePrivate(env.Path(core.SnapshotFile), func(file *os.File) error { return pack(ctx, env, file, "") })
+	return env.WriteCopy(env.Path(core.SnapshotFile), func(file *os.File) error { return pack(ctx, env, file, "") })
 }
 
-// replaceSnapshot follows an erasure. If no new one can be made, the old one goes all the same.
+// replaceSnapshot follows an erasure, here and in what restores set aside. If no new snapshot can be made, the old one goes all the same.
 func replaceSnapshot(ctx context.Context, env *core.Env) error {
-	return env.WithLock(context.WithoutCancel(ctx), core.SnapshotLockFile, func() error {
+	err := env.WithLock(context.WithoutCancel(ctx), core.SnapshotLockFile, func() error {
+		// Earlier releases left no record of a snapshot that was killed.
+		for _, part := range env.Glob(atomicfile.TempPattern) {
+			if vault.IsArchive(part, core.DatabaseFile) {
+				_ = os.Remove(part)
+			}
+		}
 		if _, exists := transcript.Stat(env.Path(core.SnapshotFile)); !exists || snapshot(ctx, env) == nil {
 			return nil
 		}
 		return os.Remove(env.Path(core.SnapshotFile))
 	})
+	return errors.Join(err, eraseFromSetAside(ctx, env))
 }
 
-func hasSetAside(env *core.Env) bool {
-	return slices.ContainsFunc([]string{beforeRestoreFile, damagedFile}, func(name string) bool {
-		_, exists := transcript.Stat(env.Path(name))
-		return exists
-	})
+// eraseFromSetAside follows an erasure into the stores that restores replaced. One that cannot be edited is deleted.
+func eraseFromSetAside(ctx context.Context, env *core.Env) (failures error) {
+	for _, path := range env.Glob(beforeRestore + "*.bak") {
+		if err := eraseFrom(context.WithoutCancel(ctx), env, path); err != nil {
+			env.Log("deleting %s, since erasing from it failed: %v", path, err)
+			failures = errors.Join(failures, os.Remove(path))
+		}
+		// Opening it leaves its log, its lock, and after an upgrade a copy.
+		for _, beside := range env.Glob(filepath.Base(path) + "?*") {
+			failures = errors.Join(failures, os.Remove(beside))
+		}
+	}
+	return failures
+}
+
+func eraseFrom(ctx context.Context, env *core.Env, path string) error {
+	rules, err := env.Rules()
+	if err != nil {
+		return err
+	}
+	db := env.Store(ctx)
+	guards, err := db.Guards()
+	if err != nil {
+		return err
+	}
+	accepted, err := rules.AcceptedRedactor(db.Queries)
+	if err != nil {
+		return err
+	}
+	return store.EraseFrom(path, guards, accepted)
 }

@@ -124,9 +124,17 @@ func ConfirmPattern(ctx context.Context, env *core.Env, pattern string) error {
 				return err
 			}
 			verdicts[core.PatternID(pattern)] = true
-			return verdicts.Save(tx)
+			return saveAccepted(tx, verdicts)
 		})
 	})
+}
+
+// saveAccepted calls for a scrub, since a copy of the store may hold a match that the store lacks.
+func saveAccepted(tx *store.Tx, verdicts core.Verdicts) error {
+	if err := verdicts.Save(tx); err != nil {
+		return err
+	}
+	return tx.OweScrub()
 }
 
 // judgePatterns accepts each new pattern that is not sweeping, and returns the rules that may rewrite the store.
@@ -150,16 +158,13 @@ func (p *pass) judgePatterns(ctx context.Context) (*redact.Redactor, error) {
 		}
 		verdicts[core.PatternID(pattern)] = accepted
 	}
-	// A store that was set aside may hold a match that this one lacks.
-	if hasNew && hasSetAside(p.env) {
-		if err := p.dropCopies(ctx); err != nil {
-			return nil, err
-		}
-	}
 	if !maps.Equal(verdicts, before) {
 		err := db.Write(func(tx *store.Tx) error {
 			if err := tx.TouchProject(""); err != nil {
 				return err
+			}
+			if hasNew {
+				return saveAccepted(tx, verdicts)
 			}
 			return verdicts.Save(tx)
 		})

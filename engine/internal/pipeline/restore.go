@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"membridge/engine/internal/config"
 	"membridge/engine/internal/core"
@@ -19,10 +21,11 @@ import (
 	"membridge/internal/atomicfile"
 )
 
-// A restore sets the store aside under one of these names.
 const (
-	beforeRestoreFile = core.DatabaseFile + ".before-restore.bak"
-	damagedFile       = core.DatabaseFile + ".damaged.bak"
+	// beforeRestore begins the names of the stores that restores replaced.
+	beforeRestore = core.DatabaseFile + ".before-restore"
+	// previousFile is the sound or salvaged store that is about to be replaced.
+	previousFile = "previous"
 )
 
 // RestoreOptions is engine.RestoreOptions.
@@ -31,28 +34,73 @@ type RestoreOptions struct {
 	BringBack  bool
 }
 
-// Restore replaces the store and the settings with a backup's, but for what is stricter here.
-// With no backup it uses the snapshot, and with none of that either, a damaged store starts from its guards.
-// The store as it was is kept in the state folder until something is next forgotten.
+// Restore replaces the store and the settings with a backup's, but for what is stricter here, and sets the store aside.
+// With no backup it uses the snapshot, which for a damaged store only fills the gaps in what can be read.
 func Restore(ctx context.Context, env *core.Env, in io.Reader, options RestoreOptions) error {
-	if options.Passphrase == "" {
-		options.Passphrase, _ = env.Passphrase() // an encrypted backup says so if none is found
+	_, err := restore(ctx, env, in, options)
+	return err
+}
+
+// Recovery is engine.Recovery.
+type Recovery struct {
+	LostEntries, LostNotes, LostSummaries int
+	Uncounted                             bool
+	Torn                                  []string
+}
+
+// Recover is Restore with no backup for a damaged store. It counts what is lost once sync has read what it can.
+func Recover(ctx context.Context, env *core.Env, sync func() error) (Recovery, error) {
+	if env.Damage == nil {
+		return Recovery{}, core.Invalid("the database is not damaged")
 	}
-	return env.Exclusively(ctx, func() error {
+	salvaged, err := restore(ctx, env, nil, RestoreOptions{})
+	if err != nil {
+		return Recovery{}, err
+	}
+	failure := sync()
+	r := Recovery{Torn: salvaged.Torn}
+	for table, lost := range map[string]*int{"entries": &r.LostEntries, "notes": &r.LostNotes, "checkpoints": &r.LostSummaries} {
+		count, known, err := env.Store(ctx).Missing(salvaged, table)
+		if err != nil {
+			return r, err
+		}
+		*lost = count
+		r.Uncounted = r.Uncounted || !known
+	}
+	return r, failure
+}
+
+func restore(ctx context.Context, env *core.Env, in io.Reader, options RestoreOptions) (salvaged store.Salvaged, err error) {
+	known, _ := env.Passphrase() // an encrypted backup says so if none is found
+	options.Passphrase = cmp.Or(options.Passphrase, known)
+	adoptsPassphrase := false
+	if in != nil {
+		buffered := bufio.NewReader(in)
+		in = buffered
+		adoptsPassphrase = known == "" && vault.IsSealed(buffered)
+	}
+	err = env.Exclusively(ctx, func() error {
 		return env.InScratch(func(dir string) error {
-			if err := stage(ctx, env, in, options, dir); err != nil {
+			if salvaged, err = stage(ctx, env, in, options, dir); err != nil {
 				return core.Invalid("cannot restore: %v. Nothing was changed", err)
+			}
+			// The backup turns encryption on, and the next one will need the passphrase.
+			if adoptsPassphrase {
+				if err := env.Secrets().Set(core.PassphraseSecret, options.Passphrase); err != nil {
+					return core.Invalid("cannot keep the passphrase: %v; set MEMBRIDGE_KEY. Nothing was changed", err)
+				}
 			}
 			return takeOver(ctx, env, dir)
 		})
 	})
+	return salvaged, err
 }
 
-// stage leaves in dir a database that is ready, and settings if they are to change.
-func stage(ctx context.Context, env *core.Env, in io.Reader, options RestoreOptions, dir string) error {
+// stage leaves in dir a database that is ready, the store that it replaces, and settings if they are to change.
+func stage(ctx context.Context, env *core.Env, in io.Reader, options RestoreOptions, dir string) (s store.Salvaged, err error) {
 	current, err := config.Load(env.Path(core.ConfigFile))
 	if err != nil {
-		return fmt.Errorf("%w; correct or delete that file first, so that its patterns and exclusions are kept", err)
+		return s, fmt.Errorf("%w; correct or delete that file first, so that its patterns and exclusions are kept", err)
 	}
 	if in == nil {
 		err = unpackSnapshot(env, dir)
@@ -60,13 +108,27 @@ func stage(ctx context.Context, env *core.Env, in io.Reader, options RestoreOpti
 		err = unpack(in, options.Passphrase, dir, current)
 	}
 	if err != nil {
-		return err
+		return s, err
 	}
 	guards, err := currentGuards(ctx, env)
 	if err != nil {
-		return err
+		return s, err
 	}
-	return store.Prepare(filepath.Join(dir, core.DatabaseFile), guards, options.BringBack)
+	staged, previous := filepath.Join(dir, core.DatabaseFile), filepath.Join(dir, previousFile)
+	switch {
+	case env.Damage == nil:
+		err = env.Store(ctx).CopyTo(previous)
+	case in != nil:
+		s, err = store.Salvage(env.Path(core.DatabaseFile), filepath.Join(dir, "empty"), previous, guards)
+	default:
+		if s, err = store.Salvage(env.Path(core.DatabaseFile), staged, previous, guards); err == nil {
+			err = os.Rename(previous, staged)
+		}
+	}
+	if err != nil {
+		return s, err
+	}
+	return s, store.Prepare(staged, guards, options.BringBack)
 }
 
 func currentGuards(ctx context.Context, env *core.Env) (store.Guards, error) {
@@ -119,30 +181,36 @@ func unpack(in io.Reader, passphrase, dir string, current memory.Settings) error
 }
 
 func takeOver(ctx context.Context, env *core.Env, dir string) error {
-	staged, previous := filepath.Join(dir, core.DatabaseFile), filepath.Join(dir, "previous")
-	keptAs := env.Path(beforeRestoreFile)
+	if err := setAside(env, filepath.Join(dir, previousFile)); err != nil {
+		return core.Invalid("cannot set the store aside: %v. Nothing was changed", err)
+	}
+	staged, damaged := filepath.Join(dir, core.DatabaseFile), filepath.Join(dir, "damaged")
+	// The damaged file is put in place after the scrub, which would delete it.
+	keepDamaged := func(context.Context) error { return moveDatabase(damaged, env.Path(core.DamagedFile)) }
 	if env.Damage != nil {
-		keptAs = env.Path(damagedFile)
-		if err := env.ReplaceDamaged(staged, previous); err != nil {
-			return errors.Join(err, moveDatabase(previous, keptAs))
+		if err := env.ReplaceDamaged(staged, damaged); err != nil {
+			return errors.Join(err, keepDamaged(ctx))
 		}
-	} else if err := replaceSound(env.Store(ctx), staged, previous); err != nil {
+	} else if err := env.Store(ctx).Restore(staged); err != nil {
 		return core.Invalid("cannot restore: %v. Nothing was changed", err)
 	}
-	// The safety copy is put in place after the scrub, which deletes such copies.
-	keepPrevious := func(context.Context) error { return moveDatabase(previous, keptAs) }
 	p, err := restoreSettings(env, dir)
 	if err != nil {
-		return errors.Join(fmt.Errorf("the store was restored, but not its settings: %w", err), keepPrevious(ctx))
+		return errors.Join(fmt.Errorf("the store was restored, but not its settings: %w", err), keepDamaged(ctx))
 	}
-	return eachOf(ctx, p.applyNewRules, keepPrevious, p.notePauses, p.publish)
+	return eachOf(ctx, p.applyNewRules, keepDamaged, p.notePauses, p.publish)
 }
 
-func replaceSound(db *store.Store, staged, previous string) error {
-	if err := db.CopyTo(previous); err != nil {
+// setAside keeps the store that is being replaced, if there is one. The one that had its name gets the time in its own.
+func setAside(env *core.Env, previous string) error {
+	if _, err := os.Stat(previous); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	newest := env.Path(beforeRestore + ".bak")
+	if err := moveDatabase(newest, env.Path(beforeRestore+time.Now().Format("-20060102-150405.000000")+".bak")); err != nil {
 		return err
 	}
-	return db.Restore(staged)
+	return os.Rename(previous, newest)
 }
 
 func moveDatabase(from, to string) error {

@@ -7,7 +7,7 @@ import (
 )
 
 // Guards is what must not go back in time when an older database takes this one's place: all that has been forgotten,
-// paused, unlinked or kept private, and the record of the files written on this machine. It holds none of the user's words.
+// paused, redacted, unlinked or kept private, and the record of the files written on this machine. It holds none of the user's words.
 type Guards struct {
 	Revision int64 `json:"revision"`
 	// Rows holds a list of rows for each of guardTables, and for the tombstones.
@@ -58,6 +58,10 @@ var guardTables = []guardTable{
 			WHERE (shared, project) = (value ->> 0, value ->> 1) AND value ->> 2 != 'linked'`,
 		`UPDATE team_projects SET tasks = 'no' FROM json_each(?)
 			WHERE (shared, project) = (value ->> 0, value ->> 1) AND value ->> 3 = 'no'`}},
+	{"patterns", "j.key", "meta, json_each(meta.value) j WHERE meta.key = 'redaction-patterns' AND j.value", []string{
+		`INSERT OR REPLACE INTO meta SELECT 'redaction-patterns', json_patch(
+			coalesce((SELECT value FROM meta WHERE key = 'redaction-patterns'), '{}'), json_group_object(value ->> 0, json('true')))
+			FROM json_each(?)`}},
 	{"encryption", "key, value", "meta WHERE key = 'encryption' AND value != ''", []string{
 		`INSERT OR REPLACE INTO meta SELECT value ->> 0, value ->> 1 FROM json_each(?)`}},
 }
@@ -65,6 +69,8 @@ var guardTables = []guardTable{
 // frozen are the tombstones of entries that are stored as far as a pause let them go. They were not forgotten.
 var frozen = guardTable{"frozen", "id, session, ts", "tombstones WHERE id IN (SELECT id FROM entries)", []string{
 	`INSERT OR IGNORE INTO tombstones SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)`}}
+
+var guardProjects, guardCheckouts = guardTable{name: "projects"}, guardTable{name: "checkouts"}
 
 var tombstones = guardTable{name: "tombstones", columns: "id, session, ts", from: "tombstones"}
 
@@ -82,6 +88,11 @@ func (q Queries) Guards() (guards Guards, err error) {
 		guards.Rows[table.name] = json.RawMessage(rows)
 	}
 	return guards, nil
+}
+
+// GuardsStamp changes whenever the guards do.
+func (q Queries) GuardsStamp() (string, error) {
+	return value[string](q, `SELECT group_concat(value) FROM meta WHERE key IN ('guards', 'encryption', 'redaction-patterns')`)
 }
 
 func (g Guards) of(table guardTable) string { return cmp.Or(string(g.Rows[table.name]), "[]") }
@@ -115,7 +126,7 @@ func (tx *Tx) adopt(guards Guards, bringBack bool) error {
 	return tx.erasedEverywhere()
 }
 
-// forgetAgain deletes the projects, notes and entries that some tombstones name.
+// forgetAgain deletes the projects, sessions, notes and entries that some tombstones name.
 func (tx *Tx) forgetAgain(rows, spared string) error {
 	const named = ` IN (SELECT value ->> 0 FROM json_each(?) EXCEPT SELECT id FROM tombstones)`
 	projects, err := column[string](tx.Queries, `SELECT id FROM projects WHERE id`+named, rows)
@@ -127,6 +138,9 @@ func (tx *Tx) forgetAgain(rows, spared string) error {
 			return err
 		}
 	}
+	if err := tx.forgetSessionsAgain(rows); err != nil {
+		return err
+	}
 	if err := tx.exec(`DELETE FROM notes WHERE id`+named, rows); err != nil {
 		return err
 	}
@@ -137,6 +151,27 @@ func (tx *Tx) forgetAgain(rows, spared string) error {
 	}
 	for _, entry := range forgotten {
 		if err := tx.ForgetEntry(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// forgetSessionsAgain takes with a forgotten session the turns that only this database has.
+func (tx *Tx) forgetSessionsAgain(rows string) error {
+	keys, err := column[string](tx.Queries, `SELECT value ->> 0 FROM json_each(?) WHERE value ->> 0 = value ->> 1`, rows)
+	if err != nil {
+		return err
+	}
+	sessions, err := tx.sessions(`1`)
+	if err != nil {
+		return err
+	}
+	for _, session := range sessions {
+		if !slices.Contains(keys, SessionKey(session.Tool, session.ID)) {
+			continue
+		}
+		if err := tx.ForgetSession(session); err != nil {
 			return err
 		}
 	}

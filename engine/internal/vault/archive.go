@@ -95,11 +95,17 @@ func add(archive *tar.Writer, path string) error {
 	return err
 }
 
+// IsSealed reports whether what is about to be read is encrypted.
+func IsSealed(in *bufio.Reader) bool {
+	start, _ := in.Peek(len(ageHeader))
+	return string(start) == ageHeader
+}
+
 // Unpack extracts the named files into a folder. All must be there, and the archive whole.
 func Unpack(in io.Reader, passphrase, dir string, names ...string) (err error) {
 	buffered := bufio.NewReader(in)
 	in = buffered
-	if start, _ := buffered.Peek(len(ageHeader)); string(start) == ageHeader {
+	if IsSealed(buffered) {
 		in, err = decrypt(in, passphrase)
 		if err != nil {
 			return err
