@@ -6,6 +6,7 @@ import "membridge/engine"
 func addRoutes(rs routes, eng *engine.Engine) {
 	statusRoutes(rs, eng)
 	feedRoutes(rs, eng)
+	erasureRoutes(rs, eng)
 	taskRoutes(rs, eng)
 	projectRoutes(rs, eng)
 	projectChangeRoutes(rs, eng)

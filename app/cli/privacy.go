@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,20 +9,25 @@ import (
 )
 
 func (a *app) forgetCommand() *cobra.Command {
-	return &cobra.Command{
+	var dryRun bool
+	cmd := &cobra.Command{
 		Use:   "forget ID...",
 		Short: "Erase entries, sessions or notes for good",
 		Args:  cobra.MinimumNArgs(1),
 		Long: "Erase entries, sessions or notes for good. They stay gone when transcripts are read again.\n" +
 			"The agent's own transcript is not touched.",
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, ids []string) error {
-			// Naming an id is consent enough for a script; a person gets one more look.
-			if a.canAsk() {
-				if err := a.confirm("Forget " + strings.Join(ids, ", ") + " for good?"); err != nil {
-					return err
-				}
+			erasure, err := eng.PreviewForget(ctx, ids...)
+			if err != nil {
+				return err
 			}
-			err := eng.Forget(ctx, ids...)
+			if dryRun {
+				return a.print(erasure, func() { a.say("%s\nThis was a dry run; nothing was erased.", erasureText(erasure)) })
+			}
+			if err := a.confirmForgetting(erasure); err != nil {
+				return err
+			}
+			err = eng.Forget(ctx, ids...)
 			if err == nil {
 				a.warnOfBackups(ctx, eng)
 			}
@@ -31,6 +35,8 @@ func (a *app) forgetCommand() *cobra.Command {
 			return a.doneIfSent(ctx, eng.Team(), err, forgot+".", forgot+" here. The team keeps what was sent until the next sync.")
 		}),
 	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would go, and erase nothing")
+	return cmd
 }
 
 func (a *app) dismissCommand() *cobra.Command {

@@ -192,6 +192,11 @@ func (a *app) deleteCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			erasure, err := eng.Projects().PreviewDelete(ctx, p.ID)
+			if err != nil {
+				return err
+			}
+			a.warn("%s", erasureText(erasure))
 			shared := slices.Contains(status.SharedProjects, p.ID)
 			if shared && !cmd.Flags().Changed("keep-shared") && !a.yes && a.canAsk() {
 				takeBack, err := a.agrees("Also erase your work in " + p.Name + " from your team's feed?")
@@ -291,8 +296,7 @@ func (a *app) confirmCommand() *cobra.Command {
 }
 
 func deleteQuestion(p memory.Project, shared, keep bool) string {
-	question := fmt.Sprintf("Delete %s's memory (%s) for good, and the files that MemBridge wrote there? "+
-		"Your own files stay.", p.Name, count(p.Entries, "entry", "entries"))
+	question := "Delete " + p.Name + "'s memory for good, and the files that MemBridge wrote there? Your own files stay."
 	if p.Paused {
 		question += " It stays paused."
 	}

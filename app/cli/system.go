@@ -84,6 +84,10 @@ func (a *app) uninstallCommand() *cobra.Command {
 			question := "Take MemBridge out of your tools and projects? Your history is kept."
 			if options.DeleteData {
 				question = "Take MemBridge out of your tools and projects, and delete your history, notes and keys for good?"
+				// A damaged store can be purged, though it cannot be counted.
+				if erasure, err := eng.PreviewPurge(ctx); err == nil {
+					a.warn("%s", erasureText(erasure))
+				}
 			}
 			if !options.DryRun {
 				if err := a.confirm(question); err != nil {

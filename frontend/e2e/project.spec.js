@@ -58,7 +58,7 @@ test('the menu changes what is written, pauses and deletes', async ({ demo, page
   await expect(page.getByText('This project is paused.')).toHaveCount(0);
 
   await projectMenu(page, 'Delete');
-  await expect(page.getByRole('dialog')).toContainText('4 sessions, 4 asks');
+  await expect(page.getByRole('dialog')).toContainText(/4 asks in 4 sessions.*”: 1 of 1 ask/s);
   await button(page, 'Delete').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Activity');
   await expect(card(page, 'docs-site')).toHaveCount(0);

@@ -25,7 +25,7 @@ const (
 
 func (m Service) Embed(ctx context.Context, r *core.Rules, texts []string) ([][]byte, error) {
 	server := r.Models.Embeddings
-	key, err := m.savedKey(server.URL)
+	key, err := m.savedKey("embeddings", server.URL)
 	if err != nil {
 		return nil, err
 	}

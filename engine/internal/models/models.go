@@ -81,14 +81,45 @@ func costOf(r *core.Rules, input, output int64) memory.Cost {
 	return llm.CostOf(chatModel(r), r.Models.Prices, input, output)
 }
 
-// keyName ties a key to the address that it was tested against, so that a changed address is never sent it.
-func keyName(address string) string { return "model-key-" + store.ID(strings.TrimRight(address, "/")) }
+// keyName ties a key to its use and to the address that it was tested against, so that a changed address is never sent it.
+// Up to 0.2.0 a key had no use in its name, and served both.
+func keyName(use, address string) string {
+	return "model-key-" + store.ID(use+strings.TrimRight(address, "/"))
+}
 
-func (m Service) savedKey(address string) (string, error) {
+func (m Service) savedKey(use, address string) (string, error) {
 	if address == "" {
 		return "", nil
 	}
-	return m.env.Secrets().Get(keyName(address))
+	if key, err := m.env.Secrets().Get(keyName(use, address)); key != "" || err != nil {
+		return key, err
+	}
+	return m.env.Secrets().Get(keyName("", address))
+}
+
+func (m Service) saveKey(ctx context.Context, name, key string) error {
+	if err := m.env.Store(ctx).PutRecord(core.SecretsOwner, name, nil); err != nil {
+		return err
+	}
+	return m.env.Secrets().Set(name, key)
+}
+
+// splitKey gives each use of an address its own copy of a key that served both.
+func (m Service) splitKey(ctx context.Context, r *core.Rules, address string) error {
+	shared := keyName("", address)
+	key, err := m.env.Secrets().Get(shared)
+	if key == "" || err != nil {
+		return err
+	}
+	for _, user := range [][2]string{{"chat", chatURL(r)}, {"chat", r.Models.URL}, {"embeddings", r.Models.Embeddings.URL}} {
+		if keyName("", user[1]) != shared {
+			continue
+		}
+		if err := m.saveKey(ctx, keyName(user[0], address), key); err != nil {
+			return err
+		}
+	}
+	return m.env.Secrets().Set(shared, "")
 }
 
 // connect returns the provider's client, or says what is missing.
@@ -96,7 +127,7 @@ func (m Service) connect(r *core.Rules) (llm.Client, error) {
 	if usesAgent(r) {
 		return agentClient(r)
 	}
-	key, err := m.savedKey(chatURL(r))
+	key, err := m.savedKey("chat", chatURL(r))
 	switch {
 	case err != nil:
 		return nil, err
@@ -119,11 +150,11 @@ func (m Service) Status(ctx context.Context) (status memory.ModelStatus, err err
 	if err != nil {
 		return status, err
 	}
-	key, err := m.savedKey(chatURL(r))
+	key, err := m.savedKey("chat", chatURL(r))
 	if err != nil {
 		return status, err
 	}
-	embeddingsKey, err := m.savedKey(r.Models.Embeddings.URL)
+	embeddingsKey, err := m.savedKey("embeddings", r.Models.Embeddings.URL)
 	if err != nil {
 		return status, err
 	}
@@ -192,10 +223,10 @@ func (m Service) SetKey(ctx context.Context, use, key string) error {
 			return core.Invalid("the key was not saved: %s", strings.ReplaceAll(err.Error(), key, "[redacted]"))
 		}
 	}
-	if err := m.env.Store(ctx).PutRecord(core.SecretsOwner, keyName(address), nil); err != nil {
+	if err := m.splitKey(ctx, r, address); err != nil {
 		return err
 	}
-	if err := m.env.Secrets().Set(keyName(address), key); err != nil {
+	if err := m.saveKey(ctx, keyName(use, address), key); err != nil {
 		return err
 	}
 	return m.env.Store(ctx).Write(func(tx *store.Tx) error { return tx.SetMeta(modelFailure, "") })

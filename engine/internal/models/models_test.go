@@ -18,7 +18,7 @@ func TestAKeyDoesNotFollowAChangeOfAddress(t *testing.T) {
 	w := NewWorld(t)
 	w.Set("models.url", "https://first.invalid/v1")
 	w.Set("models.provider", "openai")
-	Check(w.Env.Secrets().Set(keyName("https://first.invalid/v1/"), "the key"))
+	Check(w.Env.Secrets().Set(keyName("chat", "https://first.invalid/v1/"), "the key"))
 	Equal(t, Must(New(w.Env).Status(t.Context())).HasKey, true)
 	w.Set("models.url", "https://second.invalid/v1")
 	Equal(t, Must(New(w.Env).Status(t.Context())).HasKey, false)

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/handoff"
 	"membridge/engine/internal/ingest"
+	"membridge/engine/internal/project"
 	"membridge/engine/internal/projects"
 	"membridge/engine/internal/publish"
 	"membridge/engine/internal/store"
@@ -51,26 +53,56 @@ func (p *pass) applyNewRules(ctx context.Context) error {
 	return nil
 }
 
+// purgeOwed marks a checkout that was out of reach at an erasure. Like its other records, it follows a move.
+const purgeOwed = "purge-owed"
+
 // purgeFiles takes what was erased out of the files that publishing does not rewrite, as many as it can.
 func (p *pass) purgeFiles(ctx context.Context) (failures error) {
-	if !p.erased || p.DryRun {
+	if p.DryRun {
 		return nil
+	}
+	db := p.env.Store(ctx)
+	owed, err := db.OwnersOf(purgeOwed)
+	if err != nil || len(owed) == 0 && !p.erased {
+		return err
 	}
 	dirs, err := projects.CheckoutPaths(ctx, p.env)
 	if err != nil {
 		return err
 	}
 	for _, dir := range dirs {
-		failures = errors.Join(failures,
-			ingest.TakeSummariesFile(ctx, p.env, p.rules, dir),
-			handoff.Strip(ctx, p.env, dir),
-			publish.PurgeStatic(ctx, p.env, p.rules, dir))
+		isOwed := slices.Contains(owed, core.MarksOwner(dir))
+		if p.erased || isOwed && project.IsDir(dir) {
+			failures = errors.Join(failures, p.purge(ctx, dir))
+		}
 	}
 	return failures
 }
 
+func (p *pass) purge(ctx context.Context, dir string) error {
+	db := p.env.Store(ctx)
+	records, err := db.Records(core.MarksOwner(dir))
+	if err != nil {
+		return err
+	}
+	if !project.IsDir(dir) && len(records) > 0 {
+		return db.PutRecord(core.MarksOwner(dir), purgeOwed, nil)
+	}
+	err = errors.Join(
+		ingest.TakeSummariesFile(ctx, p.env, p.rules, dir),
+		handoff.Strip(ctx, p.env, dir),
+		publish.PurgeStatic(ctx, p.env, p.rules, dir))
+	if _, wasOwed := records[purgeOwed]; !wasOwed || err != nil {
+		return err
+	}
+	return db.DeleteRecord(core.MarksOwner(dir), purgeOwed)
+}
+
 // erase runs a deletion, and fails if any copy of what it deleted could not be removed too.
 func erase(ctx context.Context, env *core.Env, remove func() error) error {
+	if _, err := projects.FindMoved(ctx, env); err != nil {
+		return err
+	}
 	report, err := Change(ctx, env, remove)
 	if err != nil {
 		return err

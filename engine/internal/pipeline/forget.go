@@ -67,23 +67,32 @@ func RemoveFiles(
 // read again, and leave no bytes in the database or in any file made from it.
 func Forget(ctx context.Context, env *core.Env, ids ...string) error {
 	return erase(ctx, env, func() error {
-		var targets []target
-		for _, id := range ids {
-			found, err := findTarget(ctx, env, id)
-			if err != nil {
+		remove, err := forgetting(ctx, env, ids)
+		if err != nil {
+			return err
+		}
+		return env.Store(ctx).Write(remove)
+	})
+}
+
+// forgetting returns the deletion of all that the ids name.
+func forgetting(ctx context.Context, env *core.Env, ids []string) (func(*store.Tx) error, error) {
+	var targets []target
+	for _, id := range ids {
+		found, err := findTarget(ctx, env, id)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, found)
+	}
+	return func(tx *store.Tx) error {
+		for _, t := range targets {
+			if err := t.forget(tx); err != nil {
 				return err
 			}
-			targets = append(targets, found)
 		}
-		return env.Store(ctx).Write(func(tx *store.Tx) error {
-			for _, t := range targets {
-				if err := t.forget(tx); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
+		return nil
+	}, nil
 }
 
 // DeleteProject forgets a project's history for good and takes our files out of its folders. The user's files stay.

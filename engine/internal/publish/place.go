@@ -12,17 +12,10 @@ import (
 	"membridge/engine/internal/agents"
 	"membridge/engine/internal/brief"
 	"membridge/engine/internal/core"
-	"membridge/engine/internal/git"
 	"membridge/engine/internal/inject"
 	"membridge/engine/internal/project"
 	"membridge/engine/internal/store"
 	"membridge/engine/memory"
-)
-
-// These bound the search for repositories in a folder that is not one.
-const (
-	searchDepth   = 3
-	searchFolders = 300
 )
 
 // places knows the folders whose context files reach beyond their own project.
@@ -94,26 +87,9 @@ func holdsProjects(p store.Project, dir string, inside []store.Checkout) bool {
 		holdsRepository(dir)
 }
 
-// holdsRepository looks a few levels down, the nearest first.
 func holdsRepository(dir string) bool {
-	level := []string{dir}
-	for range searchDepth {
-		var next []string
-		for _, parent := range level {
-			entries, _ := os.ReadDir(parent)
-			for _, entry := range entries {
-				name := entry.Name()
-				if entry.IsDir() && name[0] != '.' && name != "node_modules" && len(next) < searchFolders {
-					next = append(next, filepath.Join(parent, name))
-				}
-			}
-		}
-		for _, folder := range next {
-			if _, isRepo := git.At(folder); isRepo {
-				return true
-			}
-		}
-		level = next
+	for range project.RepositoriesUnder(dir) {
+		return true
 	}
 	return false
 }

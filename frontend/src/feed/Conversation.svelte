@@ -6,13 +6,12 @@
   import { app } from '../lib/app.svelte';
   import { t as common } from '../lib/common.messages';
   import { parts } from '../lib/features';
-  import { erase } from '../lib/erase';
-  import { confirm } from '../lib/notices.svelte';
   import type { Session } from '../lib/types';
   import Choices from '../ui/Choices.svelte';
   import Lazy from '../ui/Lazy.svelte';
   import Checkpoints from './Checkpoints.svelte';
   import { t } from './feed.messages';
+  import { forgetShown } from './forget';
   import TurnView from './TurnView.svelte';
 
   interface Props {
@@ -37,8 +36,7 @@
   const used = $derived(tokens.input + tokens.output);
 
   async function forget(): Promise<void> {
-    if (!(await confirm({ title: t('forgetTitle'), body: t('forgetBody'), action: t('forget') }))) return;
-    if (await erase(path, t('forgotten'))) onforgotten?.();
+    if (await forgetShown(session)) onforgotten?.();
   }
 </script>
 

@@ -97,5 +97,21 @@ export const t = messages({
     'Ela sai do feed, da busca e de todos os resumos, e nunca é importada de novo. A transcrição do próprio agente não é alterada.',
     'Desaparece de la actividad, la búsqueda y todos los resúmenes, y no se vuelve a importar. La transcripción del agente no se toca.',
   ],
+  forgetPart: ['Forget this work?', 'Esquecer este trabalho?', '¿Olvidar este trabajo?'],
+  forgetWhole: [
+    'Forget the whole session ({asks})',
+    'Esquecer a sessão inteira ({asks})',
+    'Olvidar toda la sesión ({asks})',
+  ],
+  forgetWholeHelp: [
+    'It has asks that are not shown here. Its future asks would be kept out too.',
+    'Ela tem pedidos que não aparecem aqui. Os pedidos futuros dela também ficariam de fora.',
+    'Tiene peticiones que no se muestran aquí. Sus peticiones futuras también quedarían fuera.',
+  ],
+  asksForgotten: [
+    '{n} ask forgotten|{n} asks forgotten',
+    '{n} pedido esquecido|{n} pedidos esquecidos',
+    '{n} petición olvidada|{n} peticiones olvidadas',
+  ],
   forgotten: ['Session forgotten', 'Sessão esquecida', 'Sesión olvidada'],
 });

@@ -28,6 +28,8 @@ export type ApiType =
   | DistillSettings
   | EmbeddingSettings
   | Entry
+  | ErasedTask
+  | Erasure
   | Extraction
   | Facets
   | FileChange
@@ -312,6 +314,21 @@ export interface DistillSettings {
 export interface EmbeddingSettings {
   url: string;
   model: string;
+}
+export interface ErasedTask {
+  title: string;
+  asks: number;
+  of: number;
+}
+export interface Erasure {
+  asks: number;
+  sessions: number;
+  summaries: number;
+  notes: number;
+  roadmaps: number;
+  tasks: ErasedTask[];
+  ownTitles: string[];
+  missing: string[];
 }
 export interface Extraction {
   results: NoteResult[];

@@ -3,8 +3,8 @@ export interface Question {
   body: string;
   /** Exactly what will happen, one point a line. */
   points?: string[];
-  /** Something more that may be done with it. It starts unticked. */
-  option?: { label: string; help: string; onchange: (ticked: boolean) => void };
+  /** Something more that may be done with it. It starts unticked. Once ticked, its points replace the others. */
+  option?: { label: string; help: string; points?: string[]; onchange: (ticked: boolean) => void };
   action: string;
 }
 

@@ -31,6 +31,13 @@
   ]);
   const LOCAL = 'http://localhost:11434/v1';
 
+  /** A model belongs to its provider, and is kept for a return to it. */
+  function chooseProvider(provider: string): Promise<void> {
+    if (settings) localStorage.setItem(`membridge.model.${settings.provider}`, settings.model);
+    const model = localStorage.getItem(`membridge.model.${provider}`) ?? '';
+    return app.save({ 'models.provider': provider, 'models.model': model });
+  }
+
   function spent({ spentToday, unpriced }: ModelStatus): string {
     return [t('spent', { cost: money(spentToday) }), unpriced ? t('unpriced', { n: unpriced }) : ''].join(' ');
   }
@@ -47,7 +54,7 @@
             label={t('provider')}
             value={settings.provider}
             options={providers}
-            onchange={(provider) => app.act(() => app.save({ 'models.provider': provider, 'models.model': '' }))}
+            onchange={(provider) => app.act(() => chooseProvider(provider))}
           />
         </Field>
         {#if ownServer}

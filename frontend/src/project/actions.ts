@@ -1,7 +1,6 @@
 import { api } from '../lib/api';
 import { app } from '../lib/app.svelte';
-import { t as common } from '../lib/common.messages';
-import { erase } from '../lib/erase';
+import { erase, erasurePoints, preview } from '../lib/erase';
 import { confirm } from '../lib/notices.svelte';
 import type { Project } from '../lib/types';
 import { t } from './project.messages';
@@ -18,10 +17,8 @@ export function toggleBlock(project: Project): Promise<boolean> {
 }
 
 export async function deleteProject(project: Project): Promise<boolean> {
-  const counts = {
-    sessions: common('sessions', { n: project.sessions }),
-    asks: common('asks', { n: project.entries }),
-  };
+  const erasure = await preview(projectPath(project.id, '/delete'));
+  if (!erasure) return false;
   const shared = app.overview?.team.sharedProjects.includes(project.id);
   let takeBack = false;
   const option = {
@@ -32,7 +29,7 @@ export async function deleteProject(project: Project): Promise<boolean> {
   const agreed = await confirm({
     title: t('deleteTitle', { name: project.name }),
     points: [
-      t('deleteHistory', counts),
+      ...erasurePoints(erasure),
       t('deleteFiles'),
       ...(project.paused ? [t('deleteStaysPaused')] : []),
       ...(shared ? [t('deleteTeammates')] : []),

@@ -6,6 +6,7 @@
 
   const answer = (yes: boolean): void => notices.question?.answer(yes);
   let ticked = $state(false);
+  const points = $derived((ticked && notices.question?.option?.points) || notices.question?.points);
 
   function tick(value: boolean | undefined): void {
     ticked = value === true;
@@ -14,9 +15,9 @@
 </script>
 
 <Modal title={notices.question?.title ?? ''} onclose={() => answer(false)}>
-  {#if notices.question?.points}
-    <ul>
-      {#each notices.question.points as point (point)}<li>{point}</li>{/each}
+  {#if points}
+    <ul aria-live="polite">
+      {#each points as point, index (index)}<li>{point}</li>{/each}
     </ul>
   {/if}
   <p class="muted">{notices.question?.body}</p>
@@ -34,5 +35,6 @@
   ul {
     padding-left: var(--s4);
     list-style: disc;
+    overflow-wrap: anywhere;
   }
 </style>

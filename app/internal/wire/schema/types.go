@@ -21,6 +21,7 @@ var roots = []any{
 	memory.DataStatus{},
 	memory.DayCount{},
 	memory.Delivery{},
+	memory.Erasure{},
 	memory.Extraction{},
 	memory.FileChange{},
 	memory.Injection{},

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+)
+
+// Holding is one thing that the user can lose.
+type Holding struct {
+	// Kind is "ask", "title", "summary", "note" or "roadmap".
+	Kind string
+	// ID is the same in every project that knows of an ask.
+	ID, Project, Session string
+	Task                 int64
+	// Title is that of an ask's task, or the user's own.
+	Title string
+}
+
+// Holdings lists all that the user can lose.
+func (q Queries) Holdings() ([]Holding, error) {
+	return collect(q, func(rows *sql.Rows, h *Holding) error {
+		return rows.Scan(&h.Kind, &h.ID, &h.Project, &h.Session, &h.Task, &h.Title)
+	}, `WITH titles AS MATERIALIZED (SELECT pk, doc ->> 'title' AS title FROM tasks)
+		SELECT 'ask', coalesce(e.link_of, e.pk), e.project, s.id, coalesce(e.task, 0), coalesce(t.title, '')
+			FROM entries e JOIN sessions s ON s.pk = e.session LEFT JOIN titles t ON t.pk = e.task WHERE NOT e.hidden
+		UNION ALL SELECT 'title', pk, project, '', 0, task_name FROM entries WHERE task_name != ''
+		UNION ALL SELECT 'title', id, project, '', 0, tool_title FROM sessions WHERE custom_title AND tool_title != ''
+		UNION ALL SELECT 'summary', c.id, s.project, '', 0, '' FROM checkpoints c JOIN sessions s ON s.pk = c.session
+		UNION ALL SELECT 'note', id, coalesce(project, ''), '', 0, '' FROM notes
+		UNION ALL SELECT 'roadmap', project, project, '', 0, '' FROM roadmaps`)
+}
+
+var errRehearsed = errors.New("the deletion was only rehearsed")
+
+// Rehearse runs a deletion and rolls it back. It returns all that the store holds, and what of that would go.
+func (s *Store) Rehearse(remove func(*Tx) error) (all, lost []Holding, err error) {
+	var left []Holding
+	err = s.WriteUnannounced(func(tx *Tx) (err error) {
+		if all, err = tx.Holdings(); err != nil {
+			return err
+		}
+		if err := remove(tx); err != nil {
+			return err
+		}
+		if left, err = tx.Holdings(); err != nil {
+			return err
+		}
+		return errRehearsed
+	})
+	if !errors.Is(err, errRehearsed) {
+		return nil, nil, err
+	}
+	stays := map[Holding]bool{}
+	for _, h := range left {
+		stays[h] = true
+	}
+	return all, slices.DeleteFunc(slices.Clone(all), func(h Holding) bool { return stays[h] }), nil
+}
+
+// OwnersOf lists the owners that have a record with this key.
+func (q Queries) OwnersOf(key string) ([]string, error) {
+	return column[string](q, `SELECT checkout FROM written WHERE key = ?`, key)
+}

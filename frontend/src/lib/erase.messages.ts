@@ -1,0 +1,21 @@
+import { messages } from './i18n.svelte';
+
+export const t = messages({
+  erases: ['Erased for good: {what}.', 'Apagado para sempre: {what}.', 'Se borra para siempre: {what}.'],
+  asksIn: ['{asks} in {sessions}', '{asks} em {sessions}', '{asks} en {sessions}'],
+  summaries: ['{n} summary|{n} summaries', '{n} resumo|{n} resumos', '{n} resumen|{n} resúmenes'],
+  notes: ['{n} note|{n} notes', '{n} nota|{n} notas', '{n} nota|{n} notas'],
+  roadmaps: ['{n} roadmap|{n} roadmaps', '{n} roteiro|{n} roteiros', '{n} hoja de ruta|{n} hojas de ruta'],
+  task: ['“{title}”: {n} of {asks}', '“{title}”: {n} de {asks}', '“{title}”: {n} de {asks}'],
+  moreTasks: ['{n} more task|{n} more tasks', 'Mais {n} tarefa|Mais {n} tarefas', '{n} tarea más|{n} tareas más'],
+  ownTitle: [
+    'Your own title goes too: “{title}”',
+    'O título que você deu também é apagado: “{title}”',
+    'También se borra el título que pusiste: “{title}”',
+  ],
+  missing: [
+    '{path} is gone. If it has moved, its files keep their copy; add its new folder as a project first.',
+    '{path} sumiu. Se mudou de lugar, os arquivos mantêm a cópia; adicione antes a nova pasta como projeto.',
+    '{path} ya no está. Si se movió, sus archivos conservan la copia; añade antes su nueva carpeta como proyecto.',
+  ],
+});
