@@ -113,10 +113,9 @@ func (x *indexer) step(ctx context.Context) (int, error) {
 		}
 	}
 	if server := x.rules.Models.Embeddings; len(sent) > 0 {
-		if most := llm.CostOf(server.Model, x.rules.Models.Prices, int64(size/3), 0); most.USD != nil {
-			if err := x.withinCap(ctx, x.rules, server.URL, most); err != nil {
-				return 0, err
-			}
+		most := llm.CostOf(server.Model, x.rules.Models.Prices, int64(size/3), 0)
+		if err := x.withinCap(ctx, x.rules, server.URL, most); err != nil {
+			return 0, err
 		}
 		ctx, cancel := context.WithTimeout(ctx, embedPatience)
 		defer cancel()

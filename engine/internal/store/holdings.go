@@ -51,11 +51,13 @@ func (s *Store) Rehearse(remove func(*Tx) error) (all, lost []Holding, err error
 	if !errors.Is(err, errRehearsed) {
 		return nil, nil, err
 	}
-	stays := map[Holding]bool{}
+	// A task that loses an ask loses its title too, until it is derived again.
+	key := func(h Holding) [3]string { return [3]string{h.Kind, h.ID, h.Project} }
+	stays := map[[3]string]bool{}
 	for _, h := range left {
-		stays[h] = true
+		stays[key(h)] = true
 	}
-	return all, slices.DeleteFunc(slices.Clone(all), func(h Holding) bool { return stays[h] }), nil
+	return all, slices.DeleteFunc(slices.Clone(all), func(h Holding) bool { return stays[key(h)] }), nil
 }
 
 // OwnersOf lists the owners that have a record with this key.
