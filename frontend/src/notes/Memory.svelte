@@ -15,7 +15,7 @@
   import { t as common } from '../lib/common.messages';
   import { openDialog } from '../lib/dialogs.svelte';
   import type { MenuItem } from '../lib/features';
-  import { sayErased } from '../lib/erase';
+  import { erasurePoints, preview, sayErased } from '../lib/erase';
   import { confirm, toast } from '../lib/notices.svelte';
   import { resource } from '../lib/resource.svelte';
   import type { Note, Project } from '../lib/types';
@@ -52,7 +52,10 @@
   }
 
   async function prune(): Promise<void> {
-    if (!(await confirm({ title: t('prune'), body: t('pruneHelp'), action: t('forget') }))) return;
+    const erasure = await preview('/notes/prune');
+    if (!erasure) return;
+    const question = { title: t('prune'), points: erasurePoints(erasure), body: t('pruneHelp'), action: t('forget') };
+    if (!(await confirm(question))) return;
     await app.act(async () => {
       const { ids } = await api.post<{ ids: string[] }>('/notes/prune');
       const say = ids.length > 0 ? sayErased : toast;

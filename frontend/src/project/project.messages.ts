@@ -54,11 +54,6 @@ export const t = messages({
   restoreBlock: ['Turn brief on', 'Ligar resumo', 'Activar resumen'],
   delete: ['Delete', 'Apagar', 'Eliminar'],
   deleteTitle: ['Delete {name} from MemBridge?', 'Apagar {name} do MemBridge?', '¿Eliminar {name} de MemBridge?'],
-  deleteHistory: [
-    'Its memory is erased for good: {sessions}, {asks}.',
-    'A memória dele é apagada para sempre: {sessions}, {asks}.',
-    'Su memoria se borra para siempre: {sessions}, {asks}.',
-  ],
   deleteFiles: [
     'What MemBridge wrote in the project is removed.',
     'O que o MemBridge gravou no projeto é removido.',
