@@ -43,19 +43,22 @@ func (p Projects) Deliveries(ctx context.Context, ref string) ([]memory.Delivery
 
 // SetPaused stops or resumes capture for every project. Work done meanwhile is never imported.
 func (e *Engine) SetPaused(ctx context.Context, paused bool) error {
-	return projects.PauseAll(ctx, e.env, paused)
+	return pipeline.PauseAll(ctx, e.env, paused)
 }
 
 // Pause stops capturing a project and takes its brief away. Work done meanwhile is never imported.
 func (p Projects) Pause(ctx context.Context, ref string) error {
 	return p.engine.publishAfter(ctx, func() error {
-		return projects.Pause(ctx, p.engine.env, ref)
+		return pipeline.Pause(ctx, p.engine.env, func() error { return projects.Pause(ctx, p.engine.env, ref) })
 	})
 }
 
 // Resume captures a project again from now on, removing its .membridge-off if it has one.
 func (p Projects) Resume(ctx context.Context, ref string) error {
 	return p.engine.change(ctx, func() error {
+		if err := pipeline.ReadAtPause(ctx, p.engine.env); err != nil {
+			return err
+		}
 		return projects.Resume(ctx, p.engine.env, ref)
 	})
 }

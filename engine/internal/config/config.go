@@ -42,8 +42,34 @@ func Create(path string) error {
 		if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
+		if err := checkNotLost(path); err != nil {
+			return err
+		}
 		return atomicfile.Write(path, template, 0o600)
 	})
+}
+
+// guardedSuffix names an empty file that is beside the settings while they keep out more than the defaults do.
+const guardedSuffix = ".guarded"
+
+// checkNotLost is for a file that is not there. The defaults stand in for it only if they would let nothing in.
+func checkNotLost(path string) error {
+	if target, err := os.Readlink(path); err == nil {
+		return fmt.Errorf("%s is a link to %s, which is missing; put that back, or correct the link", path, target)
+	}
+	if _, err := os.Stat(path + guardedSuffix); err == nil {
+		return fmt.Errorf("%s is missing, and it kept things out; put it back, or write {} there to get the defaults", path)
+	}
+	return nil
+}
+
+// noteGuarded does what it can: a sandbox may not write here, and the next process will.
+func noteGuarded(path string, settings memory.Settings) {
+	if len(stricter(Default(), settings)) == 0 {
+		_ = os.Remove(path + guardedSuffix)
+	} else if _, err := os.Stat(path + guardedSuffix); err != nil {
+		_ = os.WriteFile(path+guardedSuffix, nil, 0o600)
+	}
 }
 
 func locked(path string, fn func() error) error {
@@ -58,7 +84,7 @@ func locked(path string, fn func() error) error {
 func read(path string) (*jsonedit.Document, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
-		data, err = template, nil
+		data, err = template, checkNotLost(path)
 	}
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -68,7 +94,7 @@ func read(path string) (*jsonedit.Document, error) {
 	}
 	// A full disk or a crashed editor empties a file, and the defaults would drop the user's exclusions and patterns.
 	if trimmed(string(data)) == "" {
-		return nil, fmt.Errorf("%s: line 1: the file is empty; restore it, or delete it to get the defaults", path)
+		return nil, fmt.Errorf("%s: line 1: the file is empty; restore it, or write {} in it to get the defaults", path)
 	}
 	document, err := jsonedit.Parse(data)
 	if err != nil {
@@ -87,12 +113,21 @@ func Load(path string) (memory.Settings, error) {
 	if bad := new(memory.FieldError); errors.As(err, &bad) {
 		err = fmt.Errorf("%s: line %d: %s", path, document.Line(strings.Split(bad.Field, ".")...), bad.Error())
 	}
+	if err == nil {
+		noteGuarded(path, settings)
+	}
 	return settings, err
 }
 
 func decode(document *jsonedit.Document) (memory.Settings, error) {
 	settings := Default()
-	err := json.Unmarshal(document.Standard(), &settings)
+	data := document.Standard()
+	var c checker
+	c.keys(gjson.ParseBytes(data), "")
+	if c.err != nil {
+		return settings, c.err
+	}
+	err := json.Unmarshal(data, &settings)
 	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
 		return settings, &memory.FieldError{
 			Field:   mismatch.Field,
@@ -186,5 +221,8 @@ func Set(path string, changes map[string]json.RawMessage) (settings memory.Setti
 		}
 		return atomicfile.Write(path, document.Bytes(), 0o600)
 	})
+	if err == nil {
+		noteGuarded(path, settings)
+	}
 	return settings, err
 }

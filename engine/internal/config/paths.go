@@ -9,16 +9,17 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// ExpandHome replaces a leading ~ with the user's home folder.
+// ExpandHome replaces a leading ~ or $HOME with the user's home folder.
 func ExpandHome(path string) string {
-	if path != "~" && !strings.HasPrefix(path, "~/") && !strings.HasPrefix(path, `~\`) {
+	top := path[:strings.IndexAny(path+"/", `/\`)]
+	if !slices.Contains([]string{"~", "$HOME", "${HOME}", "%USERPROFILE%"}, top) {
 		return path
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return path
 	}
-	return filepath.Join(home, path[1:])
+	return filepath.Join(home, path[len(top):])
 }
 
 // Exclusion is the globs that one pattern of the exclude setting stands for.

@@ -13,6 +13,14 @@ func KeepStricter(path string, other memory.Settings) error {
 	if err != nil {
 		return err
 	}
+	if changes := stricter(own, other); len(changes) > 0 {
+		_, err = Set(path, changes)
+	}
+	return err
+}
+
+// stricter lists the changes by which some settings would keep out all that others do.
+func stricter(own, other memory.Settings) map[string]json.RawMessage {
 	changes := map[string]json.RawMessage{}
 	set := func(needed bool, key string, value any) {
 		if needed {
@@ -34,9 +42,5 @@ func KeepStricter(path string, other memory.Settings) error {
 	for tool := range other.Adapters.Tools {
 		set(own.Adapters.Enabled(tool) && !other.Adapters.Enabled(tool), "adapters."+tool+".enabled", false)
 	}
-	if len(changes) == 0 {
-		return nil
-	}
-	_, err = Set(path, changes)
-	return err
+	return changes
 }

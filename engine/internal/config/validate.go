@@ -3,7 +3,9 @@ package config
 import (
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,6 +68,7 @@ func Validate(s memory.Settings) error {
 	}
 	for _, pattern := range s.Exclude {
 		c.require(strings.TrimSpace(pattern) != "", "exclude", "has an empty pattern")
+		c.require(!isUnresolved(ExpandHome(pattern)), "exclude", "%q would match nothing; write the path in full, or from ~", pattern)
 		c.require(
 			filepath.IsAbs(ExpandHome(pattern)) || doublestar.ValidatePattern(filepath.ToSlash(pattern)),
 			"exclude",
@@ -76,6 +79,15 @@ func Validate(s memory.Settings) error {
 	c.customAdapters(s.Adapters.Custom)
 	c.models(s.Models)
 	return c.err
+}
+
+// isUnresolved reports whether a pattern needs a shell: for its variables, its current folder or another user's home.
+func isUnresolved(pattern string) bool {
+	if _, err := os.Stat(pattern); err == nil && filepath.IsAbs(pattern) {
+		return false
+	}
+	needsShell, _ := regexp.MatchString(`^(~|\.\.([/\\]|$)|%\w+%)|(^|[/\\])\$[A-Z{(]`, pattern)
+	return needsShell
 }
 
 func (c *checker) customAdapters(adapters []memory.CustomAdapter) {

@@ -116,7 +116,7 @@ func (env *Env) Rules() (*Rules, error) {
 	path := env.Path(ConfigFile)
 	stamp := ConfigStamp(path)
 	if stamp == "" {
-		_ = config.Create(path) // with no room for it, the defaults still hold
+		_ = config.Create(path) // LoadRules says if the defaults may not stand in for it
 	} else if env.loaded != nil && env.loaded.Stamp == stamp {
 		return env.loaded, nil
 	}
@@ -144,6 +144,21 @@ func (env *Env) UpdateSettings(ctx context.Context, changes map[string]json.RawM
 		return settings, err
 	}
 	return settings, env.Store(ctx).WakeReaders()
+}
+
+// Exclude adds a pattern to the exclude setting, and returns the rules that then hold.
+func (env *Env) Exclude(pattern string) (*Rules, error) {
+	env.rulesLock.Lock()
+	stricter := config.Default()
+	stricter.RedactDefaults = false
+	stricter.Exclude = []string{pattern}
+	err := config.KeepStricter(env.Path(ConfigFile), stricter)
+	env.loaded = nil
+	env.rulesLock.Unlock()
+	if err != nil {
+		return nil, fmt.Errorf(`an excluded folder is now %s, which cannot be added to "exclude": %w`, pattern, err)
+	}
+	return env.Rules()
 }
 
 func (o Options) LoadRules() (r *Rules, dir string, err error) {

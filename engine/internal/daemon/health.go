@@ -56,7 +56,7 @@ func Status(ctx context.Context, env *core.Env) (memory.Status, error) {
 			status.Problems,
 			0,
 			memory.Problem{Code: "config", Severity: "error", Path: env.Path(core.ConfigFile),
-				Message: err.Error(), Fix: "Correct the file, or delete it to get the defaults. Nothing is captured until then."},
+				Message: err.Error(), Fix: "Correct the file, or write {} in it to get the defaults. Nothing is captured until then."},
 		)
 	} else if failure, _ := os.ReadFile(env.Path(core.FailureFile)); len(failure) > 0 && status.Daemon != 0 {
 		status.Problems = slices.Insert(status.Problems, 0, memory.Problem{

@@ -54,14 +54,18 @@ func (c *capture) prepare(ctx context.Context, tool string, file transcript.File
 	if turn.ActiveAt.Before(turn.TS) {
 		turn.ActiveAt = turn.TS
 	}
+	work := projects.Work{
+		Start: turn.Dir, Remote: turn.Remote, Dirs: turn.Dirs, Files: turn.Files, Entered: turn.Entered, Named: turn.Named,
+	}
 	captured := capturedTurn{
 		Turn:      c.redact(tool, turn),
-		location:  c.gate.Locate(ctx, projects.Work{Start: turn.Dir, Remote: turn.Remote, Dirs: turn.Dirs, Files: turn.Files}),
+		location:  c.gate.Locate(ctx, work),
 		delegated: turn.Subagent != "",
 		summaries: turn.Summaries,
 		weight:    len(turn.Ask) + len(turn.Plan) + len(turn.Compaction) + 64*len(turn.Commands) + 256,
 	}
 	captured.Source = store.ID(file.Path)
+	captured.Written = file.ModTime
 	if captured.location.IsNowhere() {
 		captured.folder = c.redactor.Clip(turn.Dir, 300)
 	}

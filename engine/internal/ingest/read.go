@@ -51,11 +51,12 @@ func (s *run) read(ctx context.Context, capture *capture, file pendingFile, out 
 		cursor, _ := json.Marshal(batch.Cursor)
 		source.Cursor = store.RedactCursor(capture.redactor, cursor)
 		part := readBatch{source: source, void: batch.Void, rewinds: batch.Rewinds, titles: batch.Titles}
-		for _, turn := range batch.Turns {
+		for i, turn := range batch.Turns {
 			captured := capture.prepare(ctx, tool, file.File, turn)
 			if captured.location.IsPending() {
 				return git.ErrPending
 			}
+			captured.EndsFile = batch.Last && i == len(batch.Turns)-1
 			captured.shrunk = batch.Shrunk
 			captured.damaged = batch.Damaged
 			part.turns = append(part.turns, captured)

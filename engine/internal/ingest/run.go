@@ -187,8 +187,14 @@ type Request struct {
 // Run reads what is new in the transcripts into the store. The caller holds the ingest lock.
 func Run(ctx context.Context, env *core.Env, request Request) (memory.SyncReport, error) {
 	s := &run{Request: request, env: env}
+	began := time.Now()
 	if err := s.ingest(ctx); err != nil || ctx.Err() != nil {
 		return s.report, err
+	}
+	if s.Only == nil {
+		if err := projects.NoteRead(ctx, env, began); err != nil {
+			return s.report, err
+		}
 	}
 	if s.Only == nil || s.metUnplaced {
 		if err := s.reportUnplaced(ctx); err != nil {

@@ -17,7 +17,7 @@ import (
 
 // Preview lists the notes that a shared folder would be given, and those held back for their personal data.
 func Preview(ctx context.Context, env *core.Env) ([]memory.Outgoing, error) {
-	stored, err := env.Store(ctx).Notes(store.NoteFilter{Status: memory.Active}, -1)
+	stored, err := env.Store(ctx).Notes(store.NoteFilter{Status: memory.Active, Shown: true}, -1)
 	if err != nil {
 		return nil, err
 	}

@@ -107,7 +107,7 @@ func (m *pass) reconcile(ctx context.Context, folder contents) error {
 		disputed[note.ConflictsWith] = true
 	}
 	for _, note := range here {
-		if record := there[note.ID]; note.Teammate == "" && !folder.unreadable[note.ID] {
+		if record := there[note.ID]; note.Teammate == "" && !note.Excluded && !folder.unreadable[note.ID] {
 			if err := m.reconcileNote(ctx, note, record, bases[note.ID], disputed[note.ID]); err != nil {
 				return err
 			}

@@ -253,6 +253,10 @@ func (n Book) Filter(ctx context.Context, query memory.NoteQuery) (store.NoteFil
 		Tag:        normalTag(query.Tag),
 		File:       query.File,
 		Source:     agents.ID(query.Source),
+		Shown:      true,
+	}
+	if _, err := projects.RulesInForce(ctx, n.env); err != nil {
+		return filter, err
 	}
 	if err := core.OneOf(
 		"status",

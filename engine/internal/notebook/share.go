@@ -9,6 +9,7 @@ import (
 	"membridge/engine/internal/bundle"
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/personal"
+	"membridge/engine/internal/projects"
 	"membridge/engine/memory"
 )
 
@@ -58,10 +59,20 @@ func (n Book) PreviewExport(ctx context.Context, options memory.ExportOptions) (
 }
 
 func (n Book) exportable(ctx context.Context, options memory.ExportOptions) (chosen []memory.Note, err error) {
+	if _, err := projects.RulesInForce(ctx, n.env); err != nil {
+		return nil, err
+	}
 	for _, id := range options.IDs {
 		note, err := n.Get(ctx, id)
 		if err != nil {
 			return nil, err
+		}
+		stored, _, err := n.env.Store(ctx).Note(note.ID)
+		if err != nil {
+			return nil, err
+		}
+		if stored.Excluded {
+			return nil, core.Invalid("that note's project is excluded, so it cannot be exported")
 		}
 		if unapproved(note) {
 			return nil, core.Invalid("that note is only a suggestion; approve it first, in `membridge review`")

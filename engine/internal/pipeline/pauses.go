@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"os"
 
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/projects"
@@ -21,6 +22,39 @@ func settlePauses(ctx context.Context, env *core.Env) error {
 		return err
 	}
 	return p.ingest(ctx)
+}
+
+// ReadAtPause reads the transcripts just after a pause begins and just before it ends, which tells what was written
+// in between whatever its timestamps say. The first import is left to a sync, since the user may have more to keep out.
+// The caller holds the ingest lock.
+func ReadAtPause(ctx context.Context, env *core.Env) error {
+	if _, err := os.Stat(env.Path(core.LastSyncFile)); err != nil {
+		return nil
+	}
+	return settlePauses(ctx, env)
+}
+
+// PauseAll stops or resumes capture for every project.
+func PauseAll(ctx context.Context, env *core.Env, paused bool) error {
+	if !paused {
+		return env.Exclusively(ctx, func() error {
+			if err := ReadAtPause(ctx, env); err != nil {
+				return err
+			}
+			return projects.PauseAll(ctx, env, false)
+		})
+	}
+	return Pause(ctx, env, func() error { return projects.PauseAll(ctx, env, true) })
+}
+
+// Pause begins a pause at once, and then reads what came before it.
+func Pause(ctx context.Context, env *core.Env, begin func() error) error {
+	if err := begin(); err != nil {
+		return err
+	}
+	// The pause holds even if that fails, and the next sync says why.
+	_ = env.Exclusively(ctx, func() error { return ReadAtPause(ctx, env) })
+	return nil
 }
 
 // MergeProjects moves one project's history and folders into another.

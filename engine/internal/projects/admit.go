@@ -32,6 +32,7 @@ type Gate struct {
 
 	pauses []store.Pause
 	former []store.FormerCheckout
+	readAt time.Time
 }
 
 // NewGate opens the gate for one reading. It remembers what it has seen of the file system.
@@ -48,6 +49,9 @@ func NewGate(env *core.Env, r *core.Rules) *Gate {
 // Begin reads the pauses as they are in a transaction. Without it, only exclusions and markers keep a turn out.
 func (g *Gate) Begin(tx *store.Tx) (err error) {
 	if g.pauses, err = tx.Pauses(); err != nil {
+		return err
+	}
+	if g.readAt, err = readAt(tx.Queries); err != nil {
 		return err
 	}
 	g.former, err = tx.FormerCheckouts()
@@ -75,6 +79,9 @@ func (g *Gate) Admit(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 	}
 	// A deleted project must not come back as an empty one when its transcripts are read again.
 	if forgotten, err := tx.IsForgotten(*turn); forgotten || err != nil {
+		return Skip, err
+	}
+	if err := dropWriteTime(tx, turn); err != nil {
 		return Skip, err
 	}
 	if g.isPaused("", turn) {
@@ -150,7 +157,7 @@ func (g *Gate) judge(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 func (g *Gate) wasPaused(s *site, turn *store.Turn) bool {
 	for _, p := range g.pauses {
 		ofParent := slices.ContainsFunc(s.parents, func(parent Relative) bool { return parent.ID == p.Project })
-		if fellIn(p, turn) && (ofParent || slices.Contains(s.known, p.Project) || g.covers(p, s.Named, s.Dir, s.Main)) {
+		if g.fellIn(p, turn) && (ofParent || slices.Contains(s.known, p.Project) || g.covers(p, s.Named, s.Dir, s.Main)) {
 			return true
 		}
 	}
@@ -159,7 +166,7 @@ func (g *Gate) wasPaused(s *site, turn *store.Turn) bool {
 
 // isPaused reports whether any of a turn fell within a project's pause, or with an empty id within everyone's.
 func (g *Gate) isPaused(project string, turn *store.Turn) bool {
-	return slices.ContainsFunc(g.pauses, func(p store.Pause) bool { return p.Project == project && fellIn(p, turn) })
+	return slices.ContainsFunc(g.pauses, func(p store.Pause) bool { return p.Project == project && g.fellIn(p, turn) })
 }
 
 // place gives a turn one part in each project, whichever of its worktrees it used.
@@ -211,9 +218,4 @@ func (g *Gate) OpenProject(tx *store.Tx, l Location, turn *store.Turn) (string, 
 		return "", nil
 	}
 	return g.projectOf(tx, l.own, turn.TS)
-}
-
-func fellIn(p store.Pause, turn *store.Turn) bool {
-	began := core.Earlier(turn.TS, turn.Earliest)
-	return !turn.ActiveAt.Before(p.Since) && (p.Until.IsZero() || began.Before(p.Until))
 }

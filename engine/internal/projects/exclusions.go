@@ -2,6 +2,7 @@ package projects
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,6 +18,16 @@ const exclusionPrefix = "exclude:"
 
 // noteExclusions records when each pattern came and went.
 func noteExclusions(ctx context.Context, env *core.Env, r *core.Rules) error {
+	if err := followHome(ctx, env, r); err != nil {
+		return err
+	}
+	for _, pattern := range r.Exclude {
+		if path := config.ExpandHome(pattern); filepath.IsAbs(path) {
+			if err := pinExcluded(ctx, env, r, project.Inspect(path)); err != nil {
+				return err
+			}
+		}
+	}
 	pauses, err := env.Store(ctx).Pauses()
 	if err != nil {
 		return err

@@ -36,12 +36,18 @@ func FilterWithRules(ctx context.Context, env *core.Env, f memory.Filter) (*core
 			return !strings.EqualFold(cmp.Or(author, env.Me(ctx)), f.Person) && (author != "" || f.Person != "me")
 		})
 	}
+	r, err := RulesInForce(ctx, env)
+	return r, filter, err
+}
+
+// RulesInForce returns the settings, once the store hides what they exclude.
+func RulesInForce(ctx context.Context, env *core.Env) (*core.Rules, error) {
 	r, err := env.Rules()
 	// With no daemon, nobody else has seen an exclusion that was added by hand.
 	if err == nil && len(r.Exclude) > 0 && env.DaemonPID() == 0 {
 		err = NotePauses(ctx, env, r)
 	}
-	return r, filter, err
+	return r, err
 }
 
 // FindFiltered finds the project that a filter names, following a merge.
@@ -167,6 +173,13 @@ func followTo(ctx context.Context, env *core.Env, folder project.Folder) (string
 	folder.LoadIdentity(ctx)
 	p, moved, err := project.Moved(env.Store(ctx).Queries, folder)
 	if !moved {
+		return "", err
+	}
+	r, err := env.Rules()
+	if err != nil {
+		return "", err
+	}
+	if _, err := followExclusion(ctx, env, r, folder); err != nil {
 		return "", err
 	}
 	err = env.Store(ctx).Write(func(tx *store.Tx) error { return tx.MoveProject(p, folder.Main) })

@@ -24,6 +24,8 @@ type Work struct {
 	Dirs []string
 	// Files are absolute.
 	Files []string
+	// Entered are the folders that its commands changed to, and Named what else in them may be a path.
+	Entered, Named []string
 }
 
 // Location is Work resolved on the file system, ready for Admit.
@@ -58,6 +60,8 @@ type site struct {
 	parents []Relative
 	// within is the checkout of the known project that holds it, for a folder with no top of its own.
 	within string
+	// undecided is set if git has yet to say whether it is a repository that is kept out.
+	undecided bool
 	// err is why any of that could not be told.
 	err error
 
@@ -109,6 +113,7 @@ func (g *Gate) Locate(ctx context.Context, work Work) Location {
 			in.files = append(in.files, name)
 		}
 	}
+	l.passed = append(l.passed, g.reached(ctx, work)...)
 	l.own = l.parts[0].site
 	for _, p := range l.parts {
 		p.identify.Do(func() {
@@ -120,6 +125,27 @@ func (g *Gate) Locate(ctx context.Context, work Work) Location {
 	}
 	l.settle()
 	return l
+}
+
+// reached lists the folders that a turn's commands worked in. A word counts as a path only if its folder exists.
+// Loose temporary files do not count, so that excluding /tmp does not cost every turn that wrote a log there.
+func (g *Gate) reached(ctx context.Context, work Work) (sites []*site) {
+	for _, dir := range work.Entered {
+		sites = append(sites, g.site(ctx, dir))
+	}
+	for _, path := range work.Named {
+		if !project.IsDir(path) {
+			path = filepath.Dir(path)
+		}
+		if !project.IsDir(path) {
+			continue
+		}
+		s := g.site(ctx, path)
+		if !g.isTemporary(s.Dir) || s.HasTop() || len(s.known) > 0 || s.within != "" || !s.markedAt.IsZero() {
+			sites = append(sites, s)
+		}
+	}
+	return sites
 }
 
 func (l *Location) partIn(s *site) *part {
@@ -193,9 +219,12 @@ func (g *Gate) inspect(ctx context.Context, dir string) *site {
 		s.markedAt, _ = project.OffSince(s.Dir)
 	}
 	ctx = g.Background.Impatient(ctx)
-	s.err = g.recognise(ctx, s)
+	excluded, err := followExclusion(ctx, g.env, g.rules, s.Folder)
+	s.err = cmp.Or(err, g.recognise(ctx, s))
 	s.privateAlone = s.private && s.Dir != s.Checkout && PausedBy(g.rules, s.Checkout) == ""
-	s.pending = errors.Is(git.Trouble(ctx), git.ErrPending)
+	s.private = s.private || excluded
+	s.undecided = errors.Is(git.Trouble(ctx), git.ErrPending)
+	s.pending = s.undecided
 	return s
 }
 
@@ -250,5 +279,6 @@ func (l Location) IsNowhere() bool { return len(l.parts) == 0 }
 
 // IsPending reports whether the turn must wait for a later reading, since its project cannot be told yet.
 func (l Location) IsPending() bool {
-	return slices.ContainsFunc(l.parts, func(p part) bool { return p.pending })
+	return slices.ContainsFunc(l.parts, func(p part) bool { return p.pending }) ||
+		slices.ContainsFunc(l.passed, func(s *site) bool { return s.undecided })
 }

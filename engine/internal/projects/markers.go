@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"membridge/engine/internal/core"
+	"membridge/engine/internal/git"
 	"membridge/engine/internal/project"
 	"membridge/engine/internal/store"
 )
@@ -15,8 +16,15 @@ import (
 // the transcripts are read, the marker may have been stashed or the pattern dropped. A paused parent keeps its submodules out too.
 func Witness(ctx context.Context, env *core.Env, r *core.Rules, folder project.Folder) (private bool, err error) {
 	dirs := []string{folder.Named, folder.Dir, folder.Main}
+	excluded, err := followExclusion(git.Until(ctx, time.Now().Add(git.Patience)), env, r, folder)
+	if err != nil {
+		return true, err
+	}
 	switch PausedBy(r, dirs...) {
 	case "":
+		if excluded {
+			return true, nil
+		}
 		if paused, err := hasPausedParent(ctx, env, folder.Checkout); paused {
 			return true, err
 		}

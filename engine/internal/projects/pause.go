@@ -149,6 +149,12 @@ func NotePausesOf(ctx context.Context, env *core.Env, r *core.Rules, chosen []st
 		}
 		was := p.PausedBy
 		now := PausedBy(r, *p.Path)
+		if now == PausedByExclude {
+			folder := project.Folder{Main: *p.Path, Remote: p.Remote, RootCommit: p.RootCommit}
+			if err := pinExcluded(ctx, env, r, folder); err != nil {
+				return err
+			}
+		}
 		if was == now || was == PausedByUser && now == "" {
 			continue
 		}

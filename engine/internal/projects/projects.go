@@ -111,6 +111,10 @@ func Register(ctx context.Context, env *core.Env, path string) (id string, folde
 	if folder, err = InspectPath(path); err != nil {
 		return "", folder, err
 	}
+	excluded, err := followExclusion(ctx, env, r, folder)
+	if err != nil {
+		return "", folder, err
+	}
 	switch {
 	case !folder.Exists:
 		return "", folder, &memory.FieldError{Field: "path", Message: folder.Named + " is not a folder"}
@@ -119,7 +123,7 @@ func Register(ctx context.Context, env *core.Env, path string) (id string, folde
 			Field:   "path",
 			Message: folder.Checkout + " is too broad to be a project; choose a folder inside it",
 		}
-	case PausedBy(r, folder.Dir, folder.Main) != "":
+	case excluded || PausedBy(r, folder.Dir, folder.Main) != "":
 		return "", folder, &memory.FieldError{
 			Field:   "path",
 			Message: fmt.Sprintf(`%s is excluded, by the "exclude" setting or a %s file`, folder.Dir, project.OffMarker),

@@ -16,12 +16,14 @@ const (
 	maxSteps  = 500
 )
 
-// Step is one program's run, without its redirections.
+// Step is one program's run.
 type Step struct {
 	// Words are unquoted. What the shell would compute stays as it was written.
 	Words []string
 	// Variables are those set before it, as "NAME=value".
 	Variables []string
+	// Redirects are the files that it is given with < or >.
+	Redirects []string
 	// Input is what a here-document or an echo gives it to read.
 	Input string
 	// Computed is set when the shell would compute some of its arguments or its input.
@@ -128,6 +130,10 @@ func (r *reader) step(statement *syntax.Stmt) (step Step) {
 			step.Input = r.hereDocument(redirect)
 		} else if redirect.Op == syntax.WordHdoc {
 			step.Input = r.text(redirect.Word.Parts, false)
+		} else {
+			computed := r.computed
+			step.Redirects = append(step.Redirects, r.text(redirect.Word.Parts, false))
+			r.computed = computed
 		}
 	}
 	return step

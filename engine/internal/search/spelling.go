@@ -69,7 +69,7 @@ func (s *Speller) nearest(word string) string {
 		if abs(len(candidate)-len(word)) > limit {
 			continue
 		}
-		d := distance([]rune(word), []rune(candidate))
+		d := Distance([]rune(word), []rune(candidate))
 		if d < limit || d == limit && (count > bestCount || count == bestCount && candidate < best) {
 			best, bestCount, limit = candidate, count, d
 		}
@@ -77,8 +77,8 @@ func (s *Speller) nearest(word string) string {
 	return best
 }
 
-// distance counts the insertions, deletions, substitutions and swaps between two words.
-func distance(a, b []rune) int {
+// Distance counts the insertions, deletions, substitutions and swaps between two words.
+func Distance(a, b []rune) int {
 	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

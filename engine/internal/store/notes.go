@@ -39,6 +39,8 @@ type Note struct {
 	Beside   []string `json:"beside,omitempty"`
 	PK       int64    `json:"-"`
 	Revision int64    `json:"-"`
+	// Excluded is set while its project is.
+	Excluded bool `json:"-"`
 }
 
 // NoteFilter selects notes. A project's include those that hold everywhere.
@@ -54,7 +56,11 @@ type NoteFilter struct {
 	// Current leaves out those that have expired, and Expired keeps only those.
 	// Like InForce, Current also leaves out those to which the project has an exception.
 	Current, Expired bool
+	// Shown leaves out those of excluded projects.
+	Shown bool
 }
+
+const noteNotExcluded = `coalesce(n.project, '')` + notExcluded
 
 const inForce = `n.status = 'active' AND n.stale = '' AND n.affirmed_at > ? AND coalesce(n.expires_at > ?, 1)`
 
@@ -83,6 +89,7 @@ func (f NoteFilter) where() (string, []any) {
 	oldest, now := time.Now().Add(-staleAfter).UnixMilli(), time.Now().UnixMilli()
 	c.add(f.InForce, inForce, oldest, now)
 	c.add(f.Current, `coalesce(n.expires_at > ?, 1)`, now)
+	c.add(f.Shown, noteNotExcluded)
 	c.add(f.Expired, `n.expires_at <= ?`, now)
 	c.add(f.Project != "" && (f.InForce || f.Current), `n.id NOT IN (`+overridden+`)`, f.Project, oldest, now)
 	return c.sql()
@@ -102,7 +109,7 @@ func withFolders(path string) []string {
 func (q Queries) notes(where string, args ...any) ([]Note, error) {
 	return collect(q, func(rows *sql.Rows, n *Note) error {
 		var project, name sql.NullString
-		err := rows.Scan(fromJSON{n}, &n.PK, &n.Revision, &project, &name)
+		err := rows.Scan(fromJSON{n}, &n.PK, &n.Revision, &project, &name, &n.Excluded)
 		n.ProjectID = project.String
 		n.ProjectName = name.String
 		n.Scope = "project"
@@ -115,7 +122,8 @@ func (q Queries) notes(where string, args ...any) ([]Note, error) {
 		n.Tags = append([]string{}, n.Tags...)
 		n.Files = append([]string{}, n.Files...)
 		return err
-	}, `SELECT n.doc, n.pk, n.revision, n.project, (SELECT coalesce(label, name) FROM projects WHERE id = n.project) FROM notes n WHERE `+where, args...)
+	}, `SELECT n.doc, n.pk, n.revision, n.project, (SELECT coalesce(label, name) FROM projects WHERE id = n.project),
+		NOT `+noteNotExcluded+` FROM notes n WHERE `+where, args...)
 }
 
 // Notes lists notes, newest first. A negative limit is none.
@@ -198,8 +206,8 @@ func (q Queries) SimilarElsewhere(n Note) ([]Note, error) {
 
 // SearchNotes ranks notes for an FTS5 expression, best first.
 func (q Queries) SearchNotes(match string, filter NoteFilter, limit int) ([]Note, error) {
+	filter.Shown = true
 	where, args := filter.where()
-	where += ` AND coalesce(n.project, '')` + notExcluded
 	pks, err := column[int64](q, `SELECT n.pk FROM note_index CROSS JOIN notes n ON n.pk = note_index.rowid
 		WHERE note_index MATCH ? AND `+where+` ORDER BY bm25(note_index) LIMIT ?`, slices.Concat([]any{"body: (" + match + ")"}, args, []any{limit})...)
 	if len(pks) == 0 {

@@ -43,6 +43,9 @@ type Turn struct {
 	Carries string
 	// Earliest, when set, is how long before TS it may have begun. It is for the admit gate, and is not stored.
 	Earliest time.Time
+	// Written is its transcript's time, and EndsFile is set on the last turn there. They too are for the gate.
+	Written  time.Time
+	EndsFile bool
 }
 
 // Part is what a turn did in one project.

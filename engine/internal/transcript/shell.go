@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/internal/checks"
+	"membridge/engine/internal/script"
 	"membridge/engine/internal/summary/call"
 	"membridge/engine/internal/wsl"
 	"membridge/engine/memory"
@@ -90,11 +92,25 @@ func (b *Builder) Ran(shell Shell) {
 	moment := Moment{Replies: len(turn.Replies), Edited: turn.Edited, Dir: cmp.Or(b.entered, wsl.Local(b.Dir))}
 	turn.Moments = appendLatest(turn.Moments, moment, maxCommands)
 	turn.Edited = nil
+	entered, named := script.Paths(shell.Command, moment.Dir)
+	for i := range b.group {
+		b.group[i].Entered = withPaths(b.group[i].Entered, entered)
+		b.group[i].Named = withPaths(b.group[i].Named, named)
+	}
 	b.printed(shell)
 	// A tool that names no branch would never tell us of a later change made by hand.
 	if b.Branch != "" && (shell.Dir == "" || within(wsl.Local(b.Dir), wsl.Local(shell.Dir))) {
 		b.Switch(shell.branch())
 	}
+}
+
+func withPaths(known, paths []string) []string {
+	for _, path := range paths {
+		if len(known) < maxFiles && len(path) <= maxPath && filepath.IsAbs(path) && !slices.Contains(known, path) {
+			known = append(known, strings.Clone(path))
+		}
+	}
+	return known
 }
 
 // Polled updates a command that outlived its call. The output is all that it has printed so far.

@@ -115,6 +115,8 @@ type Turn struct {
 	Summaries        []Summary `json:",omitempty"`
 	// Dirs are the folders that the turn ran in, the ask's own first. With none, it ran in the session's.
 	Dirs []string
+	// Entered are the folders that its commands changed to, and Named what else in them may be a path. They only keep a turn out.
+	Entered, Named []string `json:"-"`
 	// Leaves are the ids of the lines by which a Title may point to the turn.
 	Leaves []string
 	// Unasked is set on work that the first release made no entry of. Its Key is from a space of its own.
