@@ -91,6 +91,12 @@ func TestWhatIsSetIsRead(t *testing.T) {
 	})
 }
 
+func TestAnExclusionMatchesAccentsInEitherEncoding(t *testing.T) {
+	if !Excluded([]string{"caf\u00e9"}, "/code/cafe\u0301") || !Excluded([]string{"cafe\u0301"}, "/code/caf\u00e9") {
+		t.Error("the folder is not excluded")
+	}
+}
+
 func TestExcluded(t *testing.T) {
 	testhome.Set(t, "/home/u")
 	for pattern, want := range map[string]bool{"*archive*": true, "~/Old-Archive": true, "/home/u/old-archive/app/": true, "app": true, "*app*": true,

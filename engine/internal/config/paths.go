@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // ExpandHome replaces a leading ~ or $HOME with the user's home folder.
@@ -38,9 +39,11 @@ func NewExclusion(pattern string) Exclusion {
 }
 
 // Covers reports whether it matches a folder or one above it.
-// Case is ignored: capturing a project that the user meant to exclude is the worse mistake.
+// Case is ignored, and how accents are encoded: capturing a project that the user meant to exclude is the worse mistake.
 func (e Exclusion) Covers(path string) bool {
-	fold := func(path string) string { return strings.ToLower(filepath.ToSlash(filepath.Clean(path))) }
+	fold := func(path string) string {
+		return norm.NFC.String(strings.ToLower(filepath.ToSlash(filepath.Clean(path))))
+	}
 	return slices.ContainsFunc(e, func(glob string) bool {
 		matched, _ := doublestar.Match(fold(glob)+"/**", fold(path)+"/")
 		return matched || strings.HasPrefix(fold(path)+"/", fold(glob)+"/")

@@ -100,7 +100,7 @@ func restore(ctx context.Context, env *core.Env, in io.Reader, options RestoreOp
 func stage(ctx context.Context, env *core.Env, in io.Reader, options RestoreOptions, dir string) (s store.Salvaged, err error) {
 	current, err := config.Load(env.Path(core.ConfigFile))
 	if err != nil {
-		return s, fmt.Errorf("%w; correct or delete that file first, so that its patterns and exclusions are kept", err)
+		return s, fmt.Errorf("%w; see to that file first, so that its patterns and exclusions are kept", err)
 	}
 	if in == nil {
 		err = unpackSnapshot(env, dir)
