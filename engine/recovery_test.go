@@ -200,3 +200,14 @@ func TestANewComputerKeepsThePassphraseOfItsBackup(t *testing.T) {
 	inOrder(t, next.String(), "age-encryption")
 	check(newWorld(t).Data().Restore(t.Context(), &next, "correct horse"))
 }
+
+func TestRecoveryKeepsTheHistoryOfAnExcludedProject(t *testing.T) {
+	w, _ := withHistory(t)
+	w.set("exclude", []string{w.shop})
+	w.sync()
+	w.tear("tasks", 0)
+	must(w.Data().Recover(t.Context()))
+	w.set("exclude", []string{})
+	w.sync()
+	equal(t, w.entryCount(), 40)
+}
