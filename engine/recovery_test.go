@@ -211,3 +211,13 @@ func TestRecoveryKeepsTheHistoryOfAnExcludedProject(t *testing.T) {
 	w.sync()
 	equal(t, w.entryCount(), 40)
 }
+
+func TestARowWhoseEndWasZeroedDoesNotStopRecovery(t *testing.T) {
+	w, _ := withHistory(t)
+	db := must(sql.Open("sqlite3", filepath.Join(w.Dir(), "membridge.db")))
+	must(db.Exec(`UPDATE conversations SET detail = substr(detail, 1, 9) || char(0, 0, 0) WHERE entry = 7`))
+	check(db.Close())
+	w.tear("tasks", 0)
+	equal(t, must(w.Data().Recover(t.Context())), engine.Recovery{Torn: []string{"conversations", "tasks"}})
+	equal(t, w.entryCount(), 40)
+}

@@ -106,7 +106,7 @@ func (a *app) recover(ctx context.Context, eng *engine.Engine) error {
 	case r.Uncounted:
 		account = "Too little could be read to count the loss: notes and asks that were in no snapshot or transcript may be gone."
 	case len(r.Torn) > 0:
-		account = "Lost: " + lost + ". Recent changes may be missing from the damaged tables: " + strings.Join(r.Torn, ", ") + "."
+		account = "Lost: " + lost + ". Other details may be missing from these damaged tables: " + strings.Join(r.Torn, ", ") + "."
 	}
 	return a.done(err, "Recovered. %s\nThe damaged file is in %s until you next erase something.", account, shortPath(eng.Dir()))
 }

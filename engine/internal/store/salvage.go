@@ -26,7 +26,7 @@ type Salvaged struct {
 func (q Queries) Missing(from Salvaged, table string) (count int, known bool, err error) {
 	ids, known := from.IDs[table]
 	if !known {
-		return 0, !slices.Contains(from.Torn, table), nil
+		return 0, false, nil
 	}
 	count, err = value[int](q, `SELECT count(*) FROM json_each(?)
 		WHERE value NOT IN (SELECT id FROM `+table+` UNION ALL SELECT id FROM tombstones)`, toJSON(ids))
@@ -87,9 +87,11 @@ func (tx *Tx) salvage(wreck, snapshot Queries, guards Guards, result *Salvaged) 
 		if into.err != nil {
 			return fmt.Errorf("salvaging %s: %w", table, into.err)
 		}
-		// An index holds these too, so they may outlast their rows.
-		if ids, err := column[string](wreck, `SELECT id FROM `+table); err == nil {
-			result.IDs[table] = ids
+		// An index holds these too, so either may outlast the other.
+		for _, way := range []string{"", " NOT INDEXED"} {
+			if ids, err := column[string](wreck, `SELECT id FROM `+table+way); err == nil {
+				result.IDs[table] = ids
+			}
 		}
 	}
 	return tx.exec(`INSERT OR IGNORE INTO meta VALUES ('guards', 1), ('revision',
@@ -118,6 +120,11 @@ func (c *rowCopy) takeTheRest(wreck, snapshot Queries, guards Guards) {
 	_ = wreck.exec(`PRAGMA reverse_unordered_selects = ON`)
 	c.take(wreck, all)
 	_ = wreck.exec(`PRAGMA reverse_unordered_selects = OFF`)
+	// An index may hold whole rows.
+	indexes, _ := column[string](c.tx.Queries, `SELECT name FROM pragma_index_list(?)`, c.table)
+	for _, index := range indexes {
+		c.take(wreck, all+` INDEXED BY `+index)
+	}
 	c.take(snapshot, all)
 	switch c.table {
 	case "projects":
@@ -130,6 +137,7 @@ func (c *rowCopy) takeTheRest(wreck, snapshot Queries, guards Guards) {
 
 // take copies a query's rows, and reports whether it read them all.
 func (c *rowCopy) take(from Queries, query string, args ...any) bool {
+	whole := true
 	_, err := collect(from, func(rows *sql.Rows, _ *struct{}) error {
 		names, err := rows.Columns()
 		if err != nil {
@@ -142,10 +150,20 @@ func (c *rowCopy) take(from Queries, query string, args ...any) bool {
 		if err := rows.Scan(targets...); err != nil {
 			return err
 		}
+		if slices.ContainsFunc(values, endsInZeros) {
+			whole = false
+			return nil
+		}
 		c.put(names, values)
 		return nil
 	}, query, args...)
-	return err == nil
+	return whole && err == nil
+}
+
+// endsInZeros recognises a long text whose last page was zeroed, which SQLite reads without complaint.
+func endsInZeros(value any) bool {
+	text, _ := value.(string)
+	return strings.HasSuffix(text, "\x00")
 }
 
 func (c *rowCopy) put(names []string, values []any) {
