@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"membridge/engine/internal/core"
 	"membridge/engine/internal/pipeline"
 	"membridge/engine/memory"
 )
@@ -15,6 +16,27 @@ func (e *Engine) PreviewForget(ctx context.Context, ids ...string) (memory.Erasu
 // PreviewDelete says what Delete would erase.
 func (p Projects) PreviewDelete(ctx context.Context, ref string) (memory.Erasure, error) {
 	return pipeline.PreviewDelete(ctx, p.engine.env, ref)
+}
+
+// PreviewUnlink says what Unlink would take back.
+func (t Team) PreviewUnlink(ctx context.Context, ref string) (memory.Erasure, error) {
+	p, err := t.engine.Projects().Get(ctx, ref)
+	if err != nil {
+		return memory.Erasure{}, err
+	}
+	return pipeline.PreviewTakeBack(ctx, t.engine.env, "", p.ID)
+}
+
+// PreviewLeave says what Leave would take back.
+func (t Team) PreviewLeave(ctx context.Context) (memory.Erasure, error) {
+	status, err := t.Status(ctx)
+	if err != nil {
+		return memory.Erasure{}, err
+	}
+	if status.Current == "" {
+		return memory.Erasure{}, core.Invalid("you are in no team")
+	}
+	return pipeline.PreviewTakeBack(ctx, t.engine.env, status.Current, "")
 }
 
 // PreviewPurge says what would go with the whole store.

@@ -17,6 +17,12 @@ func erasureRoutes(rs routes, eng *engine.Engine) {
 	rs.write("POST /api/projects/{id}/delete/preview", func(r *http.Request) (any, error) {
 		return eng.Projects().PreviewDelete(r.Context(), r.PathValue("id"))
 	})
+	rs.write("POST /api/projects/{id}/unlink/preview", func(r *http.Request) (any, error) {
+		return eng.Team().PreviewUnlink(r.Context(), r.PathValue("id"))
+	})
+	rs.write("POST /api/team/leave/preview", func(r *http.Request) (any, error) {
+		return eng.Team().PreviewLeave(r.Context())
+	})
 	rs.write("POST /api/notes/prune/preview", func(r *http.Request) (any, error) {
 		ids, err := eng.Notes().Prune(r.Context(), true)
 		if err != nil {

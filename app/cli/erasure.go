@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
+	"membridge/engine"
 	"membridge/engine/memory"
 	"membridge/internal/plain"
 )
@@ -11,7 +13,12 @@ import (
 const maxTasksNamed = 10
 
 // erasureText is what a command says before it erases.
-func erasureText(e memory.Erasure) string {
+func erasureText(e memory.Erasure) string { return "This erases " + lossText(e) }
+
+// takeBackText is what a command says before it takes work back from a team.
+func takeBackText(e memory.Erasure) string { return "The team would lose " + lossText(e) }
+
+func lossText(e memory.Erasure) string {
 	var counts []string
 	add := func(n int, text string) {
 		if n > 0 {
@@ -25,7 +32,7 @@ func erasureText(e memory.Erasure) string {
 	if len(counts) == 0 {
 		counts = []string{"no asks or notes"}
 	}
-	lines := []string{"This erases " + strings.Join(counts, ", ") + "."}
+	lines := []string{strings.Join(counts, ", ") + "."}
 	for _, task := range e.Tasks[:min(len(e.Tasks), maxTasksNamed)] {
 		lines = append(lines, fmt.Sprintf("  %s (%d of %s)", plain.Line(task.Title), task.Asks, count(task.Of, "ask", "asks")))
 	}
@@ -42,11 +49,21 @@ func erasureText(e memory.Erasure) string {
 	return strings.Join(lines, "\n")
 }
 
-// confirmForgetting gives a person one more look. For a script, naming what goes is consent enough.
-func (a *app) confirmForgetting(e memory.Erasure) error {
-	a.warn("%s", erasureText(e))
-	if !a.canAsk() {
-		return nil
+// forget says what goes, and gives a person one more look. For a script, naming it is consent enough.
+func (a *app) forget(ctx context.Context, eng *engine.Engine, ids []string) error {
+	erasure, err := eng.PreviewForget(ctx, ids...)
+	if err != nil {
+		return err
 	}
-	return a.confirm("Forget for good?")
+	a.warn("%s", erasureText(erasure))
+	if a.canAsk() {
+		if err := a.confirm("Forget for good?"); err != nil {
+			return err
+		}
+	}
+	if err := eng.Forget(ctx, ids...); err != nil {
+		return err
+	}
+	a.warnOfBackups(ctx, eng)
+	return nil
 }

@@ -17,20 +17,14 @@ func (a *app) forgetCommand() *cobra.Command {
 		Long: "Erase entries, sessions or notes for good. They stay gone when transcripts are read again.\n" +
 			"The agent's own transcript is not touched.",
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, ids []string) error {
-			erasure, err := eng.PreviewForget(ctx, ids...)
-			if err != nil {
-				return err
-			}
 			if dryRun {
+				erasure, err := eng.PreviewForget(ctx, ids...)
+				if err != nil {
+					return err
+				}
 				return a.print(erasure, func() { a.say("%s\nThis was a dry run; nothing was erased.", erasureText(erasure)) })
 			}
-			if err := a.confirmForgetting(erasure); err != nil {
-				return err
-			}
-			err = eng.Forget(ctx, ids...)
-			if err == nil {
-				a.warnOfBackups(ctx, eng)
-			}
+			err := a.forget(ctx, eng, ids)
 			forgot := "Forgot " + count(len(ids), "item", "items")
 			return a.doneIfSent(ctx, eng.Team(), err, forgot+".", forgot+" here. The team keeps what was sent until the next sync.")
 		}),

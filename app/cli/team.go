@@ -224,12 +224,20 @@ func (a *app) teamAuditCommand() *cobra.Command {
 
 // teamChanges are the commands that have nothing to report but their success. Those with a question need consent.
 func (a *app) teamChanges() []*cobra.Command {
+	var forget bool
 	change := func(use, short, question string, run teamAction) *cobra.Command {
 		return a.teamCommand(use, short, func(ctx context.Context, team engine.Team, args []string) error {
 			if question != "" {
 				current, err := a.currentTeam(ctx, team)
 				if err != nil {
 					return err
+				}
+				if forget {
+					sent, err := team.PreviewLeave(ctx)
+					if err != nil {
+						return err
+					}
+					a.warn("%s", takeBackText(sent))
 				}
 				names := strings.NewReplacer("TEAM", current.Name, "WHO", first(args))
 				if err := a.confirm(names.Replace(question)); err != nil {
@@ -239,7 +247,6 @@ func (a *app) teamChanges() []*cobra.Command {
 			return a.done(run(ctx, team, args), "Done.")
 		})
 	}
-	var forget bool
 	leave := change("leave", "Leave the team, and take its work off this machine", "Leave TEAM?",
 		func(ctx context.Context, team engine.Team, _ []string) error { return team.Leave(ctx, forget) })
 	leave.Flags().BoolVar(&forget, "forget", false, "first take back all that you sent")

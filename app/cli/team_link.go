@@ -145,13 +145,22 @@ func (a *app) unlinkCommand() *cobra.Command {
 	a.projectFlag(cmd, &project, "this folder's")
 	forget := cmd.Flags().Bool("forget", false, "also take back all that was sent, from the server and from teammates")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) (err error) {
-		if !cmd.Flags().Changed("forget") && !a.yes && a.canAsk() {
+		ref := cmp.Or(first(args), project)
+		asks := !cmd.Flags().Changed("forget") && !a.yes && a.canAsk()
+		if asks || *forget {
+			sent, err := eng.Team().PreviewUnlink(ctx, ref)
+			if err != nil {
+				return err
+			}
+			a.warn("%s", takeBackText(sent))
+		}
+		if asks {
 			*forget, err = a.agrees("Also take back all that was sent?")
 			if err != nil {
 				return err
 			}
 		}
-		if err := eng.Team().Unlink(ctx, cmp.Or(first(args), project), *forget); err != nil {
+		if err := eng.Team().Unlink(ctx, ref, *forget); err != nil {
 			return err
 		}
 		if *forget {

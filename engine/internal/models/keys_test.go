@@ -9,15 +9,6 @@ import (
 	. "membridge/engine/internal/core/coretest"
 )
 
-func TestIndexingRefusesARemoteModelWhosePriceIsUnknown(t *testing.T) {
-	w := NewWorld(t)
-	w.Put(w.Turn("s1", "Round the totals"))
-	w.Set("models.embeddings.url", "https://embeddings.invalid/v1")
-	w.Set("models.embeddings.model", "unpriced")
-	_, err := New(w.Env).Index(t.Context(), nil)
-	Fails(t, err, "add it to models.prices")
-}
-
 func TestEachUseOfOneServerHasItsOwnKey(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

@@ -40,6 +40,24 @@ func PreviewPurge(ctx context.Context, env *core.Env) (memory.Erasure, error) {
 	return describe(ctx, env, all, all)
 }
 
+// PreviewTakeBack says what would leave a team: all that the user sent it, or with an empty team all of one project.
+func PreviewTakeBack(ctx context.Context, env *core.Env, team, project string) (memory.Erasure, error) {
+	all, err := env.Store(ctx).Holdings()
+	if err != nil {
+		return memory.Erasure{}, err
+	}
+	sent, err := env.Store(ctx).SentHoldings(team)
+	if err != nil {
+		return memory.Erasure{}, err
+	}
+	slices.Sort(sent)
+	lost := slices.DeleteFunc(slices.Clone(all), func(h store.Holding) bool {
+		_, wasSent := slices.BinarySearch(sent, h.ID)
+		return !wasSent || h.Kind == "title" || team == "" && h.Project != project
+	})
+	return describe(ctx, env, all, lost)
+}
+
 // rehearse runs the deletion itself, so that a preview cannot differ from what follows it.
 func rehearse(ctx context.Context, env *core.Env, remove func(*store.Tx) error) (memory.Erasure, error) {
 	if err := tasks.Update(ctx, env, ""); err != nil {

@@ -60,6 +60,12 @@ func (s *Store) Rehearse(remove func(*Tx) error) (all, lost []Holding, err error
 	return all, slices.DeleteFunc(slices.Clone(all), func(h Holding) bool { return stays[key(h)] }), nil
 }
 
+// SentHoldings lists the IDs of the user's asks and notes that a team may hold, or with an empty id any team.
+func (q Queries) SentHoldings(team string) ([]string, error) {
+	return column[string](q, `SELECT coalesce(e.pk, t.id) FROM team_items t LEFT JOIN entries e ON e.id = t.id
+		WHERE t.author = '' AND t.digest != '' AND ? IN ('', t.team)`, team)
+}
+
 // OwnersOf lists the owners that have a record with this key.
 func (q Queries) OwnersOf(key string) ([]string, error) {
 	return column[string](q, `SELECT checkout FROM written WHERE key = ?`, key)

@@ -19,14 +19,14 @@ export async function preview(path: string, ids?: string[]): Promise<Erasure | u
 }
 
 /** What a dialog says before it erases. */
-export function erasurePoints(erasure: Erasure): string[] {
+export function erasurePoints(erasure: Erasure, opening: 'erases' | 'teamLoses' = 'erases'): string[] {
   const { asks, sessions, tasks, ownTitles, missing } = erasure;
   const counts = (['summaries', 'notes', 'roadmaps'] as const)
     .filter((kind) => erasure[kind])
     .map((kind) => words(kind, { n: erasure[kind] }));
   if (asks) counts.unshift(words('asksIn', { asks: t('asks', { n: asks }), sessions: t('sessions', { n: sessions }) }));
   return [
-    words('erases', { what: counts.join(', ') || words('notes', { n: 0 }) }),
+    words(opening, { what: counts.join(', ') || words('notes', { n: 0 }) }),
     ...tasks
       .slice(0, TASKS_NAMED)
       .map(({ title, asks, of }) => words('task', { title, n: asks, asks: t('asks', { n: of }) })),

@@ -2,6 +2,7 @@
   import Check from '../ui/Check.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import { t } from './manage.messages';
+  import TakenBack from './TakenBack.svelte';
   import { teams } from './teams.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
@@ -19,4 +20,5 @@
   {#if teams.status?.secrets !== 'browser'}<Check bind:checked={forget} help={t('takeBackHelp')}>
       {t('takeBack')}
     </Check>{/if}
+  {#if forget}<TakenBack path="/team/leave" />{/if}
 </FormDialog>

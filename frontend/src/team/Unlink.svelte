@@ -6,6 +6,7 @@
   import FormDialog from '../ui/FormDialog.svelte';
   import { t as entry } from './entry.messages';
   import { t } from './manage.messages';
+  import TakenBack from './TakenBack.svelte';
   import { teams } from './teams.svelte';
 
   let { project, onclose }: { project: Project; onclose: () => void } = $props();
@@ -16,4 +17,5 @@
 <FormDialog title={entry('unlink')} action={entry('unlink')} {submit} {onclose}>
   <p class="muted">{t('unlinkBody', { name: project.name })}</p>
   <Check bind:checked={forget} help={t('takeBackHelp')}>{t('takeBack')}</Check>
+  {#if forget}<TakenBack path={projectPath(project.id, '/unlink')} />{/if}
 </FormDialog>
