@@ -116,6 +116,8 @@ func TestTeamForgettingReachesTeammates(t *testing.T) {
 	ana.sync(ana.session(claude, "c", time.Hour, turn("After unlinking", "Done.")))
 	bo.use().sync()
 	equal(t, bo.asks(), "Hide the walrus | Add coupons")
+	equal(t, must(ana.use().Team().PreviewUnlink(ctx, ana.shop)).Asks, 2)
+	equal(t, must(ana.Team().PreviewLeave(ctx)).Asks, 2)
 	check(ana.use().Team().Unlink(ctx, ana.shop, true))
 	bo.use().sync()
 	equal(t, bo.asks(), "")

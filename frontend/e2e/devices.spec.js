@@ -109,6 +109,11 @@ test('a newcomer is offered a code, and nothing is called taken back during an o
   await button(ana, 'Private: share it').click();
   await expect(ana.getByText(/This session is shared (again|at the next team sync)/)).toBeVisible();
   await openProject(ana, 'shop');
+  await projectMenu(ana, 'Stop sharing');
+  await dialog(ana).getByRole('checkbox').check();
+  await expect(dialog(ana)).toContainText(/The team loses \d+ asks? in.*Refactor the checkout/s);
+  await expectAccessible(ana);
+  await ana.keyboard.press('Escape');
   await projectMenu(ana, 'Delete');
   await expect(dialog(ana).getByRole('checkbox', { name: /erase my work from the team/ })).not.toBeChecked();
   await expectAccessible(ana);

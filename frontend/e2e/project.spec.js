@@ -89,7 +89,7 @@ test('a project unticked at the first run is hidden, and can be erased', async (
   await expect.poll(() => existsSync(join(demo.project('billing-api'), '.git', 'membridge', 'brief.md'))).toBe(false);
   await page.screenshot({ path: info.outputPath('unticked.png') });
   await button(page, 'Erase…').click();
-  await expect(page.getByRole('dialog')).toContainText('erased for good');
+  await expect(page.getByRole('dialog')).toContainText('Erased for good: 5 asks in 4 sessions');
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect(page.getByRole('checkbox', { name: 'billing-api' })).toHaveCount(0);
 });
