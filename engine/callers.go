@@ -2,9 +2,22 @@ package engine
 
 import (
 	"cmp"
+	"context"
 
 	"membridge/engine/internal/agents"
+	"membridge/engine/internal/projects"
+	"membridge/engine/memory"
 )
+
+// For returns the engine as a caller may read it. Only the original is closed.
+func (e *Engine) For(caller memory.Caller) *Engine {
+	return &Engine{env: e.env.For(caller), teams: e.teams}
+}
+
+// Scope returns the project that a read covers: the one named, or else the caller's. "" is every project.
+func (e *Engine) Scope(ctx context.Context, named string) string {
+	return projects.Scope(ctx, e.env, named)
+}
 
 // ShellAgent names the agent whose shell started this process, and its session if it tells, for Notes.AsAgent.
 // The tool is "" in a person's own shell.

@@ -16,7 +16,7 @@ import (
 
 // filterFlags adds the flags that narrow a feed or a search.
 func (a *app) filterFlags(cmd *cobra.Command, filter *memory.Filter) {
-	a.projectFlag(cmd, &filter.Project, "all")
+	a.projectsFlags(cmd, &filter.Project)
 	cmd.Flags().StringVar(&filter.Tool, "tool", "", "only this `tool`, such as claude-code or codex")
 	cmd.Flags().StringVar(&filter.Person, "person", "", "only the person with this `name`")
 	cmd.Flags().Var(&dateValue{at: &filter.Since}, "since",

@@ -72,6 +72,7 @@ func (a *app) memoryCommand() *cobra.Command {
 func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "audit", Short: "List what was done to notes, and by whom", Args: cobra.NoArgs}
 	limit := cmd.Flags().IntP("limit", "n", 50, "how many events")
+	cmd.Flags().BoolVar(&a.allProjects, "all-projects", false, "every project")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
 		events, err := a.notes(eng).Audit(ctx, *limit)
 		if err != nil {

@@ -138,21 +138,6 @@ func (a *app) sayNotes(notes []memory.Note, none string) error {
 	})
 }
 
-// scopeFlags adds --project and --all, and returns the project meant: this folder's if it has one, or else "" for all.
-func (a *app) scopeFlags(cmd *cobra.Command) func(context.Context, *engine.Engine) string {
-	var project string
-	a.projectFlag(cmd, &project, "this folder's")
-	all := cmd.Flags().Bool("all", false, "every project")
-	cmd.MarkFlagsMutuallyExclusive("all", "project")
-	return func(ctx context.Context, eng *engine.Engine) string {
-		if project != "" || *all {
-			return project
-		}
-		here, _ := eng.Projects().Get(ctx, "")
-		return here.ID
-	}
-}
-
 func noteFilterFlags(cmd *cobra.Command, kind *memory.NoteKind, tag, source *string) {
 	cmd.Flags().StringVar((*string)(kind), "kind", "", "only notes of this `kind`")
 	cmd.Flags().StringVar(tag, "tag", "", "only notes with this `tag`")

@@ -31,6 +31,9 @@ type app struct {
 	json, yes bool
 	in        io.Reader
 	out, err  io.Writer
+	// command is the name of the one that runs, and allProjects its --all-projects.
+	command     string
+	allProjects bool
 	// running is set once cobra has accepted the command line, so that errors before it are wrong usage.
 	running bool
 	// damaged is set when withSalvage found the database so.
@@ -120,6 +123,7 @@ func (a *app) group(name, short string, commands ...*cobra.Command) *cobra.Comma
 func (a *app) plain(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.running = true
+		a.command = cmd.Name()
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
@@ -137,7 +141,11 @@ func (a *app) withEngine(
 			return err
 		}
 		defer eng.Close()
-		if err := run(ctx, eng, args); err != nil {
+		caller, err := a.caller()
+		if err != nil {
+			return err
+		}
+		if err := run(ctx, eng.For(caller), args); err != nil {
 			return err
 		}
 		if eng.Behind(ctx) {

@@ -39,6 +39,7 @@ func (a *app) showCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&turnAlone, "turn", false, "print that entry alone, in about 500 tokens")
+	cmd.Flags().BoolVar(&a.allProjects, "all-projects", false, "include its work in other projects")
 	return cmd
 }
 

@@ -18,7 +18,7 @@ func (s *server) addReadTools() {
 	add(s, "list_projects", "Known projects.", true, s.listProjects)
 	add(s, "get_project_memory", "A project's brief, notes, or what is known of a file or question.", true,
 		s.projectMemory)
-	add(s, "get_recent_activity", "All agents' recent work.", true, s.recentActivity)
+	add(s, "get_recent_activity", "Agents' recent work.", true, s.recentActivity)
 	add(s, "search_memory", "Search sessions and notes.", true, s.search)
 	add(s, "how", "Commands that work here.", true, s.how)
 	add(s, "fix", "What fixed this error before.", true, s.fix)
@@ -91,7 +91,8 @@ func (s *server) projectMemory(c call, in memoryInput) (string, error) {
 }
 
 type activityInput struct {
-	Project string `json:"project" hint:"Default: all"`
+	Project string `json:"project"`
+	All     bool   `json:"all_projects"`
 	Tool    string `json:"tool"`
 	Limit   int    `json:"limit"`
 	After   string `json:"after"`
@@ -106,21 +107,23 @@ func (s *server) recentActivity(c call, in activityInput) (string, error) {
 	query.Filter = memory.Filter{Project: in.Project, Tool: in.Tool}
 	query.Limit = min(limit(in.Limit, 10), 15)
 	query.After = in.After
+	eng := s.engine.For(caller(in.All))
 	switch {
 	case in.List == "sessions":
-		page, err := s.engine.Sessions(c, query)
+		page, err := eng.Sessions(c, query)
 		return withOlder(s.engine.DescribeSessions(page.Sessions), page.Next), err
 	case in.List == "tasks" || in.Status != "":
-		page, err := s.engine.Tasks().List(c, query)
+		page, err := eng.Tasks().List(c, query)
 		return withOlder(s.engine.Tasks().Describe(page.Tasks), page.Next), err
 	}
-	feed, err := s.engine.Feed(c, query.FeedQuery)
+	feed, err := eng.Feed(c, query.FeedQuery)
 	return withOlder(s.engine.Describe(c, feed.Entries, nil), feed.Next), err
 }
 
 type searchInput struct {
 	Query   string `json:"query" need:"yes"`
-	Project string `json:"project" hint:"Default: all"`
+	Project string `json:"project"`
+	All     bool   `json:"all_projects"`
 	Limit   int    `json:"limit"`
 	Mode    string `json:"mode" enum:"text semantic hybrid"`
 	Branch  string `json:"branch"`
@@ -135,7 +138,7 @@ func (s *server) search(c call, in searchInput) (string, error) {
 			return text, nil
 		}
 	}
-	found, err := s.engine.Search(c, memory.SearchQuery{
+	found, err := s.engine.For(caller(in.All)).Search(c, memory.SearchQuery{
 		Text:   in.Query,
 		Mode:   in.Mode,
 		Branch: in.Branch,

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"unicode/utf8"
@@ -47,7 +48,7 @@ func New(eng *engine.Engine, write bool) *sdk.Server {
 	s := &server{
 		sdk.NewServer(&sdk.Implementation{Name: "membridge", Version: engine.Version()},
 			&sdk.ServerOptions{Instructions: told}),
-		eng,
+		eng.For(caller(false)),
 	}
 	s.addReadTools()
 	if write {
@@ -156,6 +157,12 @@ func projectOr(named string) string {
 		return os.Getenv("CLAUDE_PROJECT_DIR")
 	}
 	return named
+}
+
+// caller is the client's agent, in the folder in which it started us.
+func caller(allProjects bool) memory.Caller {
+	dir, _ := filepath.Abs(projectOr("")) // with no folder, it is in no project
+	return memory.Caller{Dir: dir, AllProjects: allProjects, Agent: true}
 }
 
 // page returns one answer's worth of a long text, and says how to get the next.

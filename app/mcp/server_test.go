@@ -20,12 +20,16 @@ type client struct {
 
 func connect(t *testing.T, write bool) client {
 	testhome.Set(t, t.TempDir())
-	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	t.Setenv("CLAUDE_PROJECT_DIR", t.TempDir())
 	eng, err := engine.OpenDemo(t.Context(), engine.Options{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = eng.Close() })
+	return serve(t, eng, write)
+}
+
+func serve(t *testing.T, eng *engine.Engine, write bool) client {
 	near, far := sdk.NewInMemoryTransports()
 	if _, err := New(eng, write).Connect(t.Context(), far, nil); err != nil {
 		t.Fatal(err)

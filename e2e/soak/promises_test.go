@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"membridge/e2e/rig"
 )
 
 var anyWord = regexp.MustCompile(`zq\d{3}x`)
@@ -73,8 +75,9 @@ func (m *model) list() map[string][]string {
 	var shown struct {
 		Entries, Notes []struct{ ID, Ask, Text string }
 	}
-	m.must(json.Unmarshal([]byte(m.Membridge("feed", "--all", "--json")), &shown))
-	m.must(json.Unmarshal([]byte(m.Membridge("note", "list", "--all", "--status", "all", "--json")), &shown))
+	user := &rig.World{T: m.T, Home: m.Home, Project: m.Home} // in no project, and so shown them all
+	m.must(json.Unmarshal([]byte(user.Membridge("feed", "--all", "--json")), &shown))
+	m.must(json.Unmarshal([]byte(user.Membridge("note", "list", "--all", "--status", "all", "--json")), &shown))
 	ids := map[string][]string{}
 	for _, each := range slices.Concat(shown.Entries, shown.Notes) {
 		word := anyWord.FindString(each.Ask + each.Text)

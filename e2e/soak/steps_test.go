@@ -21,6 +21,7 @@ var steps = []struct {
 	{22, (*model).work},
 	{3, (*model).workWithWrongClock},
 	{3, (*model).workAcross},
+	{4, (*model).crossProjects},
 	{5, (*model).note},
 	{10, (*model).sync},
 	{3, (*model).startSession},

@@ -155,7 +155,7 @@ func (b *bench) search() {
 		for _, word := range strings.Fields(query[1]) {
 			args = append(args, "-e", word)
 		}
-		runs := alternate(11, c.membridge("search", "--json", query[1]),
+		runs := alternate(11, c.membridge("search", "--all-projects", "--json", query[1]),
 			func() *exec.Cmd { return exec.Command("rg", append(args, c.roots()...)...) })
 		expect(strings.Contains(runs[0][0].output, planted.Session) || !strings.HasPrefix(planted.Phrase, query[1]),
 			"%q was not found", query[1])

@@ -25,7 +25,7 @@ func (b *bench) semantic() {
 	m := b.withNotes(50_000)
 	m.run("config", "set", "models.embeddings", fmt.Sprintf(`{"url":%q,"model":"bench"}`, server.URL+"/v1"))
 	m.run("models", "index")
-	runs := alternate(21, m.membridge("search", "--mode", "semantic", "--json", "a lost basket"),
+	runs := alternate(21, m.membridge("search", "--all-projects", "--mode", "semantic", "--json", "a lost basket"),
 		m.membridge("version"))
 	expect(strings.Count(runs[0][0].output, `"snippet"`) == 10 && !strings.Contains(runs[0][0].output, `"notice"`),
 		"the search was not semantic: %s", runs[0][0].output)

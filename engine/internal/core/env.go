@@ -55,6 +55,7 @@ func (o Options) IsReadOnly() bool {
 type Env struct {
 	Dir     string
 	Options Options
+	Caller  memory.Caller
 	db      *store.Database
 	// Damage is what is wrong with the database, when db is a stand-in for it in the folder standIn.
 	Damage  error

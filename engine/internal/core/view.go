@@ -11,6 +11,7 @@ import (
 
 // View readies stored text for the outside.
 type View struct {
+	env   *Env
 	rules *Rules
 	Me    string
 	// stale is set from a change of redaction rules until a sync has applied all of them to the store.
@@ -20,7 +21,7 @@ type View struct {
 // View prepares to show stored text under the current rules.
 func (env *Env) View(ctx context.Context, r *Rules) View {
 	applied := env.Store(ctx).MetaIs("redaction", r.Redactor.Version())
-	return View{rules: r, Me: env.Me(ctx), stale: !applied}
+	return View{env: env, rules: r, Me: env.Me(ctx), stale: !applied}
 }
 
 func (v View) Clean(texts ...*string) {
@@ -54,13 +55,17 @@ func (env *Env) Present(ctx context.Context, r *Rules, entries []store.Entry) []
 	return plain
 }
 
+// Notes readies the notes that the caller may see.
 func (v View) Notes(stored []store.Note) []memory.Note {
-	plain := make([]memory.Note, len(stored))
-	for i, note := range stored {
-		plain[i] = note.Note
-		if v.stale {
-			store.RedactNote(v.rules.Redactor, &plain[i])
+	plain := make([]memory.Note, 0, len(stored))
+	for _, note := range stored {
+		if v.env.Withholds(note) {
+			continue
 		}
+		if v.stale {
+			store.RedactNote(v.rules.Redactor, &note.Note)
+		}
+		plain = append(plain, note.Note)
 	}
 	return plain
 }

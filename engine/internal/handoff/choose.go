@@ -39,8 +39,9 @@ func choose(ctx context.Context, env *core.Env, r *core.Rules, options Options, 
 		_ = tasks.Follow(ctx, env, r, named.ProjectID) // without git's word, it is handed over as last seen
 		return tasks.Find(ctx, env, options.Session)
 	}
-	p, checkout, err := projects.Find(ctx, env, options.Project)
-	outside := options.Project == "" && errors.Is(err, memory.ErrNotFound)
+	ref := projects.Scope(ctx, env, options.Project)
+	p, checkout, err := projects.Find(ctx, env, ref)
+	outside := ref == "" && errors.Is(err, memory.ErrNotFound)
 	if err != nil && !outside {
 		return store.Task{}, err
 	}

@@ -73,6 +73,19 @@ func Chats(ctx context.Context, env *core.Env, options ChatOptions) ([]memory.Ch
 	return list, err
 }
 
+// refuseMove keeps a conversation in the project that it was first imported into.
+func refuseMove(db *store.Store, c chats.Conversation, into string) error {
+	rows, err := db.Sessions(c.Turns[0].Session)
+	if len(rows) == 0 || rows[0].Project == into {
+		return err
+	}
+	p, err := db.Project(rows[0].Project)
+	if err != nil {
+		return err
+	}
+	return core.Invalid("the conversation %.60q is already in %s; leave it out, or import into that project", c.ID, p.Name)
+}
+
 // ImportChats stores the chosen conversations in a project, redacted. Importing one again adds only what is new in it.
 func ImportChats(ctx context.Context, env *core.Env, options ChatOptions) (report memory.ChatImport, err error) {
 	if len(options.IDs) == 0 {
@@ -113,6 +126,9 @@ func ImportChats(ctx context.Context, env *core.Env, options ChatOptions) (repor
 	err = options.read(ctx, func(c chats.Conversation) error {
 		if !chosen[c.ID] {
 			return nil
+		}
+		if err := refuseMove(env.Store(ctx), c, p.ID); err != nil {
+			return err
 		}
 		report.Conversations++
 		for _, turn := range c.Turns {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"membridge/engine/internal/agents"
 	"membridge/engine/internal/brief"
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/handoff"
@@ -48,7 +47,6 @@ func (m Service) roadmapRequest(
 	if err != nil {
 		return llm.Request{}, nil, err
 	}
-	entries = slices.DeleteFunc(entries, func(entry store.Entry) bool { return agents.IsChat(entry.Tool) })
 	stored, err := env.Store(ctx).
 		Notes(store.NoteFilter{Project: p.ID, Kinds: []memory.NoteKind{memory.Decision, memory.DeadEnd}, Visibility: memory.Shareable, InForce: true}, roadmapNotes)
 	if err != nil {

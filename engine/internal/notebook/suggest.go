@@ -31,7 +31,9 @@ func unapproved(note memory.Note) bool {
 }
 
 // hides reports whether a note is kept from whoever is acting.
-func (n Book) hides(note store.Note) bool { return n.agent != "" && unapproved(note.Note) }
+func (n Book) hides(note store.Note) bool {
+	return n.agent != "" && unapproved(note.Note) || n.env != nil && n.env.Withholds(note)
+}
 
 // suggest tops up the suggestions from the user's own words. Only a review calls it, so syncs and hooks pay nothing.
 func (n Book) suggest(ctx context.Context, project string) error {

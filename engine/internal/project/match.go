@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -135,6 +137,13 @@ func Above(q store.Queries, dir string) (string, error) {
 	return "", nil
 }
 
+// wasCloned tells a clone, which needs an empty folder, from a repository that was begun around a folder's files.
+func (f Folder) wasCloned() bool {
+	log, _ := os.ReadFile(filepath.Join(f.repo.CommonDir, "logs", "HEAD")) // one with no commit has none
+	first, _, _ := strings.Cut(string(log), "\n")
+	return strings.Contains(first, "\tclone: ")
+}
+
 // IsUnrelated reports whether the repository in a project's folder is another one. A new clone is not,
 // nor is a repository whose history was rewritten or whose remote was renamed.
 func IsUnrelated(ctx context.Context, p store.Project, f Folder) (bool, error) {
@@ -142,8 +151,11 @@ func IsUnrelated(ctx context.Context, p store.Project, f Folder) (bool, error) {
 	if p.Remote != "" && p.Remote == f.Remote {
 		return false, nil
 	}
+	if p.RootCommit == "" && p.Remote == "" {
+		return f.wasCloned(), ctx.Err()
+	}
 	if p.RootCommit == "" {
-		return p.Remote != "" && f.Remote != "", ctx.Err()
+		return f.Remote != "", ctx.Err()
 	}
 	found, err := git.RunInput(ctx, f.Main, p.RootCommit+"\n", "cat-file", "--batch-check")
 	return err == nil && strings.HasSuffix(strings.TrimSpace(found), " missing"), err

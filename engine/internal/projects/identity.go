@@ -173,7 +173,7 @@ func NoticeReplaced(ctx context.Context, env *core.Env, background *git.Backgrou
 		return err
 	}
 	for _, p := range all {
-		if p.Path == nil || p.Remote == "" && p.RootCommit == "" {
+		if p.Path == nil {
 			continue
 		}
 		folder := project.Inspect(*p.Path)

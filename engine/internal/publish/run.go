@@ -141,6 +141,7 @@ type Report struct {
 // Run writes the brief and the memory log into each checkout whose inputs have changed.
 // A project that fails does not stop the others. The caller holds the ingest lock.
 func Run(ctx context.Context, env *core.Env, request Request) (Report, error) {
+	env = env.For(memory.Caller{}) // a project's files are for its own agents, whoever caused the change
 	if env.Retired.Err() != nil {
 		return Report{}, nil
 	}

@@ -16,7 +16,7 @@ const defaultPage = 50
 
 // Feed returns a page of entries, newest first.
 func Feed(ctx context.Context, env *core.Env, query memory.FeedQuery) (memory.Feed, error) {
-	r, filter, err := projects.FilterWithRules(ctx, env, query.Filter)
+	r, filter, err := projects.ScopedFilter(ctx, env, query.Filter)
 	if err != nil {
 		return memory.Feed{}, err
 	}
@@ -26,7 +26,7 @@ func Feed(ctx context.Context, env *core.Env, query memory.FeedQuery) (memory.Fe
 
 // Cards returns a page of sessions, by the time of their last ask.
 func Cards(ctx context.Context, env *core.Env, query memory.FeedQuery) (memory.Cards, error) {
-	r, filter, err := projects.FilterWithRules(ctx, env, query.Filter)
+	r, filter, err := projects.ScopedFilter(ctx, env, query.Filter)
 	if err != nil {
 		return memory.Cards{}, err
 	}
@@ -73,7 +73,7 @@ func Activity(
 	zone *time.Location,
 ) ([]memory.DayCount, error) {
 	year, month, day := time.Now().In(zone).Date()
-	_, filter, err := projects.FilterWithRules(
+	_, filter, err := projects.ScopedFilter(
 		ctx,
 		env,
 		memory.Filter{Project: project, Since: time.Date(year, month, day+1-days, 0, 0, 0, 0, zone)},
@@ -91,6 +91,9 @@ func Injections(ctx context.Context, env *core.Env, project, session string, lim
 	r, p, _, err := projects.FindWithRules(ctx, env, project)
 	if err != nil {
 		return nil, err
+	}
+	if env.IsOutsider(p.ID) {
+		return nil, core.Invalid("what %s's agents were told may be confidential; run this in its folder, or on a terminal", p.Name)
 	}
 	injections, err := env.Store(ctx).Injections(p.ID, session, cmp.Or(limit, defaultInjections))
 	view := env.View(ctx, r)

@@ -51,8 +51,8 @@ func searchWords(
 		return results, err
 	}
 	notes, err := env.Store(ctx).Notes(store.NoteFilter{Project: filter.Project, Status: memory.Active}, spellingEntries)
-	for _, note := range notes {
-		speller.Learn(notebook.Passage(note.Note))
+	for _, note := range env.View(ctx, r).Notes(notes) {
+		speller.Learn(notebook.Passage(note))
 	}
 	if corrected := speller.Corrected(); corrected != "" {
 		parsed = search.Parse(corrected)
@@ -175,7 +175,7 @@ func Search(ctx context.Context, env *core.Env, embed Embedder, query memory.Sea
 		return none, core.Invalid("a search takes up to %d KB of text, and a limit of 1 to %d", maxQueryBytes>>10, maxResults)
 	}
 	query.Limit = cmp.Or(query.Limit, defaultResults)
-	r, filter, err := projects.FilterWithRules(ctx, env, query.Filter)
+	r, filter, err := projects.ScopedFilter(ctx, env, query.Filter)
 	if err != nil {
 		return none, err
 	}

@@ -153,6 +153,7 @@ func resultsAmong(
 		return nil, err
 	}
 	stored, err := env.Store(ctx).NotesAmong(neighbours, wanted)
+	stored = slices.DeleteFunc(stored, env.Withholds)
 	for i, note := range view.Notes(stored) {
 		if !leavesOut(ctx, env, query, note) {
 			found[stored[i].Item()] = func() memory.SearchResult { return noteResult(ctx, view, env, note, parsed) }

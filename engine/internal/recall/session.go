@@ -17,7 +17,7 @@ func Session(ctx context.Context, env *core.Env, id string) (memory.Session, err
 	if err != nil {
 		return memory.Session{}, err
 	}
-	rows, entry, err := env.FindSession(ctx, id)
+	rows, entry, err := env.ReadSession(ctx, id)
 	if err != nil {
 		return memory.Session{}, err
 	}

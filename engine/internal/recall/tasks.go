@@ -18,7 +18,7 @@ var statuses = []memory.TaskStatus{memory.TaskWorking, memory.TaskLanded, memory
 
 // taskFilter resolves a query, and brings the tasks that it is about up to date.
 func taskFilter(ctx context.Context, env *core.Env, query memory.TaskQuery) (*core.Rules, store.TaskFilter, error) {
-	r, inner, err := projects.FilterWithRules(ctx, env, query.Filter)
+	r, inner, err := projects.ScopedFilter(ctx, env, query.Filter)
 	filter := store.TaskFilter{Filter: inner, Branch: strings.TrimSpace(query.Branch)}
 	if err != nil {
 		return nil, filter, err
@@ -75,7 +75,17 @@ func Task(ctx context.Context, env *core.Env, id string) (memory.TaskDetail, err
 	}
 	detail := memory.TaskDetail{WorkTask: env.View(ctx, r).Task(task).WorkTask, Conversations: []memory.Session{}}
 	for _, id := range task.Sessions {
-		session, err := Session(ctx, env, id)
+		rows, _, err := env.FindSession(ctx, id)
+		if err != nil {
+			return detail, err
+		}
+		if env.Caller.Dir != "" && !env.Caller.AllProjects {
+			rows = slices.DeleteFunc(rows, func(row store.Session) bool { return row.Project != task.ProjectID })
+		}
+		if len(rows) == 0 {
+			continue
+		}
+		session, err := LoadSession(ctx, env, r, rows)
 		if err != nil {
 			return detail, err
 		}

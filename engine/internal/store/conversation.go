@@ -144,7 +144,7 @@ func (c Conversation) searchable() string {
 }
 
 // conversationOfEntry is the SQL for the detail of the entry e, which may be a link.
-const conversationOfEntry = `(SELECT detail FROM conversations WHERE entry = coalesce(e.link_of, e.pk))`
+const conversationOfEntry = `(SELECT detail FROM conversations WHERE entry = ` + wordsOfEntry + `)`
 
 // Moment places a command among the rest of its turn.
 type Moment struct {

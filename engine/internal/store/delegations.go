@@ -124,6 +124,9 @@ func (tx *Tx) attach(d delegation) error {
 	if err := tx.addFiles(row, d.id, d.files); err != nil {
 		return err
 	}
+	if err := tx.refreshLinks(d.owner.V); err != nil {
+		return err
+	}
 	return tx.changeEntries(`UPDATE entries SET revision = ? WHERE pk = ?`, tx.Revision, row)
 }
 

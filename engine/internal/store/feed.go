@@ -10,7 +10,7 @@ import (
 	"membridge/engine/memory"
 )
 
-// Filter narrows a read. Its zero value selects everything but excluded projects.
+// Filter narrows a read. Its zero value selects everything but excluded projects and imported chats.
 type Filter struct {
 	Project, Tool string
 	// Authors, when not nil, are the only ones wanted.
@@ -20,6 +20,8 @@ type Filter struct {
 	Branch string
 	// Standing leaves out the turns that the user took back.
 	Standing bool
+	// Chats adds imported chats, which are for the user alone.
+	Chats bool
 }
 
 // conditions builds a WHERE clause.
@@ -42,11 +44,15 @@ func (c *conditions) sql() (string, []any) {
 // notExcluded follows a project's id. An excluded project's history is kept until it is deleted, but no list shows it.
 const notExcluded = ` NOT IN (SELECT project FROM pauses WHERE cause = 'exclude' AND until IS NULL)`
 
+// notChat follows a tool's id.
+const notChat = ` NOT IN ('chatgpt', 'claude-ai')`
+
 // where writes the filter for a table with project, tool, author and ts columns.
 func (f Filter) where(table string) (string, []any) {
 	var c conditions
 	c.add(f.Project != "", table+".project = ?", f.Project)
 	c.add(true, table+".project"+notExcluded)
+	c.add(!f.Chats, table+".tool"+notChat)
 	c.add(f.Tool != "", table+".tool = ?", f.Tool)
 	if len(f.Authors) == 1 {
 		c.add(true, table+".author = ?", f.Authors[0])

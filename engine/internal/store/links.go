@@ -23,6 +23,9 @@ func (tx *Tx) putLinks(entry int64, parts []Part) error {
 		if err := tx.addFiles(link, "", toJSON(part.Files)); err != nil {
 			return err
 		}
+		if err := tx.exec(`UPDATE entries SET files_only = ? WHERE pk = ?`, !part.Addressed, link); err != nil {
+			return err
+		}
 		kept = append(kept, link)
 	}
 	// A link that has files by now has them from a subagent.
@@ -31,12 +34,27 @@ func (tx *Tx) putLinks(entry int64, parts []Part) error {
 	if err != nil {
 		return err
 	}
-	return tx.changeEntries(
-		`UPDATE entries SET revision = ?2, (`+linkedColumns+`) = (SELECT `+linkedColumns+` FROM entries WHERE pk = ?1)
-		WHERE link_of = ?1`,
-		entry,
-		tx.Revision,
-	)
+	return tx.refreshLinks(entry)
+}
+
+// refreshLinks makes an entry's links repeat it. One in a project that the ask was not addressed to names its files instead.
+func (tx *Tx) refreshLinks(entry int64) error {
+	err := tx.changeEntries(`UPDATE entries SET revision = ?2, (`+linkedColumns+`) = (SELECT `+linkedColumns+` FROM entries WHERE pk = ?1)
+		WHERE link_of = ?1`, entry, tx.Revision)
+	if err != nil {
+		return err
+	}
+	return tx.exec(`UPDATE entries SET status = 'done', limit_resets = '', did = '', ask = 'Changed ' || coalesce(
+			(SELECT group_concat(path, ', ') FROM (SELECT DISTINCT path FROM entry_files WHERE entry = entries.pk LIMIT 3)), 'no file')
+		|| ' from another project' WHERE link_of = ? AND files_only`, entry)
+}
+
+// wordsOfEntry is the SQL for the entry whose conversation the entry e may show, which is NULL if there is none.
+const wordsOfEntry = `iif(e.files_only, NULL, coalesce(e.link_of, e.pk))`
+
+// EntryIn returns the row, if any, by which a project knows of an entry.
+func (q Queries) EntryIn(project string, entry int64) ([]Entry, error) {
+	return q.evenHidden(`(e.pk = ?1 OR e.link_of = ?1) AND +e.project = ?2`, entry, project)
 }
 
 // linkedColumns are those in which a link repeats its entry.
@@ -64,15 +82,15 @@ func (tx *Tx) ensureLink(entry int64, part Part) (int64, error) {
 		return 0, err
 	}
 	tx.touched[session] = true
-	return tx.insert(`INSERT INTO entries (id, link_of, session, project, checkout, branch, revision, digest, `+linkedColumns+`)
-		SELECT ?, pk, ?, ?, ?, ?, ?, 0, `+linkedColumns+` FROM entries WHERE pk = ?`,
+	return tx.insert(`INSERT INTO entries (id, link_of, session, project, checkout, branch, revision, digest, files_only, `+linkedColumns+`)
+		SELECT ?, pk, ?, ?, ?, ?, ?, 0, 1, `+linkedColumns+` FROM entries WHERE pk = ?`,
 		ID(id, part.Project), session, part.Project, part.Checkout, part.Branch, tx.Revision, entry)
 }
 
 // foldLinks leaves one row for each entry in a project, after another project was merged into it.
 func (tx *Tx) foldLinks(project string) error {
 	const keeper = `(SELECT k.pk FROM entries k WHERE (k.pk = l.link_of OR k.link_of = l.link_of) AND +k.project = ?1
-		ORDER BY k.link_of IS NOT NULL, k.pk LIMIT 1)`
+		ORDER BY k.link_of IS NOT NULL, k.files_only, k.pk LIMIT 1)`
 	err := tx.exec(`INSERT OR IGNORE INTO entry_files SELECT `+keeper+`, f.path, f.origin
 		FROM entries l JOIN entry_files f ON f.entry = l.pk WHERE l.link_of IS NOT NULL AND l.project = ?1`, project)
 	if err != nil {

@@ -105,7 +105,8 @@ const MostChanges = 40
 // ChangedSince returns other sessions' entries that changed after a revision and were active since a time, newest first.
 func (q Queries) ChangedSince(l Listener, active time.Time) ([]Entry, error) {
 	return q.entries(`e.pk IN (SELECT x.pk FROM entries x INDEXED BY entries_changed CROSS JOIN sessions y ON y.pk = x.session
-		WHERE x.project = ? AND x.revision > ? AND x.active_at >= ? AND y.id != ? AND NOT x.rewound ORDER BY x.revision DESC LIMIT ?)`+newestFirst,
+		WHERE x.project = ? AND x.revision > ? AND x.active_at >= ? AND y.id != ? AND y.tool`+notChat+`
+		AND NOT x.rewound ORDER BY x.revision DESC LIMIT ?)`+newestFirst,
 		l.Project, l.Heard, active.UnixMilli(), l.Session, MostChanges)
 }
 
@@ -253,7 +254,7 @@ func (q Queries) RareMatches(match string, limit int) ([]int64, error) {
 // EntriesAmong returns those of some entries that are in a project, newest first.
 func (q Queries) EntriesAmong(project string, pks []int64) ([]Entry, error) {
 	return q.entries(
-		`e.pk IN (SELECT value FROM json_each(?)) AND +e.project = ? AND NOT e.rewound`+newestFirst,
+		`e.pk IN (SELECT value FROM json_each(?)) AND +e.project = ? AND NOT e.rewound AND e.tool`+notChat+newestFirst,
 		toJSON(pks),
 		project,
 	)

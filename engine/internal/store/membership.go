@@ -50,7 +50,7 @@ func (q Queries) Members(project string, context time.Duration) ([]Member, error
 			coalesce((SELECT doc ->> 'landedAt' FROM entry_git WHERE entry = e.pk), 0), e.ts < ?2 AND e.task IS NOT NULL
 		FROM sessions s INDEXED BY sessions_project CROSS JOIN entries e ON e.session = s.pk
 			AND e.ts >= coalesce((SELECT ts FROM entries WHERE session = s.pk AND ts < ?2 ORDER BY ts DESC LIMIT 1 OFFSET `+recentTurns+`), 0)
-		WHERE s.project = ?1 AND s.ts >= ?3 AND NOT e.hidden ORDER BY e.ts, e.seq, e.pk`,
+		WHERE s.project = ?1 AND s.ts >= ?3 AND s.tool`+notChat+` AND NOT e.hidden ORDER BY e.ts, e.seq, e.pk`,
 		project, from, from-context.Milliseconds())
 }
 

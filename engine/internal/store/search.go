@@ -74,9 +74,9 @@ func (f Filter) whereEntry() (string, []any) {
 }
 
 func (q Queries) sessionScores(match string, filter Filter, limit int) ([]score, error) {
-	where, args := Filter{Project: filter.Project, Tool: filter.Tool, Authors: filter.Authors}.where("s")
+	where, args := Filter{Project: filter.Project, Tool: filter.Tool, Authors: filter.Authors, Chats: filter.Chats}.where("s")
 	// Dates and branches belong to entries: a session may begin before them, or go on after.
-	ofEntries, more := Filter{Since: filter.Since, Until: filter.Until, Branch: filter.Branch}.whereEntry()
+	ofEntries, more := Filter{Since: filter.Since, Until: filter.Until, Branch: filter.Branch, Chats: true}.whereEntry()
 	if len(more) > 0 {
 		where += ` AND EXISTS (SELECT 1 FROM entries e WHERE e.session = s.pk AND ` + ofEntries + `)`
 	}

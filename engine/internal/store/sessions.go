@@ -18,9 +18,9 @@ func (q Queries) sessions(where string, args ...any) ([]Session, error) {
 	}, `SELECT pk, id, tool, project, author, checkout FROM sessions WHERE `+where, args...)
 }
 
-// Sessions finds the rows of the session with this id, newest first.
+// Sessions finds the rows of the session with this id, newest first, but last those where it only changed files.
 func (q Queries) Sessions(id string) ([]Session, error) {
-	return q.sessions(`id = ? ORDER BY ts DESC`, id)
+	return q.sessions(`id = ? ORDER BY (SELECT files_only FROM entries WHERE pk = latest) IS 1, ts DESC`, id)
 }
 
 // SessionsByPrefix finds sessions whose id begins so, newest first.
@@ -90,8 +90,8 @@ func (q Queries) turns(where string, args ...any) ([]TaskTurn, error) {
 		}
 		return err
 	}, `SELECT `+entryColumns+`, `+conversationOfEntry+`,
-		(SELECT json_group_array(json(detail) ORDER BY ts) FROM delegations WHERE session = s.id AND entry = coalesce(e.link_of, e.pk)),
-		(SELECT doc FROM entry_git WHERE entry = e.pk), coalesce(e.task_name, ''), s.tool_title, s.custom_title,
+		(SELECT json_group_array(json(detail) ORDER BY ts) FROM delegations WHERE session = s.id AND entry = `+wordsOfEntry+`),
+		(SELECT doc FROM entry_git WHERE entry = e.pk), coalesce(e.task_name, ''), iif(e.files_only, '', s.tool_title), s.custom_title,
 		coalesce((SELECT id FROM tasks WHERE pk = e.task), ''),
 		(SELECT CAST(total(length(lines)) AS INTEGER) / 4 FROM entry_prints WHERE entry = e.pk)
 		FROM `+entryTables+` WHERE `+where, args...)

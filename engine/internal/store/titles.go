@@ -50,7 +50,7 @@ func (tx *Tx) PutToolTitle(tool, session string, title redact.Text, custom bool)
 const firstEntry = `(SELECT pk FROM entries WHERE session = s.pk AND NOT hidden ORDER BY ts, seq LIMIT 1)`
 
 // titleOfEntry is the SQL for the title by which the entry e of the session s is found.
-const titleOfEntry = `iif(s.tool_title != '' AND e.pk = ` + firstEntry + `, s.tool_title, '')`
+const titleOfEntry = `iif(s.tool_title != '' AND NOT e.files_only AND e.pk = ` + firstEntry + `, s.tool_title, '')`
 
 func (tx *Tx) reviseFirstEntry(session int64) error {
 	return tx.changeEntries(`UPDATE entries SET revision = ? WHERE pk = (SELECT `+firstEntry+` FROM sessions s WHERE pk = ?)`,

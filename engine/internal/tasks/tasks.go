@@ -90,7 +90,7 @@ func Find(ctx context.Context, env *core.Env, id string) (store.Task, error) {
 	if task, found, err := ByID(ctx, env, id); found || err != nil {
 		return task, err
 	}
-	rows, entry, err := env.FindSession(ctx, id)
+	rows, entry, err := env.ReadSession(ctx, id)
 	if err != nil {
 		return store.Task{}, err
 	}

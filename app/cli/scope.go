@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"membridge/engine"
+	"membridge/engine/memory"
+)
+
+// machineWide commands work for the user on every project, whoever started them and wherever.
+var machineWide = []string{"start", "daemon", "dashboard", "sync"}
+
+// caller is who runs the command, and where.
+func (a *app) caller() (memory.Caller, error) {
+	if slices.Contains(machineWide, a.command) {
+		return memory.Caller{}, nil
+	}
+	dir, err := os.Getwd()
+	if os.IsNotExist(err) {
+		err = nil // a deleted folder is in no project
+	}
+	tool, _ := engine.ShellAgent()
+	return memory.Caller{Dir: dir, AllProjects: a.allProjects, Agent: tool != "" && !a.canAsk(), Unattended: !a.canAsk()}, err
+}
+
+// projectsFlags adds --project and --all-projects.
+func (a *app) projectsFlags(cmd *cobra.Command, project *string) {
+	a.projectFlag(cmd, project, "this folder's")
+	cmd.Flags().BoolVar(&a.allProjects, "all-projects", false, "every project")
+	cmd.MarkFlagsMutuallyExclusive("all-projects", "project")
+}
+
+// scopeFlags is projectsFlags where --all means every project too. It returns the project meant, or "" for all.
+func (a *app) scopeFlags(cmd *cobra.Command) func(context.Context, *engine.Engine) string {
+	var project string
+	a.projectsFlags(cmd, &project)
+	cmd.Flags().BoolVar(&a.allProjects, "all", false, "the same as --all-projects")
+	cmd.MarkFlagsMutuallyExclusive("all", "project")
+	return func(ctx context.Context, eng *engine.Engine) string { return eng.Scope(ctx, project) }
+}
