@@ -19,7 +19,7 @@ func (s *server) addReadTools() {
 	add(s, "get_project_memory", "A project's brief, notes, or what is known of a file or question.", true,
 		s.projectMemory)
 	add(s, "get_recent_activity", "Agents' recent work.", true, s.recentActivity)
-	add(s, "search_memory", "Search sessions and notes.", true, s.search)
+	add(s, "search_memory", "Search work and notes.", true, s.search)
 	add(s, "how", "Commands that work here.", true, s.how)
 	add(s, "fix", "What fixed this error before.", true, s.fix)
 	add(s, "continue_task", "Handoff of the task here, or of a session.", true, s.continueTask)

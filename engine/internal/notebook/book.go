@@ -327,21 +327,27 @@ func (n Book) Tags(ctx context.Context, project string) ([]memory.TagCount, erro
 func (n Book) Audit(ctx context.Context, limit int) ([]memory.AuditEvent, error) {
 	db := n.env.Store(ctx)
 	events, err := db.AuditTrail(cmp.Or(limit, DefaultNotes))
-	if err != nil || n.agent != "" {
-		return events, err
-	}
-	r, err := n.env.Rules()
 	if err != nil {
 		return nil, err
 	}
-	for i, event := range events {
+	r, scope, err := projects.ScopedFilter(ctx, n.env, memory.Filter{})
+	if err != nil {
+		return nil, err
+	}
+	shown := []memory.AuditEvent{}
+	for _, event := range events {
 		note, _, err := db.Note(event.Note)
 		if err != nil {
 			return nil, err
 		}
-		events[i].Text = r.Redactor.Clip(note.Text, auditExcerpt).String()
+		if n.agent == "" && !n.hides(note) {
+			event.Text = r.Redactor.Clip(note.Text, auditExcerpt).String()
+		}
+		if scope.Project == "" || note.ProjectID == "" || note.ProjectID == scope.Project {
+			shown = append(shown, event)
+		}
 	}
-	return events, nil
+	return shown, nil
 }
 
 func Passage(note memory.Note) string {

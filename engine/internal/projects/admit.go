@@ -182,6 +182,7 @@ func (g *Gate) place(tx *store.Tx, l Location, turn *store.Turn) ([]store.Part, 
 			i = len(parts)
 			parts = append(parts, store.Part{Project: id, Checkout: p.placed.Checkout, Branch: g.branchIn(l, p.site, turn)})
 		}
+		parts[i].Addressed = parts[i].Addressed || l.addresses(p.site)
 		for _, file := range p.files {
 			parts[i].Files = append(parts[i].Files, core.FileName(g.rules.Redactor, file))
 		}

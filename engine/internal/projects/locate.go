@@ -157,11 +157,17 @@ func (l *Location) partIn(s *site) *part {
 	return &l.parts[i]
 }
 
-// settle puts first where the turn did its work. A plain folder that only holds the repositories has no part in it.
+// addresses reports whether the ask was made in a site's project, or in a plain folder that holds it.
+func (l Location) addresses(s *site) bool {
+	return l.own.Main == s.Main || !l.own.HasTop() && project.IsWithin(s.Checkout, l.own.Checkout)
+}
+
+// settle puts first where the turn did its work, unless that would take an ask out of its own project.
+// A plain folder that only holds the repositories has no part in it.
 func (l *Location) settle() {
 	own := l.parts[0]
 	worked := slices.IndexFunc(l.parts, func(p part) bool { return len(p.files) > 0 })
-	if worked <= 0 {
+	if worked <= 0 || (own.HasTop() || len(own.known) > 0) && !l.addresses(l.parts[worked].site) {
 		return
 	}
 	l.parts[0] = l.parts[worked]

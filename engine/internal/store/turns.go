@@ -53,6 +53,8 @@ type Part struct {
 	Project, Checkout string
 	Branch            redact.Text
 	Files             []redact.Text
+	// Addressed is set if the ask was made in that project, or in a plain folder that holds it.
+	Addressed bool
 }
 
 func (t Turn) digest() uint32 {
@@ -78,7 +80,7 @@ func (t Turn) digest() uint32 {
 		t.Prints.Made,
 	)
 	for _, part := range t.AlsoIn {
-		fields = fmt.Append(fields, part.Project, part.Files)
+		fields = fmt.Append(fields, part.Project, part.Files, part.Addressed)
 	}
 	return crc32.ChecksumIEEE(fields)
 }
