@@ -25,18 +25,19 @@ const (
 	mostDiffed    = 4 << 20
 )
 
-// secretFiles are never shown, whatever redaction would make of them.
-var secretFiles = []string{
-	".env*", "*.env", "*.pem", "*.key", "*.p12", "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore",
-	"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", ".npmrc", ".netrc", ".pypirc", ".pgpass",
-	"*credentials*", "secrets.*", "*.secret", "*.tfvars", "*.tfstate",
-}
+// sourceExtensions are those of code and its documents. Settings and data may hold a secret that no rule would recognise.
+var sourceExtensions = strings.Fields(`.go .rs .c .h .cc .cpp .cxx .hpp .m .mm .swift .zig .java .kt .scala .groovy .clj .cs .fs .vb
+	.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .html .css .scss .sass .less .py .pyi .rb .erb .php .pl .lua .r .jl
+	.dart .ex .exs .erl .hs .ml .elm .nim .sol .sh .bash .ps1 .sql .proto .graphql .md .mdx .rst .tex`)
 
-func isSecret(file string) bool {
-	return slices.ContainsFunc(secretFiles, func(pattern string) bool {
-		matched, _ := path.Match(pattern, strings.ToLower(path.Base(file)))
-		return matched
-	})
+// isSource is false too for code that is hidden, or named for the secrets in it, as secrets.py is.
+func isSource(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	stem, _, _ := strings.Cut(name, ".")
+	if stem == "" || strings.HasSuffix(stem, "secrets") || strings.HasSuffix(stem, "credentials") {
+		return false
+	}
+	return name == "makefile" || name == "dockerfile" || slices.Contains(sourceExtensions, path.Ext(name))
 }
 
 // Diff is a checkout's uncommitted change to tracked files, redacted and bounded, as a Markdown section.
@@ -45,7 +46,8 @@ func Diff(ctx context.Context, r *redact.Redactor, checkout string) string {
 		return ""
 	}
 	names, _ := git.Run(ctx, checkout, "diff", "--name-only", "-z", "--no-renames", "HEAD", "--")
-	chosen, tooLarge := bySize(checkout, slices.DeleteFunc(git.Fields(names), isSecret))
+	others := slices.DeleteFunc(git.Fields(names), isSource)
+	chosen, tooLarge := bySize(checkout, slices.DeleteFunc(git.Fields(names), func(name string) bool { return !isSource(name) }))
 	var parts []string
 	if len(chosen) > 0 {
 		args := []string{"diff", "--no-color", "--no-renames", "HEAD", "--"}
@@ -59,12 +61,15 @@ func Diff(ctx context.Context, r *redact.Redactor, checkout string) string {
 	if len(tooLarge) > 0 {
 		parts = append(parts, "Changed, and too large to show: "+r.String(brief.Files(tooLarge, 10)))
 	}
+	if len(others) > 0 {
+		parts = append(parts, "Changed, and not source code: "+r.String(brief.Files(others, maxDiffFiles)))
+	}
 	if len(parts) == 0 {
 		return ""
 	}
 	// Indented, no line of it can end the block.
 	indented := strings.ReplaceAll(strings.Join(parts, "\n"), "\n", "\n    ")
-	return "\n## Uncommitted diff\nShortened, and without .env or key files; `git diff HEAD` has it all.\n\n    " + indented + "\n"
+	return "\n## Uncommitted diff\nShortened, and of source files only; `git diff HEAD` has it all.\n\n    " + indented + "\n"
 }
 
 // bySize chooses the files to show, the smallest first.

@@ -178,6 +178,12 @@ func (sc *scanner) flag(start, end int) int {
 	certain := true
 	rule := "password"
 	switch {
+	case name == "--cookie", name == "-b" && isCommand("curl"):
+		v := valueAt(s, from, true)
+		if _, cookie, _ := strings.Cut(s[v.start:v.end], "="); isPlaceholder(cookie) {
+			return 0
+		}
+		return sc.hide(v.start, v.end, "cookie")
 	case name == "-U" && isCommand("smbclient", "rpcclient"):
 		v := valueAt(s, from, true)
 		sign := strings.IndexByte(s[v.start:v.end], '%')

@@ -15,7 +15,7 @@ import (
 )
 
 // rulesRevision goes up whenever the built-in rules change, so that stored text is redacted again.
-const rulesRevision = 2
+const rulesRevision = 3
 
 const (
 	markerStart   = "[redacted"
@@ -67,6 +67,7 @@ func (r *Redactor) Text(s string) Text { return Text{r.String(s)} }
 
 // String redacts s. Markers already in it stay as they are.
 func (r *Redactor) String(s string) string {
+	s = WithoutPrivate(s)
 	// A marker changes the context of its neighbours, so repeat until nothing is left to hide.
 	for spans := r.spans(s); len(spans) > 0; spans = r.spans(s) {
 		s = replace(s, spans)

@@ -21,12 +21,13 @@ func random(seed int64, n int, from string) string {
 }
 
 var (
-	builtIn, _ = New(true, nil)
-	body       = random(1, 40, alphabet)
-	hex        = random(2, 40, "0123456789abcdef")
-	pemHead    = "-----BEGIN RSA " + "PRIVATE KEY-----"
-	pemBody    = random(3, 64, alphabet) + "\n" + random(4, 64, alphabet+"+/") + "\nQz9x=="
-	pemText    = pemHead + "\n" + pemBody + "\n-----END RSA " + "PRIVATE KEY-----"
+	builtIn, _  = New(true, nil)
+	body        = random(1, 40, alphabet)
+	hex         = random(2, 40, "0123456789abcdef")
+	twelveWords = "ripple lunar that cactus velvet orbit mango tunnel hazard sketch bamboo arrow"
+	pemHead     = "-----BEGIN RSA " + "PRIVATE KEY-----"
+	pemBody     = random(3, 64, alphabet) + "\n" + random(4, 64, alphabet+"+/") + "\nQz9x=="
+	pemText     = pemHead + "\n" + pemBody + "\n-----END RSA " + "PRIVATE KEY-----"
 )
 
 // Each secret sits between « and », and is followed by its rule.
@@ -121,12 +122,65 @@ var secrets = [][2]string{
 	{"数据库密码是«Xia2024tian»，请保密", "password"},
 	{"APIキー：«" + hex + "»", "secret"},
 	{"API-Schlüssel: «" + hex + "»", "secret"},
+	{"echo «swordfish» | sudo -S apt update", "password"},
+	{"ssh box \"echo '«two words»'|sudo -u app -kS ls\"", "password"},
+	{`printf '%s\n' "«swordfish»" | docker login -u me --password-stdin`, "password"},
+	{"echo -n «" + hex + "» | gh auth login --with-token", "password"},
+	{"echo '«app:swordfish»' | sudo chpasswd", "password"},
+	{"echo «swordfish» | npx wrangler secret put DB", "password"},
+	{"sudo -S ls <<< '«swordfish»'", "password"},
+	{"htpasswd -b users2.db admin «swordfish» && ls", "password"},
+	{"htpasswd -nbB -C 10 admin '«swordfish»'", "password"},
+	{"rabbitmqctl add_user app «swordfish»", "password"},
+	{"net user app «swordfish» /add", "password"},
+	{"openssl passwd -6 «swordfish»", "password"},
+	{"mysqladmin -u root password «swordfish»", "password"},
+	{`smtp.login(user, "«swordfish»")`, "password"},
+	{`get(url, auth=('me', '«swordfish»'))`, "password"},
+	{`signInWithEmailAndPassword(auth, "a@b.example", "«swordfish»")`, "password"},
+	{`DriverManager.getConnection(url, "app", "«Tr0ub4dor»")`, "password"},
+	{"log in with admin / «swordfish»", "password"},
+	{"Sign in as qa@shop.example / «Tr0ub4dor!» and look", "password"},
+	{"Test account: `qa` / `«Tr0ub4dor»`", "password"},
+	{"the creds are qa:«Tr0ub4dor».", "password"},
+	{"MNEMONIC=«" + twelveWords + "»\nPORT=1", "seed-phrase"},
+	{"My recovery phrase is: «" + twelveWords + "».", "seed-phrase"},
+	{"seed words:\n1. «" + strings.ReplaceAll(twelveWords, " ", "\n2. ") + "»", "seed-phrase"},
+	{`Wallet.fromPhrase("«` + twelveWords + `»")`, "seed-phrase"},
+	{"passphrase: «correct horse battery staple»\nport: 1", "password"},
+	{"SMTP_PASS=«qhzt mwpd kkre vbna»", "password"},
+	{"https://api.telegram.org/bot«123456789:AA" + body[:33] + "»/getMe", "telegram-token"},
+	{"https://rpc.example/v3/«" + hex[:32] + "»", "url-key"},
+	{"https://chat.example/hooks/«" + body + "»", "url-key"},
+	{"https://maker.example/with/key/«" + body[:22] + "»?a=1", "url-key"},
+	{"curl -b '«id=abc; theme=dark»' x", "cookie"},
+	{"PHPSESSID=«" + hex[:26] + "»; path=/", "cookie"},
+	{"cookies={'session': '«" + hex[:32] + "»'}", "cookie"},
+	{"Wallet('«0x" + hex + hex[:24] + "»')", "key"},
+	{`new Mixpanel("«` + hex[:32] + `»")`, "key"},
 	{"blob «" + body + "» end", "high-entropy"},
 	{"X=«" + body[:15] + "/" + body[15:30] + "+" + body[30:] + "==»", "high-entropy"},
 }
 
 var readable = []string{
 	"token = getToken()",
+	`echo "$TOKEN" | docker login --password-stdin`,
+	"echo deb | sudo tee -a list && echo y | sudo pacman -S git",
+	"echo start; cat file | sudo -S ls",
+	"echo root | grep passwd",
+	"htpasswd -c users2.db admin",
+	"htpasswd -b FILE USER PASSWORD",
+	"login(user, password)",
+	`connect("localhost", "shop")`,
+	"Log in with Google / GitHub, or with email / password",
+	"the login page is in src/Login2.tsx on fix/login-2fa",
+	"password: must have eight characters",
+	"The seed script fills every table with rows that look like real orders from last year",
+	"https://git.example/hooks/commit/" + hex,
+	"curl -b jar.txt x",
+	"session=550e8400-e29b-41d4-a716-446655440000",
+	"getAccount('0x" + hex + "')",
+	"Support a `<private>` tag, as in Map<PrivateKey>",
 	`if apiKey == "" {`,
 	"password: string;",
 	"const token = await fetchToken(user)",
@@ -274,6 +328,28 @@ func TestUserPatterns(t *testing.T) {
 	}
 }
 
+func TestPrivateTextIsKeptOut(t *testing.T) {
+	noDefaults, _ := New(false, nil)
+	for text, want := range map[string]string{
+		"a <private>x</private> b <PRIVATE>y</Private > c":   "a § b § c",
+		"a <private>x\r\ny\n\nz</private>\nb":                "a §\nb",
+		"a <private>x\ny":                                    "a §",
+		"a <private>x<private>y</private>\nz</private> b":    "a § b",
+		"a `<private>`x`</private>` b":                       "a `§` b",
+		"a </private> b":                                     "a </private> b",
+		"<private>" + strings.Repeat("x", 99) + "</private>": "§",
+	} {
+		want = strings.ReplaceAll(want, "§", privateMarker)
+		for _, r := range []*Redactor{builtIn, noDefaults} {
+			var streamed strings.Builder
+			err := r.Stream(&streamed, iotest.OneByteReader(strings.NewReader(text)))
+			if got := r.Clip(text, 60).String(); got != want || streamed.String() != want || err != nil {
+				t.Errorf("%q became %q, and in a stream %q, %v", text, got, streamed.String(), err)
+			}
+		}
+	}
+}
+
 func TestClipNeverKeepsHalf(t *testing.T) {
 	for limit, want := range map[int]string{2: "", 4: "…", 20: "é …", 28: "é …", 29: "é [redacted:github-token]…", 99: "é [redacted:github-token] and more"} {
 		if got := builtIn.Clip("é ghp_"+body+" and more", limit).String(); got != want {
@@ -284,7 +360,7 @@ func TestClipNeverKeepsHalf(t *testing.T) {
 
 func TestIdempotentAndStreamable(t *testing.T) {
 	pieces := append(
-		[]string{" ", "\n", "\r\n", "\"", "\\", "=", ":", "password", "-p", "\xff", "://", "@", "--user", "Cookie"},
+		[]string{" ", "\n", "\r\n", "\"", "\\", "=", ":", "password", "-p", "\xff", "://", "@", "--user", "Cookie", "|", "(", "<private>", "</private>"},
 		readable...)
 	for _, c := range secrets {
 		pieces = append(pieces, strings.NewReplacer("«", "", "»", "").Replace(c[0]))

@@ -17,8 +17,13 @@ func scan(s string) scanner {
 	sc := scanner{s: s}
 	for i := 0; i < len(s); {
 		if !is(s[i], word) {
-			if s[i] == '[' {
+			switch {
+			case s[i] == '[':
 				i += max(0, markerLen(s[i:])-1)
+			case s[i] == '|':
+				sc.piped(i)
+			case s[i] == '<' && strings.HasPrefix(s[i:], "<<<"):
+				sc.hereString(i)
 			}
 			if at(s, i) >= 0xC0 {
 				if name, ok := foreignNameAt(s, i); ok {
@@ -46,7 +51,7 @@ func scan(s string) scanner {
 // isShortName picks out the few short words that may name a secret, or begin a phrase that does.
 func isShortName(word string) bool {
 	switch word {
-	case "key", "Key", "KEY", "pw", "PW", "pwd", "mot", "Mot", "mdp", "kata", "Kata":
+	case "key", "Key", "KEY", "pw", "PW", "pwd", "mot", "Mot", "mdp", "kata", "Kata", "seed", "Seed", "SEED", "user":
 		return true
 	}
 	return false
@@ -69,16 +74,47 @@ func (sc *scanner) word(start, end int) int {
 			return sc.hide(start, start+n, rule)
 		}
 	}
+	if at(s, start-1) == '/' && end-start > 10 {
+		if found := sc.pathKey(start, end); found > 0 {
+			return found
+		}
+	}
 	if end-start >= shortestBlob || next == '/' || next == '+' {
 		if found := sc.blob(start); found > 0 {
 			return found
 		}
+	}
+	if found := sc.byPlace(start, end); found > 0 {
+		return found
 	}
 	if found := sc.bySyntax(start, end); found > 0 {
 		return found
 	}
 	if name, ok := nameAt(s, start, end); ok && s[start] != '-' || ok && name.rule == "password" {
 		return sc.nearby(name)
+	}
+	return 0
+}
+
+// byPlace tries the rules for secrets that are known by their place, with no name of their own beside them.
+func (sc *scanner) byPlace(start, end int) int {
+	s := sc.s
+	if namesWords(s[start:end]) {
+		if found := sc.spacedWords(start, end); found > 0 {
+			return found
+		}
+	}
+	switch next, after := at(s, end), at(s, end+1); {
+	case next == '(':
+		return sc.call(start, end, end)
+	case next == '=' && after == '(':
+		return sc.call(start, end, end+1)
+	case next == '=' || next == '"' || next == '\'':
+		return sc.sessionCookie(start, end)
+	case next == '/' || next == ':' || next == '`' || next == ' ' && after == '/':
+		return sc.pair(start, end)
+	case next == ' ':
+		return sc.positional(start, end)
 	}
 	return 0
 }

@@ -11,6 +11,7 @@ const streamBuffer = 1 << 20
 // Stream copies src to dst, redacted. Whole lines are passed on as they arrive, so it works in a pipe.
 func (r *Redactor) Stream(dst io.Writer, src io.Reader) error {
 	pending := make([]byte, 0, streamBuffer)
+	privateDepth := 0
 	for {
 		n, readErr := src.Read(pending[len(pending):cap(pending)])
 		pending = pending[:len(pending)+n]
@@ -19,7 +20,9 @@ func (r *Redactor) Stream(dst io.Writer, src io.Reader) error {
 			ready = readyPart(pending)
 		}
 		if ready > 0 {
-			if _, err := io.WriteString(dst, r.String(string(pending[:ready]))); err != nil {
+			var text string
+			text, privateDepth = cutPrivate(string(pending[:ready]), privateDepth)
+			if _, err := io.WriteString(dst, r.String(text)); err != nil {
 				return err
 			}
 			pending = pending[:copy(pending, pending[ready:])]
