@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"membridge/engine/internal/redact"
 	"membridge/engine/internal/transcript"
 	"membridge/engine/internal/wsl"
 )
@@ -100,6 +101,7 @@ func (d Dialect) Parse(input []byte) (Event, error) {
 	if event.Kind == SubagentStart && event.Subagent == "" {
 		return event, errors.New("the input has no agent id")
 	}
+	event.Prompt = redact.WithoutPrivate(event.Prompt)
 	if transcript.IsSummaryRequest(event.Prompt) {
 		event.Prompt = ""
 	}

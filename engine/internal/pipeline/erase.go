@@ -23,6 +23,9 @@ func (p *pass) applyNewRules(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := db.MaskNames(p.rules.Redactor); err != nil {
+		return err
+	}
 	if current := accepted.Version(); !db.MetaIs("redaction", current) {
 		err := db.Write(func(tx *store.Tx) error {
 			if err := tx.Reredact(accepted); err != nil {

@@ -73,7 +73,8 @@ func until(s string, i int, stop string) int {
 }
 
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && s[len(s)-1]|0x20 == suffix[len(suffix)-1] && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	from := len(s) - len(suffix)
+	return from >= 0 && s[from]|0x20 == suffix[0]|0x20 && strings.EqualFold(s[from:], suffix)
 }
 
 func hasPrefixFold(s, prefix string) bool {

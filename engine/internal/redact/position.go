@@ -101,6 +101,9 @@ func (sc *scanner) positional(start, end int) int {
 			place = 1
 		}
 	}
+	if place == 0 {
+		return 0
+	}
 	var v value
 	for range place {
 		v, end = argument(s, end)
@@ -179,7 +182,8 @@ func endsInAny(name, endings string) bool {
 // isBareKey is true of a key that is not shaped like a commit, a UUID or an account's public address.
 func isBareKey(text string) bool {
 	isUUID := len(text) == 36 && strings.Count(text, "-") == 4
-	return len(text) >= 20 && !isUUID && !isHash(strings.ToLower(strings.TrimPrefix(text, "0x"))) && looksLikeKey(text) &&
+	isAddress := len(text) == 42 && strings.HasPrefix(text, "0x")
+	return len(text) >= 20 && !isUUID && !isAddress && !isHash(text) && looksLikeKey(text) &&
 		!strings.Contains(text, ".") && (isRandom(text) || only(text, alnum))
 }
 

@@ -100,7 +100,7 @@ func (r *Redactor) Derive(s string, f func(string) string) Text { return r.Text(
 // Find names the rules that would fire on s. The user's patterns are named "custom".
 func (r *Redactor) Find(s string) []string {
 	var names []string
-	for _, found := range r.spans(s) {
+	for _, found := range r.spans(WithoutPrivate(s)) {
 		if name := cmp.Or(found.rule, "custom"); !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -137,7 +137,7 @@ var secrets = [][2]string{
 	{"mysqladmin -u root password «swordfish»", "password"},
 	{`smtp.login(user, "«swordfish»")`, "password"},
 	{`get(url, auth=('me', '«swordfish»'))`, "password"},
-	{`signInWithEmailAndPassword(auth, "a@b.example", "«swordfish»")`, "password"},
+	{`signInWithEmailAndPassword(auth, "a@example.com", "«swordfish»")`, "password"},
 	{`DriverManager.getConnection(url, "app", "«Tr0ub4dor»")`, "password"},
 	{"log in with admin / «swordfish»", "password"},
 	{"Sign in as qa@shop.example / «Tr0ub4dor!» and look", "password"},

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"membridge/engine/internal/redact"
 )
 
-// relabel gives each project that shares its name the shortest part of its place that tells it apart.
+// relabel gives each project that shares its name the shortest part of its place that tells it apart. A mask goes first.
 func (tx *Tx) relabel() error {
 	twins, err := tx.projects(`name COLLATE NOCASE IN (SELECT name FROM projects GROUP BY name COLLATE NOCASE HAVING count(*) > 1)`)
 	if err != nil {
@@ -18,9 +20,39 @@ func (tx *Tx) relabel() error {
 	for _, p := range twins {
 		labels[p.ID] = p.BaseName + " (" + distinction(p, twins) + ")"
 	}
-	const label = `(SELECT value FROM json_each(?1) WHERE key = projects.id)`
-	return tx.exec(`UPDATE projects SET label = `+label+`, revision = ?2
-		WHERE (label IS NOT NULL OR id IN (SELECT key FROM json_each(?1))) AND label IS NOT `+label, toJSON(labels), tx.Revision)
+	const label = `coalesce(masked, (SELECT value FROM json_each(?1) WHERE key = projects.id))`
+	return tx.exec(`UPDATE projects SET label = `+label+`, revision = ?2 WHERE label IS NOT `+label, toJSON(labels), tx.Revision)
+}
+
+// MaskNames has every project shown under its name as the rules leave it. It writes only if that changes something.
+func (s *Store) MaskNames(r *redact.Redactor) error {
+	all, err := s.Projects()
+	if err != nil {
+		return err
+	}
+	masks := map[string]string{}
+	for _, p := range all {
+		// A namesake's label holds a folder's name, which a pattern may match too.
+		twins := slices.DeleteFunc(slices.Clone(all), func(other Project) bool { return !strings.EqualFold(other.BaseName, p.BaseName) })
+		label := p.BaseName
+		if len(twins) > 1 {
+			label += " (" + distinction(p, twins) + ")"
+		}
+		if name := r.String(p.BaseName); name != p.BaseName || r.String(label) != label {
+			masks[p.ID] = name + " (" + p.ID[:min(len(p.ID), 6)] + ")"
+		}
+	}
+	const mask = `(SELECT value FROM json_each(?1) WHERE key = projects.id)`
+	changes, err := value[int](s.Queries, `SELECT count(*) FROM projects WHERE masked IS NOT `+mask, toJSON(masks))
+	if changes == 0 || err != nil {
+		return err
+	}
+	return s.Write(func(tx *Tx) error {
+		if err := tx.exec(`UPDATE projects SET masked = `+mask, toJSON(masks)); err != nil {
+			return err
+		}
+		return tx.relabel()
+	})
 }
 
 // distinction is the nearest folder above a project, or part of its remote, that no namesake has in that position.

@@ -81,7 +81,7 @@ func (tx *Tx) apply(version int) error {
 			return err
 		}
 	}
-	if version == 2 {
+	if version == 3 {
 		if err := tx.relabel(); err != nil {
 			return err
 		}
