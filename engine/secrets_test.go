@@ -56,7 +56,7 @@ func TestPrivateTextIsStoredNowhere(t *testing.T) {
 func TestPrivateTextThatWasStoredEarlierIsErased(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "s1", time.Hour, turn("Book leave", "Booked.")))
-	db := must(sql.Open("sqlite3", filepath.Join(w.Home(), "membridge.db")))
+	db := must(sql.Open("sqlite3", filepath.Join(w.Dir(), "membridge.db")))
 	must(db.Exec(`UPDATE entries SET ask = 'Book leave <private>for the quokka';
 		UPDATE meta SET value = 'older rules' WHERE key = 'redaction'`))
 	check(db.Close())

@@ -13,8 +13,10 @@ var secretNames = [...]struct{ suffix, rule string }{
 
 // secretRule names the rule for values of the given key, or is "" for a key that holds no secret.
 func secretRule(key string) string {
+	last := at(key, len(key)-1) | 0x20
 	for i := range secretNames {
-		if hasSuffixFold(key, secretNames[i].suffix) {
+		// Every word of prose comes here, and its last letter rules out most names without a call.
+		if suffix := secretNames[i].suffix; suffix[len(suffix)-1] == last && hasSuffixFold(key, suffix) {
 			return secretNames[i].rule
 		}
 	}
