@@ -108,12 +108,12 @@ func TestStatusListsTheSessionsAtWork(t *testing.T) {
 }
 
 func TestAnAgentRetiresANoteUnderTheRulesForSaving(t *testing.T) {
-	for mode, want := range map[string]string{"auto": "", "suggest": "retire: Never deploy on Fridays", "manual": ""} {
+	for mode, want := range map[string]string{"auto": "retire: Never deploy on Fridays", "suggest": "retire: Never deploy on Fridays", "manual": ""} {
 		w := newWorld(t)
 		id := must(w.Notes().Add(t.Context(), memory.NoteInput{Project: w.shop, Kind: memory.Rule, Text: "Never deploy on Fridays"})).ID
 		w.set("notes.mode", mode)
 		_, err := w.Notes().AsAgent(claude, "s1").Retire(t.Context(), id)
-		equal(t, []any{err != nil, w.review(), strings.Contains(w.brief(), "Fridays")}, []any{mode == "manual", want, mode != "auto"})
+		equal(t, []any{err != nil, w.review(), strings.Contains(w.brief(), "Fridays")}, []any{mode == "manual", want, true})
 		check(w.Notes().Reject(t.Context(), id))
 		equal(t, []string{w.review(), w.brief()}, []string{"", ""})
 	}

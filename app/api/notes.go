@@ -66,7 +66,11 @@ func noteRoutes(rs routes, eng *engine.Engine) {
 		return nil, notes.Confirm(r.Context(), ids...)
 	}))
 	rs.write("PATCH /api/notes/{id}", withBody(func(r *http.Request, change memory.NoteChange) (any, error) {
-		return notes.Update(r.Context(), r.PathValue("id"), change)
+		note, err := noteAsSeen(r, notes)
+		if err != nil {
+			return nil, err
+		}
+		return notes.Update(r.Context(), note.ID, change)
 	}))
 	rs.write("POST /api/notes/{id}/supersede", withBody(func(r *http.Request, input memory.NoteInput) (any, error) {
 		return notes.Supersede(r.Context(), r.PathValue("id"), input)
@@ -80,12 +84,9 @@ func noteRoutes(rs routes, eng *engine.Engine) {
 		},
 	} {
 		rs.write(pattern, func(r *http.Request) (any, error) {
-			note, err := notes.Get(r.Context(), r.PathValue("id")) // Forget would also take a session's id
+			note, err := noteAsSeen(r, notes) // Forget would also take a session's id
 			if err != nil {
 				return nil, err
-			}
-			if seen := r.URL.Query().Get("seen"); seen != "" && seen != note.UpdatedAt.Format(time.RFC3339Nano) {
-				return nil, errSettled
 			}
 			return nil, settle(r.Context(), note.ID)
 		})
@@ -96,6 +97,15 @@ func noteRoutes(rs routes, eng *engine.Engine) {
 			files, err := notes.WriteStatic(r.Context(), options)
 			return object{"files": files}, err
 		}))
+}
+
+// noteAsSeen finds the note in a request's path, unless it has changed since the time in `seen`.
+func noteAsSeen(r *http.Request, notes engine.Notes) (memory.Note, error) {
+	note, err := notes.Get(r.Context(), r.PathValue("id"))
+	if seen := r.URL.Query().Get("seen"); err == nil && seen != "" && seen != note.UpdatedAt.Format(time.RFC3339Nano) {
+		return note, errSettled
+	}
+	return note, err
 }
 
 func upkeepRoutes(rs routes, eng *engine.Engine) {

@@ -50,6 +50,9 @@ func (a *app) reviewCommand() *cobra.Command {
 				}
 			}
 		}
+		if err := a.mayChange(ctx, eng, ids...); err != nil {
+			return err
+		}
 		verb := "approved"
 		switch {
 		case *reject:
@@ -141,7 +144,7 @@ func (a *app) reviewEach(ctx context.Context, notes engine.Notes, project string
 				a.say("Nothing to review.")
 			} else {
 				a.say(
-					"Approve with `membridge note review ID --yes`, or reject with `membridge note review ID --clear`.",
+					"Approve with `membridge note review ID --yes`, or reject with `membridge note review ID --clear --yes`.",
 				)
 			}
 		})

@@ -68,6 +68,9 @@ func (a *app) sayResults(found memory.SearchResults, toolName func(string) strin
 		} else if result.Note != nil {
 			heading.ID, heading.Tool = *result.Note, "Note"
 		}
+		if result.ByAgent {
+			heading.Tool = "An agent's note"
+		}
 		if task := result.Task; task != nil {
 			a.say("%s · %s", bold(plain.Line(task.Title)), statusLabel(memory.WorkTask{Status: task.Status}))
 		}

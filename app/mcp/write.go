@@ -59,7 +59,7 @@ type rememberInput struct {
 	noteFields
 	Notes   []noteFields `json:"notes" hint:"Several at once"`
 	Project string       `json:"project"`
-	Global  bool         `json:"global" hint:"Holds in every project"`
+	Global  bool         `json:"global" hint:"For every project; waits for the user"`
 	Extract string       `json:"extract" hint:"Instead, a text for the user's model to take notes from"`
 }
 
@@ -116,7 +116,11 @@ type manageInput struct {
 }
 
 func noteLine(note memory.Note) string {
-	return fmt.Sprintf("%s %s, %s: %q", note.ID, note.Kind, note.Visibility, note.Text)
+	whose := ""
+	if note.ByAgent() {
+		whose = ", an agent's"
+	}
+	return fmt.Sprintf("%s %s, %s%s: %q", note.ID, note.Kind, note.Visibility, whose, note.Text)
 }
 
 func (s *server) manageNotes(c call, in manageInput) (string, error) {
@@ -188,7 +192,7 @@ func unknownAction() error {
 	return &memory.FieldError{Field: "action", Message: "is not one of those in the tool's schema"}
 }
 
-// decide approves or rejects one note, or every candidate that conflicts with none.
+// decide approves or rejects one note, or all of the agents' candidates that it may.
 func decide(c call, notes engine.Notes, project string, in manageInput) (string, error) {
 	ids := []string{in.ID}
 	if in.ID == "all" {
@@ -198,7 +202,8 @@ func decide(c call, notes engine.Notes, project string, in manageInput) (string,
 			return "", err
 		}
 		for _, item := range waiting {
-			if item.Reason == "suggested" || item.Other != nil && in.Action == "reject" {
+			isFree := item.Reason == "suggested" && item.Note.ProjectID != ""
+			if item.Note.ByAgent() && (isFree || item.Note.Status == memory.Pending && in.Action == "reject") {
 				ids = append(ids, item.Note.ID)
 			}
 		}

@@ -64,6 +64,9 @@ type Note struct {
 	Overrides []string `json:"overrides,omitempty"`
 }
 
+// ByAgent reports whether the words are an agent's or a model's, which the user has not accepted.
+func (n Note) ByAgent() bool { return !n.Confirmed && n.From == "" && !n.Source.Quoted }
+
 // NoteSource is where a note came from.
 type NoteSource struct {
 	Tool    string    `json:"tool"`

@@ -50,6 +50,8 @@ type SearchResult struct {
 	Changed []string `json:"changed,omitempty"`
 	// Stale is set on a note that may no longer hold.
 	Stale bool `json:"stale,omitempty"`
+	// ByAgent is set on a note whose words are an agent's.
+	ByAgent bool `json:"byAgent,omitempty"`
 	// Parts is Snippet cut at the words that matched.
 	Parts []SnippetPart `json:"parts"`
 }

@@ -124,9 +124,21 @@ func Cost(drawbacks ...bool) (total int) {
 	return total
 }
 
+// AgentsWords goes before a note, where no shortening can cut it off.
+const AgentsWords = "An agent noted: "
+
+// NoteText is a note's words, marked if they are an agent's.
+func NoteText(note memory.Note) string {
+	if note.ByAgent() {
+		return AgentsWords + note.Text
+	}
+	return note.Text
+}
+
 // NoteLine is a note as one line, whole, with its files and whose it is if not the user's.
 func NoteLine(note memory.Note) string {
-	line := Line(note.Text, len(note.Text)+1) + inBrackets(Files(note.Files, filesPerItem))
+	text := NoteText(note)
+	line := Line(text, len(text)+1) + inBrackets(Files(note.Files, filesPerItem))
 	if note.From != "" {
 		line += " (from " + Line(note.From, 40) + ")"
 	}

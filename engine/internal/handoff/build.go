@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"membridge/engine/internal/brief"
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/devenv"
 	"membridge/engine/internal/git"
@@ -127,7 +128,7 @@ func knowledge(ctx context.Context, env *core.Env, r *core.Rules, project string
 		}
 		section := Section{Heading: notebook.KindHeadings[kind] + " in this project"}
 		for _, note := range env.View(ctx, r).Notes(stored) {
-			section.Lines = append(section.Lines, note.Text)
+			section.Lines = append(section.Lines, brief.NoteText(note))
 		}
 		sections = append(sections, section)
 	}

@@ -25,7 +25,7 @@ func (c *call) tellNotes(ctx context.Context, title string, stored []store.Note)
 		}
 		if !known {
 			label := strings.ReplaceAll(string(note.Kind), "_", " ") + ": "
-			w.AddItem(brief.NoteItem(note), "", label+brief.NoteLine(note), label+brief.Line(note.Text, 400))
+			w.AddItem(brief.NoteItem(note), "", label+brief.NoteLine(note), label+brief.Line(brief.NoteText(note), 400))
 		}
 	}
 	c.tell("note", w.String(), once(c.itemKeys(w.Told...)...))

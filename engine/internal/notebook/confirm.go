@@ -39,7 +39,7 @@ func CountUnconfirmed(ctx context.Context, env *core.Env, r *core.Rules) (int, e
 	return len(slices.DeleteFunc(waiting, staysAnyway)), err
 }
 
-// Retire takes an obsolete note out of force, with nothing in its place. An agent's request waits if its notes would.
+// Retire takes an obsolete note out of force, with nothing in its place. An agent's request may wait for the user.
 func (n Book) Retire(ctx context.Context, id string) (result memory.NoteResult, err error) {
 	err = n.Write(ctx, func(g *Gate) error {
 		note, err := g.editable(id)
@@ -50,7 +50,7 @@ func (n Book) Retire(ctx context.Context, id string) (result memory.NoteResult, 
 			return core.Invalid("only an active note can be retired, and that one is %s", note.Status)
 		}
 		result = memory.NoteResult{Note: &note.Note, Outcome: "pending"}
-		note.Obsolete = g.waitsForReview()
+		note.Obsolete = g.mustWait(note)
 		if !note.Obsolete {
 			note.Status = memory.Superseded
 			result.Outcome = "updated"
@@ -73,7 +73,7 @@ func (n Book) Mark(ctx context.Context, visibility memory.Visibility, ids ...str
 	marked = []memory.Note{}
 	err = n.each(ctx, ids, func(g *Gate, id string) error {
 		result, err := g.update(id, memory.NoteChange{Visibility: &visibility})
-		if err == nil {
+		if result.Note != nil {
 			marked = append(marked, *result.Note)
 		}
 		return err

@@ -145,7 +145,7 @@ func (n Book) Supersede(ctx context.Context, id string, input memory.NoteInput) 
 	}
 	err = n.Write(ctx, func(g *Gate) error {
 		result, err = g.Propose(old, version)
-		if err != nil || result.Note == nil || g.waitsForReview() {
+		if err != nil || result.Note == nil || g.mustWait(old) {
 			return err
 		}
 		added, err := g.find(g.Tx.Queries, result.ID)
@@ -243,7 +243,7 @@ func (n Book) Approve(ctx context.Context, ids ...string) error {
 			_, err := g.Save(&note, "approved")
 			return err
 		}
-		if g.agent != "" && (g.waitsForReview() || note.From != "" || note.Status == memory.Rejected || revived) {
+		if g.mustWait(note) || g.agent != "" && (note.Status == memory.Rejected || revived) {
 			return g.UserOnly("approve this note", "note review")
 		}
 		if revived {
@@ -277,8 +277,8 @@ func (n Book) KeepBoth(ctx context.Context, id string) error {
 func (n Book) Reject(ctx context.Context, ids ...string) error {
 	return n.each(ctx, ids, func(g *Gate, id string) error {
 		note, err := g.find(g.Tx.Queries, id)
-		if err == nil && g.agent != "" && note.Status != memory.Pending {
-			err = g.UserOnly("reject a note that is in force", "note review")
+		if err == nil && (note.Status != memory.Pending || !isAgents(note)) {
+			err = g.UserOnly("reject this note", "note review")
 		}
 		if err != nil {
 			return err
@@ -362,8 +362,13 @@ func (g *Gate) update(id string, change memory.NoteChange) (result memory.NoteRe
 		return result, g.UserOnly("lower a confidential note", "note mark")
 	}
 	reworded := edited.Text != old.Text || edited.Kind != old.Kind || !slices.Equal(edited.Files, old.Files)
-	if g.waitsForReview() && old.Status == memory.Active && (reworded || change.Tags != nil || change.ExpiresAt != nil) {
+	// An agent may ask to share its own note as it stands, since that waits anyway.
+	needsUser := g.mustWait(old) && (!isAgents(old) || reworded || change.Tags != nil || change.ExpiresAt != nil)
+	if needsUser && old.Status == memory.Active {
 		return g.Propose(old, edited)
+	}
+	if needsUser && !isAgents(old) {
+		return result, g.UserOnly("change this note", "note edit")
 	}
 	if reworded {
 		Affirm(&edited)

@@ -91,9 +91,11 @@ func (g *Gate) mayRepeat(note, other store.Note) bool {
 // enforce is how a stored note comes into force. It retires the notes that it was chosen over,
 // unless it contradicts yet another: then nothing is retired, and it waits against that one.
 func (g *Gate) enforce(note store.Note) (store.Note, error) {
-	if note.ConflictsWith != "" {
-		note.Replaces = core.AppendNew(note.Replaces, note.ConflictsWith)
+	successors, err := g.successors(note)
+	if err != nil {
+		return note, err
 	}
+	note.Replaces = core.AppendNew(note.Replaces, append(successors, note.ConflictsWith)...)
 	if note.Status != memory.Active {
 		if held, err := g.holdBack(&note); held || err != nil {
 			return note, err
@@ -112,8 +114,19 @@ func (g *Gate) enforce(note store.Note) (store.Note, error) {
 	note.Replaces, note.Beside = nil, nil
 	note.Confirmed = note.Confirmed || g.agent == ""
 	Affirm(&note)
-	_, err := g.Save(&note, "approved")
+	_, err = g.Save(&note, "approved")
 	return note, err
+}
+
+// successors lists the note that replaced one, the note that replaced that, and so on.
+func (g *Gate) successors(note store.Note) (ids []string, err error) {
+	for note.SupersededBy != "" && !slices.Contains(ids, note.SupersededBy) {
+		ids = append(ids, note.SupersededBy)
+		if note, _, err = g.shelf.Note(note.SupersededBy); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
 }
 
 // holdBack saves a note as pending if it contradicts one in force.
@@ -144,6 +157,9 @@ func (g *Gate) retire(id string, successor *store.Note) error {
 	if !found || err != nil || old.Status != memory.Active {
 		return err
 	}
+	if g.mustWait(old) {
+		return g.UserOnly("approve a note in place of that one", "note review")
+	}
 	if old.ProjectID != successor.ProjectID {
 		successor.Overrides = core.AppendNew(successor.Overrides, old.ID)
 		return nil
@@ -161,6 +177,7 @@ func saysAnew(before, after store.Note) bool {
 }
 
 // markExceptions lets projects keep their own notes against one that has just come to hold everywhere.
+// An agent's note is no exception until the user says so.
 func (g *Gate) markExceptions(before, note store.Note) error {
 	if note.ProjectID != "" || !saysAnew(before, note) {
 		return nil
@@ -173,7 +190,12 @@ func (g *Gate) markExceptions(before, note store.Note) error {
 		if !g.contradicts(note, other) || slices.Contains(other.Overrides, note.ID) {
 			continue
 		}
-		other.Overrides = append(other.Overrides, note.ID)
+		if isAgents(other) {
+			other.Status = memory.Pending
+			other.ConflictsWith = note.ID
+		} else {
+			other.Overrides = append(other.Overrides, note.ID)
+		}
 		if _, err := g.Save(&other, "updated"); err != nil {
 			return err
 		}

@@ -98,7 +98,8 @@ func TestEveryWayIntoForcePassesTheGate(t *testing.T) {
 		},
 		"put in force": func(d desk) {
 			old := d.rule(d.ShopID, pnpm)
-			Check(d.book.Approve(d.t.Context(), d.rule(d.ShopID, npm).ID))
+			Must(d.book.Retire(d.t.Context(), old.ID))
+			d.rule(d.ShopID, npm)
 			Check(d.book.Approve(d.t.Context(), old.ID))
 		},
 		"a third value": func(d desk) {

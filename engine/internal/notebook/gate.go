@@ -153,7 +153,7 @@ func (g *Gate) Admit(note store.Note) (memory.NoteResult, error) {
 	if note.ConflictsWith != "" {
 		note.Status = memory.Pending
 		outcome = "conflict"
-	} else if g.waitsForReview() || note.Status == memory.Pending || reworded {
+	} else if g.mustWait(note) || note.Status == memory.Pending || reworded {
 		note.Status = memory.Pending
 		outcome = "pending"
 	}
@@ -166,23 +166,27 @@ func (g *Gate) Admit(note store.Note) (memory.NoteResult, error) {
 	return memory.NoteResult{Note: &note.Note, Outcome: outcome}, nil
 }
 
-func (g *Gate) waitsForReview() bool { return g.agent != "" && g.Rules.Notes.Mode != "auto" }
+// mustWait reports whether adding or changing a note is for the user to decide.
+// An agent is free only with agents' notes that hold in one project.
+func (g *Gate) mustWait(note store.Note) bool {
+	return g.agent != "" && (g.Rules.Notes.Mode != "auto" || note.ProjectID == "" || !isAgents(note))
+}
+
+// isAgents leaves out a note of the user's that an agent changed in an earlier release.
+func isAgents(note store.Note) bool { return note.ByAgent() && note.Source.Tool != "user" }
 
 // merge counts a repeat as a sign that the note still holds, and takes its tags and files.
 func (g *Gate) merge(kept, repeat store.Note) (memory.NoteResult, error) {
 	result := memory.NoteResult{Note: &kept.Note, Outcome: "merged"}
 	// Other people's words overwrite nothing, and neither do an agent's while they need review.
 	// Words from the history may be old, and so are no sign that it still holds.
-	if repeat.From != "" || repeat.Source.Quoted || kept.Teammate != "" || g.waitsForReview() && kept.Status == memory.Active {
+	if repeat.From != "" || repeat.Source.Quoted || kept.Teammate != "" || g.mustWait(kept) {
 		return result, nil
 	}
-	if g.agent == "" || !MayLeave(kept.Note) {
-		tags := core.AppendNew(kept.Tags, repeat.Tags...)
-		files := core.AppendNew(kept.Files, repeat.Files...)
-		kept.Confirmed = kept.Confirmed && (g.agent == "" || len(tags)+len(files) == len(kept.Tags)+len(kept.Files))
-		kept.Tags = tags[:min(len(tags), maxNoteTags)]
-		kept.Files = files[:min(len(files), maxNoteFiles)]
-	}
+	tags := core.AppendNew(kept.Tags, repeat.Tags...)
+	files := core.AppendNew(kept.Files, repeat.Files...)
+	kept.Tags = tags[:min(len(tags), maxNoteTags)]
+	kept.Files = files[:min(len(files), maxNoteFiles)]
 	if g.agent == "" {
 		if repeat.Kind != memory.Fact {
 			kept.Kind = repeat.Kind

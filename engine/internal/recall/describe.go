@@ -40,6 +40,9 @@ func DescribeResults(ctx context.Context, env *core.Env, found memory.SearchResu
 	reader := plainReader(env)
 	for _, result := range found.Results {
 		where := brief.Stamp(result.TS) + " " + brief.Line(result.ProjectName, 60)
+		if result.ByAgent {
+			result.Snippet = brief.AgentsWords + result.Snippet
+		}
 		switch {
 		case result.Note != nil && result.Stale:
 			w.Add("", fmt.Sprintf("%s, stale note %s: %s", where, *result.Note, brief.Line(result.Snippet, 300)))

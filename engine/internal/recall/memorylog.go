@@ -148,7 +148,7 @@ func MemoryFiles(
 			brief.Shorten(x.Ask, logAskLength), x.Did, x.DidSource, x.Files[:min(len(x.Files), logFiles)]})
 	}
 	for _, note := range notes {
-		log.Notes = append(log.Notes, loggedNote{note.ID, note.Kind, note.Text, note.Tags, note.Files, note.From})
+		log.Notes = append(log.Notes, loggedNote{note.ID, note.Kind, note.Text, note.Tags, note.Files, note.From, note.ByAgent()})
 	}
 	var files []string
 	files, log.FileCount = inject.FileIndex(ctx, dir, indexedFiles)
@@ -163,12 +163,13 @@ func MemoryFiles(
 }
 
 type loggedNote struct {
-	ID    string          `json:"id"`
-	Kind  memory.NoteKind `json:"kind"`
-	Text  string          `json:"text"`
-	Tags  []string        `json:"tags"`
-	Files []string        `json:"files"`
-	From  string          `json:"from,omitempty"`
+	ID      string          `json:"id"`
+	Kind    memory.NoteKind `json:"kind"`
+	Text    string          `json:"text"`
+	Tags    []string        `json:"tags"`
+	Files   []string        `json:"files"`
+	From    string          `json:"from,omitempty"`
+	ByAgent bool            `json:"byAgent,omitempty"`
 }
 
 // notesForFile lists the newest notes in force, less the confidential. One that may be committed gets only what may leave.

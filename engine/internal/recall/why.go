@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"membridge/engine/internal/brief"
 	"membridge/engine/internal/core"
 	"membridge/engine/internal/projects"
 	"membridge/engine/internal/store"
@@ -77,7 +78,7 @@ func decisions(db *store.Store, view core.View, project, file string, entries []
 		return nil, err
 	}
 	for _, note := range view.Notes(notes) {
-		all = core.AppendNew(all, note.Text)
+		all = core.AppendNew(all, brief.NoteText(note))
 	}
 	for _, entry := range entries {
 		checkpoints, err := db.Checkpoints(entry.SessionPK)
@@ -86,7 +87,11 @@ func decisions(db *store.Store, view core.View, project, file string, entries []
 		}
 		for _, c := range checkpoints[max(0, len(checkpoints)-1):] {
 			view.Checkpoint(&c)
-			all = core.AppendNew(all, strings.Split(c.Decisions, "\n")...)
+			for line := range strings.SplitSeq(c.Decisions, "\n") {
+				if line != "" && !slices.Contains(all, line) {
+					all = core.AppendNew(all, brief.AgentsWords+line)
+				}
+			}
 		}
 	}
 	return all, nil

@@ -32,6 +32,10 @@ type Ask struct {
 // Ask begins a turn, and reports whether it did: machine text is no ask.
 // A message that is more than wrappers takes a number even so, because later ids hash theirs.
 func (b *Builder) Ask(ask Ask) bool {
+	if strings.Contains(ask.Text, briefTitle) && IsMachineText(ask.Text) {
+		b.briefed = true
+		defer b.Aside(true) // the reply to it is not the last ask's answer
+	}
 	text := unwrapped(ask.Text)
 	if text == "" || b.Subagent != "" {
 		b.Resume()
@@ -56,6 +60,7 @@ func (b *Builder) Ask(ask Ask) bool {
 	key := b.number(ask)
 	turn := b.newTurn(key, text, ask)
 	turn.Carries = carried(ask.Text)
+	b.briefed = false
 	b.open(turn)
 	if joins || ask.Steers {
 		b.Interject(text)

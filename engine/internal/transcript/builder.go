@@ -51,6 +51,8 @@ type Builder struct {
 	expected *Turn
 	// voided is the key of a void ask that no work has followed yet.
 	voided string
+	// briefed is set from when our own brief was pasted by itself until the next ask.
+	briefed bool
 	// compaction is a summary that came before any turn, and awaits the first.
 	compaction string
 	// entered is the folder that the tool last named.
@@ -86,6 +88,9 @@ func (b *Builder) Batch() Batch {
 }
 
 func (b *Builder) current() []Turn {
+	if turn := b.turn(); b.briefed && turn.Unasked && turn.Ask == NoAsk && turn.Edits+len(turn.Commands) == 0 {
+		return nil // the agent only acknowledged the brief
+	}
 	turns := slices.Clone(b.group)
 	for i := range turns {
 		last := b.turn()

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { api } from '../lib/api';
+  import { api, queryString } from '../lib/api';
   import { t as common } from '../lib/common.messages';
   import { dayKey, splitList } from '../lib/format';
   import type { Note, NoteResult } from '../lib/types';
@@ -34,20 +34,22 @@
   const form = $state({ ...start });
 
   async function submit(): Promise<void> {
-    const { text, kind, visibility, expires } = form;
+    // The note may have changed since the form opened, so a field that was left alone is not sent.
+    const changed = (key: keyof typeof start) => !note || form[key] !== start[key];
     const fields = {
-      text,
-      kind,
-      visibility,
-      tags: splitList(form.tags),
-      // Files that are sent again are looked at again, which would pass a stale note off as confirmed.
-      files: note && form.files === start.files ? undefined : splitList(form.files),
-      expiresAt: expires === start.expires ? undefined : expires ? endOfDay(expires) : NEVER,
+      text: changed('text') ? form.text : undefined,
+      kind: changed('kind') ? form.kind : undefined,
+      visibility: changed('visibility') ? form.visibility : undefined,
+      tags: changed('tags') ? splitList(form.tags) : undefined,
+      files: changed('files') ? splitList(form.files) : undefined,
+      expiresAt: form.expires === start.expires ? undefined : form.expires ? endOfDay(form.expires) : NEVER,
     };
+    // Nor may it be shared, or taken as the user's own, in words that they have not seen.
+    const seen = note && (changed('visibility') || (!note.confirmed && !changed('text'))) ? note.updatedAt : undefined;
     let result: NoteResult;
     if (!note) result = await api.post('/notes', { ...fields, project, global: form.global });
     else if (supersede) result = await api.post(notePath(note.id, '/supersede'), fields);
-    else result = await api.patch(notePath(note.id), fields);
+    else result = await api.patch(notePath(note.id, queryString({ seen })), fields);
     report(result, note?.projectId || project);
   }
 </script>

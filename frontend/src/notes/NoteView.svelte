@@ -4,7 +4,7 @@
   import Ago from '../ui/Ago.svelte';
   import Prose from '../ui/Prose.svelte';
   import { t } from './notes.messages';
-  import { hasExpired } from './notes';
+  import { byAgent, hasExpired } from './notes';
 
   let { note, showProject = false }: { note: Note; showProject?: boolean } = $props();
 </script>
@@ -15,6 +15,7 @@
     <span class="badge accent">{t(note.kind)}</span>
     {#if note.status !== 'active'}<span class="badge warn">{t(note.status)}</span>{/if}
     {#if hasExpired(note)}<span class="badge warn">{t('expired')}</span>{/if}
+    {#if byAgent(note)}<span class="badge">{t('byAgent')}</span>{/if}
     {#if note.overrides}<span class="badge">{t('exception')}</span>{/if}
     {#if note.stale}<span class="badge warn">{t(`stale_${note.stale}`)}</span>{/if}
     <span>{t(note.visibility)}</span>

@@ -64,6 +64,7 @@ export const t = messages({
   until: ['Until {date}', 'Até {date}', 'Hasta el {date}'],
   everywhere: ['Every project', 'Todos os projetos', 'Todos los proyectos'],
   global: ['It holds in every project', 'Vale em todos os projetos', 'Vale en todos los proyectos'],
+  byAgent: ['By an agent', 'De um agente', 'De un agente'],
   from: ['From {name}', 'De {name}', 'De {name}'],
   stale_deleted: [
     'Stale: its file was deleted',

@@ -23,6 +23,8 @@ export function openReview(project?: string): void {
 
 export type Verdict = 'approve' | 'reject' | 'keep-both';
 
+export const byAgent = ({ confirmed, from, source }: Note): boolean => !confirmed && !from && !source.quoted;
+
 export const hasExpired = ({ expiresAt }: Note): boolean => !!expiresAt && Date.parse(expiresAt) <= Date.now();
 
 /** Acts on a note only as it was shown. Resolves to whether it then waits for another choice. */

@@ -59,6 +59,7 @@
   <bdi class="truncate">{result.projectName}</bdi>
   {#if result.kind === 'note'}
     <span class={['badge', result.stale ? 'warn' : 'accent']}>{t(result.stale ? 'staleNote' : 'note')}</span>
+    {#if result.byAgent}<span class="badge">{t('byAgent')}</span>{/if}
   {:else if result.tool}
     <ToolName id={result.tool} />
   {/if}

@@ -22,6 +22,7 @@ export const t = messages({
   outcome: ['Outcome:', 'Resultado:', 'Resultado:'],
   changedSince: ['Changed since:', 'Mudou desde então:', 'Cambió desde entonces:'],
   note: ['Note', 'Nota', 'Nota'],
+  byAgent: ['By an agent', 'De um agente', 'De un agente'],
   staleNote: ['Stale note', 'Nota desatualizada', 'Nota obsoleta'],
   mode: ['Search by', 'Buscar por', 'Buscar por'],
   hybrid: ['Words and meaning', 'Palavras e sentido', 'Palabras y significado'],

@@ -45,7 +45,7 @@ func (p *parser) settle(result transcript.Record, line string, b *transcript.Bui
 	failed := result.Get("is_error").Bool()
 	output := result.Raw("content")
 	// The tool's own error, such as the cancelling of a parallel call, means that nothing ran.
-	if failed && (refusal(result, b) || strings.HasPrefix(output, `"<tool_use_error>`)) {
+	if failed && (mayBeRefusal(line, pending) && refusal(result, b) || strings.HasPrefix(output, `"<tool_use_error>`)) {
 		return
 	}
 	b.Ran(transcript.Shell{Command: pending.command, Dir: pending.dir, Failed: failed, Output: output, Encoded: true})
@@ -59,6 +59,14 @@ func (p *parser) settle(result transcript.Record, line string, b *transcript.Bui
 		b.Edit(pending.dir, pending.file)
 		b.Add(pending.added)
 	}
+}
+
+// mayBeRefusal goes by the record's own mark. Older versions wrote none, and there an MCP server's error looks the same.
+func mayBeRefusal(line string, pending call) bool {
+	if kind := gjson.Get(line, "toolDenialKind"); kind.Exists() {
+		return kind.Str == "user-rejected"
+	}
+	return pending.builtIn
 }
 
 // refusal reports whether an error is the user's refusal of the call, and records what they said.

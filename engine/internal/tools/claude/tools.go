@@ -17,13 +17,15 @@ const maxPendingCalls = 256
 type call struct {
 	tool, dir, file, command string
 	added                    []uint32
+	// builtIn is set for Claude Code's own tools. An MCP server words its errors as it likes.
+	builtIn bool
 }
 
 func (p *parser) call(block gjson.Result, dir string, b *transcript.Builder) {
 	var pending call
 	switch block.Get("name").Str {
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		p.edit(block.Get("id").Str, block.Get("input"), dir)
+		pending = edit(block.Get("input"), dir)
 	case "Bash", "PowerShell":
 		pending = call{dir: strings.Clone(dir), command: strings.Clone(block.Get("input.command").Str)}
 	case "ExitPlanMode":
@@ -46,12 +48,11 @@ func (p *parser) call(block gjson.Result, dir string, b *transcript.Builder) {
 			b.Plan([]memory.Todo{{ID: id, Text: block.Get("input.subject").Str, Done: status == "completed" || status == "deleted"}})
 		}
 	}
-	if pending.tool != "" || pending.command != "" {
-		p.await(block.Get("id").Str, pending)
-	}
+	p.await(block.Get("id").Str, block.Get("name").Str, pending)
 }
 
-func (p *parser) await(id string, pending call) {
+func (p *parser) await(id, tool string, pending call) {
+	pending.builtIn = !strings.HasPrefix(tool, "mcp__") && !strings.Contains(tool, "McpResource")
 	if p.calls == nil || len(p.calls) >= maxPendingCalls {
 		p.calls = map[string]call{}
 	}
@@ -61,22 +62,24 @@ func (p *parser) await(id string, pending call) {
 // progress reads the edits of a subagent, whose messages some versions repeat in the parent's file.
 func (p *parser) progress(line string, b *transcript.Builder) {
 	transcript.Records(transcript.From(line, "data", "message", "message", "content"), func(block transcript.Record) {
-		switch block.Get("name").Str {
+		switch tool := block.Get("name").Str; tool {
 		case "Write", "Edit", "MultiEdit", "NotebookEdit":
-			p.edit(block.Get("id").Str, block.Get("input"), gjson.Get(line, "cwd").Str)
+			p.await(block.Get("id").Str, tool, edit(block.Get("input"), gjson.Get(line, "cwd").Str))
 		case "":
 			p.settle(block, line, b)
+		default:
+			p.await(block.Get("id").Str, tool, call{})
 		}
 	})
 }
 
-func (p *parser) edit(id string, input gjson.Result, dir string) {
+func edit(input gjson.Result, dir string) call {
 	file := cmp.Or(input.Get("file_path").Str, input.Get("notebook_path").Str)
 	pending := call{dir: strings.Clone(dir), file: strings.Clone(file)}
 	if !isOwn(file) {
 		pending.added = transcript.Written(input)
 	}
-	p.await(id, pending)
+	return pending
 }
 
 // isOwn reports whether a file is one of Claude Code's plans or memories, whose lines no commit will hold.

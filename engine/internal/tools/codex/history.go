@@ -15,7 +15,7 @@ const (
 	replayPause = time.Second
 )
 
-// replay follows the copy of its parent's events with which a legacy fork begins. They bear new times.
+// replay follows the copy of its parent's events with which a legacy fork begins. They may bear new times.
 type replay struct {
 	on bool
 	// born is the time in the fork's id, and last is that of the previous line.
@@ -24,21 +24,29 @@ type replay struct {
 	dated bool
 }
 
+func newReplay(line, fork string) replay {
+	return replay{on: true, born: idTime(fork), last: transcript.Time(gjson.Get(line, "timestamp"))}
+}
+
 // covers reports whether a line is still part of the replay.
 func (r *replay) covers(line string) bool {
 	if !r.on {
 		return false
 	}
-	if eventKind(line) == "task_started" && !r.born.IsZero() {
-		if began := idTime(gjson.Get(line, "payload.turn_id").Str); !began.IsZero() {
-			r.on, r.dated = began.Before(r.born), true
-		}
+	if began := idTime(gjson.Get(line, "payload.turn_id").Str); !began.IsZero() && !r.born.IsZero() {
+		r.on = began.Before(r.born)
+		// Only a turn's start surely comes before its ask.
+		r.dated = r.dated || eventKind(line) == "task_started"
 	}
 	at := transcript.Time(gjson.Get(line, "timestamp"))
-	if !r.dated && at.Sub(r.last) >= replayPause {
+	// A line that kept its own time is older than the fork.
+	isOlder := at.Before(r.born)
+	if !r.dated && !isOlder && at.Sub(r.last) >= replayPause {
 		r.on = false
 	}
-	r.last = at
+	if at.After(r.last) {
+		r.last = at
+	}
 	return r.on
 }
 

@@ -38,6 +38,10 @@ func (p *parser) Line(line string, b *transcript.Builder) transcript.Verdict {
 	case b.Session == "":
 		return transcript.Foreign
 	case p.inherited > 0 && gjson.Get(line, "ordinal").Int() < p.inherited:
+	case kind == "session_meta" && b.Asks == 0 && gjson.Get(line, "payload.id").Str != b.Session && b.Subagent == "":
+		// A copy of the parent's first line marks a fork, whether or not the fork names its parent.
+		p.replay = newReplay(line, b.Session)
+		b.Fork(cmp.Or(b.Parent, gjson.Get(line, "payload.id").Str))
 	case p.replay.covers(line):
 		p.replayed(line, b)
 	case kind == "event_msg":
@@ -57,9 +61,9 @@ func (p *parser) begin(line string, b *transcript.Builder) {
 	field := func(path string) string { return strings.Clone(meta.Get(path).Str) }
 	b.Place = transcript.Place{Session: field("id"), Dir: field("cwd"), Branch: field("git.branch"),
 		Remote: git.NormaliseRemote(field("git.repository_url")), Scripted: field("source") == "exec"}
-	p.Legacy = !meta.Get("history_mode").Exists()
+	p.Legacy = cmp.Or(field("history_mode"), "legacy") == "legacy"
 	if p.Legacy && field("forked_from_id") != "" {
-		p.replay = replay{on: true, born: idTime(b.Session), last: transcript.Time(gjson.Get(line, "timestamp"))}
+		p.replay = newReplay(line, b.Session)
 	}
 	if field("thread_source") == "subagent" || meta.Get("source.subagent").Exists() {
 		own := b.Session
