@@ -17,7 +17,7 @@ func TestAnAgentsNoteIsShownAsAnAgentsUntilTheUserAcceptsIt(t *testing.T) {
 		return []bool{
 			strings.Contains(w.brief(), line),
 			strings.Contains(must(w.Notes().Recall(ctx, memory.NoteQuery{}, "")), line),
-			must(w.Search(ctx, memory.SearchQuery{Project: w.shop, Text: "wombat"})).Results[0].ByAgent,
+			must(w.Search(ctx, memory.SearchQuery{Text: "wombat"})).Results[0].ByAgent,
 		}
 	}
 	equal(t, marked(), []bool{true, true, true})

@@ -217,7 +217,7 @@ test('several notes are marked at once, and an agent’s are confirmed at once',
   demo.env.CLAUDECODE = '1';
   for (const text of ['Numbats audit the stock', 'Echidnas pack the orders'])
     demo.run('note', 'add', text, '--project', 'storefront', '--tags', 'proposed');
-  demo.run('note', 'mark', '--tag', 'proposed', '--all', 'shareable');
+  demo.run('note', 'mark', '--tag', 'proposed', '--all', 'shareable', '--yes');
   await openProject(page, 'storefront');
   await button(memory(page), 'Tag').click();
   await page.getByRole('menuitemradio', { name: 'zoo' }).click();
@@ -235,4 +235,15 @@ test('several notes are marked at once, and an agent’s are confirmed at once',
   await expect(dialog(page).getByRole('group')).toHaveCount(2);
   await button(page, 'Let these 2 notes leave this machine').click();
   await expect(dialog(page).getByText('Nothing waits for review.')).toBeVisible();
+});
+
+test('an open Edit form leaves alone what changed meanwhile', async ({ demo, page }) => {
+  const inProject = ['--project', 'storefront'];
+  const { id } = demo.run('note', 'add', 'The wombat ledger closes at noon', ...inProject);
+  await openProject(page, 'storefront');
+  await pick(page, note(page, 'wombat').getByRole('button'), 'Edit');
+  await expect(field(dialog(page), 'Note')).toHaveValue(/wombat/);
+  demo.run('note', 'mark', id, 'confidential', '--yes');
+  await save(page, 'The wombat ledger closes at one');
+  await expect(note(page, 'closes at one')).toContainText('Confidential');
 });
