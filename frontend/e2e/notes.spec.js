@@ -217,7 +217,7 @@ test('several notes are marked at once, and an agent’s are confirmed at once',
   demo.env.CLAUDECODE = '1';
   for (const text of ['Numbats audit the stock', 'Echidnas pack the orders'])
     demo.run('note', 'add', text, '--project', 'storefront', '--tags', 'proposed');
-  demo.run('note', 'mark', '--tag', 'proposed', '--all', 'shareable', '--yes');
+  demo.run('note', 'mark', '--tag', 'proposed', '--all', 'shareable');
   await openProject(page, 'storefront');
   await button(memory(page), 'Tag').click();
   await page.getByRole('menuitemradio', { name: 'zoo' }).click();

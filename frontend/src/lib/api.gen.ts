@@ -811,6 +811,7 @@ export interface SearchResult {
   did?: string;
   changed?: string[];
   stale?: boolean;
+  byAgent?: boolean;
   parts: SnippetPart[];
 }
 export interface TaskLabel {
