@@ -14,13 +14,44 @@ import (
 	"membridge/internal/plain"
 )
 
-// notes acts as the agent whose shell this is, so that notes.mode holds whichever way it saves a note.
+// shellAgent names the agent whose shell this is, if any. Several run their commands in a terminal.
+// Claude Code does not, and its variable also reaches terminals that people type in.
+func (a *app) shellAgent() (tool, session string) {
+	tool, session = engine.ShellAgent()
+	if tool == "claude-code" && a.canAsk() {
+		return "", ""
+	}
+	return tool, session
+}
+
+// notes acts as the agent whose shell this is, so that the same rules hold whichever way it saves a note.
 func (a *app) notes(eng *engine.Engine) engine.Notes {
-	tool, session := engine.ShellAgent()
-	if tool != "" && !a.canAsk() {
+	if tool, session := a.shellAgent(); tool != "" {
 		return eng.Notes().AsAgent(tool, session)
 	}
 	return eng.Notes()
+}
+
+// usersChoice wants --yes where there is no terminal, since this may be the shell of an agent that we cannot recognise.
+func (a *app) usersChoice(what string) error {
+	if tool, _ := a.shellAgent(); tool != "" || a.canAsk() {
+		return nil
+	}
+	return a.confirm("Only the user may " + what + "; an agent should ask them.")
+}
+
+// mayChange is usersChoice for changing notes that hold everywhere, or that are in force and not an agent's.
+func (a *app) mayChange(ctx context.Context, eng *engine.Engine, ids ...string) error {
+	for _, id := range ids {
+		note, err := a.notes(eng).Get(ctx, id)
+		if err != nil {
+			return err
+		}
+		if note.ProjectID == "" || note.Status == memory.Active && !note.ByAgent() {
+			return a.usersChoice("change note " + shortID(note.ID))
+		}
+	}
+	return nil
 }
 
 // noteFlags adds a note's fields to a command, and returns what was given.
@@ -65,6 +96,11 @@ func (a *app) addNoteCommand(kind memory.NoteKind) *cobra.Command {
 		input.Kind = cmp.Or(kind, input.Kind)
 		input.Project = project
 		input.Global = *global
+		if input.Global {
+			if err := a.usersChoice("save a note for every project"); err != nil {
+				return err
+			}
+		}
 		return a.sayResult(a.notes(eng).Add(ctx, input))
 	})
 	return cmd
@@ -109,6 +145,7 @@ func (a *app) noteCard(note memory.Note) string {
 	add(len(note.Overrides) > 0, "an exception to a global note")
 	add(note.Stale != "", notice("stale: "+staleReasons[note.Stale]))
 	add(note.Visibility != memory.Private, string(note.Visibility))
+	add(note.ByAgent(), "an agent's")
 	add(note.From != "", "from "+plain.Line(note.From))
 	add(len(note.Tags) > 0, faint("#"+plain.Line(strings.Join(note.Tags, " #"))))
 	if note.ExpiresAt != nil {
@@ -225,6 +262,9 @@ func (a *app) editNoteCommand() *cobra.Command {
 		if change == (memory.NoteChange{}) {
 			return usagef("give the new text, or a flag such as --tags")
 		}
+		if err := a.mayChange(ctx, eng, args[0]); err != nil {
+			return err
+		}
 		return a.sayResult(a.notes(eng).Update(ctx, args[0], change))
 	})
 	return cmd
@@ -240,6 +280,9 @@ func (a *app) supersedeCommand() *cobra.Command {
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 		input := fields()
 		input.Text = strings.Join(args[1:], " ")
+		if err := a.mayChange(ctx, eng, args[0]); err != nil {
+			return err
+		}
 		return a.sayResult(a.notes(eng).Supersede(ctx, args[0], input))
 	})
 	return cmd
@@ -288,6 +331,9 @@ func (a *app) markCommand() *cobra.Command {
 				}
 			}
 		}
+		if err := a.mayChange(ctx, eng, ids...); err != nil {
+			return err
+		}
 		marked, err := a.notes(eng).Mark(ctx, visibility, ids...)
 		if err != nil {
 			return err
@@ -307,7 +353,7 @@ func (a *app) tagsCommand() *cobra.Command {
 	rename := cmd.Flags().Bool("rename", false, "rename a tag on every note, in every project")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 		if *rename && len(args) == 2 {
-			renamed, err := eng.Notes().RenameTag(ctx, args[0], args[1])
+			renamed, err := a.notes(eng).RenameTag(ctx, args[0], args[1])
 			if err != nil {
 				return err
 			}

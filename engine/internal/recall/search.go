@@ -152,7 +152,7 @@ func noteResult(
 ) memory.SearchResult {
 	p, _ := env.Store(ctx).Project(note.ProjectID) // a note that holds everywhere has none
 	result := memory.SearchResult{Kind: "note", Note: &note.ID, Project: p.Path, ProjectID: p.ID, ProjectName: p.Name,
-		Tool: note.Source.Tool, Author: cmp.Or(note.From, v.Me), TS: note.UpdatedAt, Stale: note.Stale != ""}
+		Tool: note.Source.Tool, Author: cmp.Or(note.From, v.Me), TS: note.UpdatedAt, Stale: note.Stale != "", ByAgent: note.ByAgent()}
 	result.Snippet, result.Parts = parsed.Snippet(notebook.Passage(note))
 	return result
 }
