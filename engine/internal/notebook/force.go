@@ -54,7 +54,7 @@ func (g *Gate) relatives(note *store.Note) (found relatives, err error) {
 	for _, other := range similar {
 		verdict := g.judge.Compare(note.Text, other.Text)
 		switch {
-		case slices.Contains(chosen, other.ID) || hasExpired(other):
+		case slices.Contains(chosen, other.ID) || hasExpired(other) || g.env.Withholds(other):
 		case verdict == notes.Contradicts && asserts(*note) && asserts(other):
 			if slices.Contains(setAside, other.ID) || slices.Contains(note.Overrides, other.ID) {
 				note.Overrides = core.AppendNew(note.Overrides, other.ID)
