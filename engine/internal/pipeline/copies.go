@@ -63,9 +63,9 @@ func snapshot(ctx context.Context, env *core.Env) error {
 	return env.WriteCopy(env.Path(core.SnapshotFile), func(file *os.File) error { return pack(ctx, env, file, "") })
 }
 
-// replaceSnapshot follows an erasure, here and in what restores set aside. If no new snapshot can be made, the old one goes all the same.
+// replaceSnapshot follows an erasure. If no new one can be made, the old one goes all the same.
 func replaceSnapshot(ctx context.Context, env *core.Env) error {
-	err := env.WithLock(context.WithoutCancel(ctx), core.SnapshotLockFile, func() error {
+	return env.WithLock(context.WithoutCancel(ctx), core.SnapshotLockFile, func() error {
 		// Earlier releases left no record of a snapshot that was killed.
 		for _, part := range env.Glob(atomicfile.TempPattern) {
 			if vault.IsArchive(part, core.DatabaseFile) {
@@ -77,7 +77,6 @@ func replaceSnapshot(ctx context.Context, env *core.Env) error {
 		}
 		return os.Remove(env.Path(core.SnapshotFile))
 	})
-	return errors.Join(err, eraseFromSetAside(ctx, env))
 }
 
 // eraseFromSetAside follows an erasure into the stores that restores replaced. One that cannot be edited is deleted.

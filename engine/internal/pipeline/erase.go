@@ -123,5 +123,5 @@ func (p *pass) dropCopies(ctx context.Context) error {
 		return nil
 	}
 	// The guards go first: with them, even a copy that stays cannot bring anything back.
-	return errors.Join(p.env.SaveGuards(ctx), p.env.DropCopies(), replaceSnapshot(ctx, p.env))
+	return errors.Join(p.env.SaveGuards(ctx), p.env.DropCopies(), replaceSnapshot(ctx, p.env), eraseFromSetAside(ctx, p.env))
 }
