@@ -88,6 +88,9 @@ type model struct {
 	// reshapes counts the merges and deletions, which change what folders a pause covers.
 	reshapes int
 	sessions int
+	// rewound is set from a restore until the next sync, and unjudged holds the slow clocks' turns until then.
+	rewound  bool
+	unjudged []*item
 	// projects says how the product groups the folders, as of the last step.
 	projects map[*folder]project
 	story    []string

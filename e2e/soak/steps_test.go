@@ -20,7 +20,11 @@ var steps = []struct {
 }{
 	{22, (*model).work},
 	{3, (*model).workWithWrongClock},
+	{6, (*model).workWithSlowClock},
 	{3, (*model).workAcross},
+	{3, (*model).workByCommand},
+	{3, (*model).workUnderAnotherName},
+	{3, (*model).loseSettings},
 	{4, (*model).crossProjects},
 	{5, (*model).note},
 	{10, (*model).sync},
@@ -118,7 +122,7 @@ func (m *model) workWithWrongClock(f *folder) {
 	if fate != barred {
 		fate = unsure
 	} else if jump < time.Hour || f.session.turns == 0 || f.session.skewed {
-		return // nothing would show that the turn fell in the pause
+		return // workWithSlowClock has the pauses that need no timestamps
 	}
 	f.session.skewed = true
 	m.tell("work in %s with the clock off by %v: %s is %s", f.name, jump, m.ask(f, fate, time.Now().Add(jump)).word, fate)
@@ -157,6 +161,7 @@ func (m *model) sync(*folder) {
 	m.tell("sync")
 	m.Membridge("sync")
 	m.change(stored, func(i *item) bool { return i.fate == unread })
+	m.rewound, m.unjudged = false, nil
 	m.readProjects()
 	for _, f := range m.folders {
 		f.inDoubt = f.inDoubt && m.projects[f].paused
@@ -352,11 +357,15 @@ func (m *model) damage(*folder) {
 	m.tell("damage the database, and recover")
 	m.must(os.Truncate(m.Path("~/.membridge/membridge.db"), 0))
 	m.Membridge("restore", "--yes")
+	for _, i := range m.unjudged {
+		i.fate = unsure // only the damaged database knew what had been read when the pause began
+	}
 	m.goBackTo(backup{}, false)
 }
 
 func (m *model) goBackTo(b backup, bringBack bool) {
 	m.readProjects()
+	m.rewound = true
 	reshaped := b.reshapes != m.reshapes
 	if reshaped {
 		m.reshapes++
