@@ -40,7 +40,7 @@ func (v View) CleanAll(texts []string) {
 
 func (v View) Entry(entry *memory.Entry) {
 	entry.Author = cmp.Or(entry.Author, v.Me)
-	v.Clean(&entry.Ask, &entry.Did, &entry.Branch)
+	v.Clean(&entry.Ask, &entry.Did, &entry.Branch, &entry.ProjectName)
 	v.CleanAll(entry.Files)
 	v.CleanAll(entry.InferredFiles)
 }
@@ -103,7 +103,7 @@ func (v View) Checkpoint(c *memory.Checkpoint) {
 func (v View) Task(t store.Task) brief.Task {
 	v.Entry(&t.Latest)
 	t.Latest.Ask = brief.Shorten(t.Latest.Ask, 300)
-	v.Clean(&t.Title, &t.PlainTitle, &t.Goal, &t.Step, &t.Did, &t.Branch, &t.PRURL)
+	v.Clean(&t.Title, &t.PlainTitle, &t.Goal, &t.Step, &t.Did, &t.Branch, &t.PRURL, &t.ProjectName)
 	for _, texts := range [][]string{t.Files, t.Left, t.PlainLeft, t.Said, t.Decisions} {
 		v.CleanAll(texts)
 	}
