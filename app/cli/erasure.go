@@ -51,6 +51,13 @@ func lossText(e memory.Erasure) string {
 
 // forget says what goes, and gives a person one more look. For a script, naming it is consent enough.
 func (a *app) forget(ctx context.Context, eng *engine.Engine, ids []string) error {
+	tool, _ := a.shellAgent()
+	for _, id := range ids {
+		// An id that is no note's may be an entry's or a session's.
+		if note, err := eng.Notes().Get(ctx, id); err == nil && tool != "" && !note.ByAgent() {
+			return usagef("only the user can forget note %s; ask them", shortID(note.ID))
+		}
+	}
 	erasure, err := eng.PreviewForget(ctx, ids...)
 	if err != nil {
 		return err
