@@ -389,9 +389,14 @@ func (a *app) pruneCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "prune", Short: "Forget the notes that have expired", Args: cobra.NoArgs}
 	dryRun := cmd.Flags().Bool("dry-run", false, "count them, and change nothing")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-		ids, err := eng.Notes().Prune(ctx, *dryRun)
+		ids, err := eng.Notes().Prune(ctx, true)
 		if err != nil {
 			return err
+		}
+		if !*dryRun && len(ids) > 0 {
+			if err := a.forget(ctx, eng, ids); err != nil {
+				return err
+			}
 		}
 		return a.print(map[string]any{"pruned": ids, "dryRun": *dryRun}, func() {
 			verb := "Forgot"
