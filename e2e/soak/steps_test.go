@@ -22,6 +22,7 @@ var steps = []struct {
 	{3, (*model).workWithWrongClock},
 	{6, (*model).workWithSlowClock},
 	{3, (*model).workAcross},
+	{3, (*model).workInPrivate},
 	{3, (*model).workByCommand},
 	{3, (*model).workUnderAnotherName},
 	{3, (*model).loseSettings},
