@@ -39,6 +39,7 @@ var steps = []struct {
 	{3, (*model).merge},
 	{3, (*model).deleteProject},
 	{5, (*model).forget},
+	{3, (*model).forgetAsPreviewed},
 	{3, (*model).changePatterns},
 	{4, (*model).backUp},
 	{4, (*model).restore},
