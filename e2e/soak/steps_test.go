@@ -28,6 +28,7 @@ var steps = []struct {
 	{3, (*model).loseSettings},
 	{4, (*model).crossProjects},
 	{5, (*model).note},
+	{4, (*model).agentNote},
 	{10, (*model).sync},
 	{3, (*model).startSession},
 	{4, (*model).pause},
