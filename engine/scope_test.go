@@ -44,8 +44,11 @@ func TestAReadCoversTheCallersProject(t *testing.T) {
 	inOrder(t, allReads(t, inShop, "bank", "page"), "zebra")
 	inOrder(t, allReads(t, w.For(memory.Caller{Dir: w.shop, AllProjects: true}), "", "page"), "zebra")
 	inOrder(t, allReads(t, w.For(memory.Caller{Dir: w.home, Agent: true}), "", "page"), "zebra")
-	if feed, err := w.For(memory.Caller{Dir: w.repo("fresh"), Agent: true}).Feed(t.Context(), memory.FeedQuery{}); !errors.Is(err, memory.ErrNotFound) {
-		t.Errorf("an agent in a new repository got %+v, %v", feed, err)
+	fresh := w.repo("fresh")
+	for _, caller := range []memory.Caller{{Dir: fresh, Agent: true}, {Dir: fresh, Unattended: true}} {
+		if feed, err := w.For(caller).Feed(t.Context(), memory.FeedQuery{}); !errors.Is(err, memory.ErrNotFound) {
+			t.Errorf("%+v in a new repository got %+v, %v", caller, feed, err)
+		}
 	}
 }
 
@@ -57,6 +60,7 @@ func TestAConfidentialNoteStaysWithItsProject(t *testing.T) {
 	id := must(w.Notes().Add(t.Context(), input)).ID
 	for _, caller := range []memory.Caller{
 		{Dir: w.shop, Agent: true}, {Dir: w.shop, Unattended: true}, {Dir: w.home, Agent: true}, {Dir: w.shop, Agent: true, AllProjects: true},
+		{Dir: w.repo("fresh"), Unattended: true, AllProjects: true},
 	} {
 		eng := w.For(caller)
 		lacks(t, allReads(t, eng, "", "merger")+allReads(t, eng, "bank", "merger")+allReads(t, eng, "bank", "okapy"), "okapi")

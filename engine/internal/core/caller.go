@@ -42,7 +42,13 @@ func (env *Env) IsOutsider(projectID string) bool {
 		return false
 	}
 	own, err := env.CallersProject(context.Background())
-	return err != nil || own != projectID && (own != "" || env.Caller.Agent)
+	if err != nil {
+		return true
+	}
+	if own != "" {
+		return own != projectID
+	}
+	return env.Caller.Agent || project.Inspect(env.Caller.Dir).HasTop()
 }
 
 // Withholds reports whether a note is confidential to a project that is not the caller's.

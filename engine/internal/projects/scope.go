@@ -30,8 +30,8 @@ func Scope(ctx context.Context, env *core.Env, named string) string {
 	}
 	id, err := env.CallersProject(ctx)
 	folder := project.Inspect(caller.Dir)
-	// A repository with no history yet is still its agent's project.
-	if err != nil || caller.Agent && folder.HasTop() && !project.IsTooBroad(folder.Checkout) {
+	// A repository with no history yet is still the project of whoever may be its agent.
+	if err != nil || (caller.Agent || caller.Unattended) && folder.HasTop() && !project.IsTooBroad(folder.Checkout) {
 		return caller.Dir
 	}
 	return id
