@@ -24,11 +24,29 @@ func (t Team) PreviewUnlink(ctx context.Context, ref string) (memory.Erasure, er
 	if err != nil {
 		return memory.Erasure{}, err
 	}
-	return pipeline.PreviewTakeBack(ctx, t.engine.env, "", p.ID)
+	return pipeline.PreviewTakeBack(ctx, t.engine.env, pipeline.Sent{Project: p.ID})
+}
+
+// PreviewPrivate says what SetPrivate would take back.
+func (t Team) PreviewPrivate(ctx context.Context, session string) (memory.Erasure, error) {
+	rows, _, err := t.engine.env.FindSession(ctx, session)
+	if err != nil {
+		return memory.Erasure{}, err
+	}
+	return pipeline.PreviewTakeBack(ctx, t.engine.env, pipeline.Sent{Session: rows[0].ID})
 }
 
 // PreviewLeave says what Leave would take back.
 func (t Team) PreviewLeave(ctx context.Context) (memory.Erasure, error) {
+	return t.previewCurrent(ctx, false)
+}
+
+// PreviewDelete says what Delete would erase, as far as this device has it.
+func (t Team) PreviewDelete(ctx context.Context) (memory.Erasure, error) {
+	return t.previewCurrent(ctx, true)
+}
+
+func (t Team) previewCurrent(ctx context.Context, received bool) (memory.Erasure, error) {
 	status, err := t.Status(ctx)
 	if err != nil {
 		return memory.Erasure{}, err
@@ -36,7 +54,7 @@ func (t Team) PreviewLeave(ctx context.Context) (memory.Erasure, error) {
 	if status.Current == "" {
 		return memory.Erasure{}, core.Invalid("you are in no team")
 	}
-	return pipeline.PreviewTakeBack(ctx, t.engine.env, status.Current, "")
+	return pipeline.PreviewTakeBack(ctx, t.engine.env, pipeline.Sent{Team: status.Current, Received: received})
 }
 
 // PreviewPurge says what would go with the whole store.

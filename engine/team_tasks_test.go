@@ -114,6 +114,23 @@ func TestTeamTitleOwesNothingToWhatStaysHere(t *testing.T) {
 	}
 }
 
+func TestTeamPreviewsADeletionAndAPrivateSession(t *testing.T) {
+	ana, bo := pair(t)
+	ana.use().sync(ana.session(claude, "first", 3*time.Hour, turn("Migrate the Zanzibar accounts", "Looked.")),
+		ana.session(claude, "second", time.Hour, turn("Paint the login button", "Painted.")))
+	one, err := ana.Team().PreviewPrivate(t.Context(), "first")
+	check(err)
+	equal(t, one.Tasks, []memory.ErasedTask{{Title: "Migrate the Zanzibar accounts", Asks: 1, Of: 1}})
+
+	bo.use().sync(bo.edit(bo.shop, "bo-session", time.Hour, "Show the balance in the cart", "balance.js"))
+	ana.use().sync()
+	own, err := ana.Team().PreviewLeave(t.Context())
+	check(err)
+	all, err := ana.Team().PreviewDelete(t.Context())
+	check(err)
+	equal(t, []int{own.Asks, all.Asks, len(all.Tasks)}, []int{2, 3, 3})
+}
+
 func TestTeamPassesOnAFixWithoutItsError(t *testing.T) {
 	ana, bo := pair(t)
 	repair := demo.Turn{

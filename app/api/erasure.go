@@ -23,6 +23,12 @@ func erasureRoutes(rs routes, eng *engine.Engine) {
 	rs.write("POST /api/team/leave/preview", func(r *http.Request) (any, error) {
 		return eng.Team().PreviewLeave(r.Context())
 	})
+	rs.write("POST /api/team/delete/preview", func(r *http.Request) (any, error) {
+		return eng.Team().PreviewDelete(r.Context())
+	})
+	rs.write("POST /api/data/restore/preview", func(r *http.Request) (any, error) {
+		return eng.PreviewPurge(r.Context())
+	})
 	rs.write("POST /api/notes/prune/preview", func(r *http.Request) (any, error) {
 		ids, err := eng.Notes().Prune(r.Context(), true)
 		if err != nil {

@@ -115,6 +115,9 @@ func TestABackupIsRestoredThroughAnUpload(t *testing.T) {
 	_, backup := c.send("POST /api/data/backup", "")
 	c.must("PATCH "+path, `{"tags":["money"]}`)
 	upload := c.must("POST /api/uploads", backup)
+	if held := c.must("POST /api/data/restore/preview", ""); held["notes"].(float64) < 1 {
+		t.Errorf("the preview left out the note: %v", held)
+	}
 	c.must("POST /api/data/restore", fmt.Sprintf(`{"path":%q}`, upload["path"]))
 	if tags := c.must("GET "+path, "")["tags"]; fmt.Sprint(tags) != "[]" {
 		t.Errorf("got the tags %v", tags)

@@ -232,8 +232,12 @@ func (a *app) teamChanges() []*cobra.Command {
 				if err != nil {
 					return err
 				}
-				if forget {
-					sent, err := team.PreviewLeave(ctx)
+				if forget || use == "delete" {
+					preview := team.PreviewDelete
+					if forget {
+						preview = team.PreviewLeave
+					}
+					sent, err := preview(ctx)
 					if err != nil {
 						return err
 					}

@@ -18,6 +18,13 @@ func (a *app) linkCommands() []*cobra.Command {
 	var undo bool
 	private := a.teamCommand("private SESSION", "Keep a session off the team, and take back what was sent",
 		func(ctx context.Context, team engine.Team, args []string) error {
+			if !undo {
+				sent, err := team.PreviewPrivate(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				a.warn("%s", takeBackText(sent))
+			}
 			err := team.SetPrivate(ctx, args[0], !undo)
 			if undo {
 				return a.doneIfSent(ctx, team, err, "That session is shared again.", "That session is no longer private.")

@@ -85,10 +85,18 @@ func TestTheTerminalClaimsOnlyWhatTheServerHasAgreed(t *testing.T) {
 	ana.work("Secret")
 	ana.Membridge("sync")
 	offline.Store(true)
-	ana.expectSays("team private s-Secret", "The team keeps what was sent until the next sync", "Your work is kept")
+	ana.expectSays("team private s-Secret", "would lose 1 ask in 1 session", "The team keeps what was sent until the next sync", "Your work is kept")
 	offline.Store(false)
 	ana.expectSays("team private s-Secret", "is taken back")
 	ana.expectSays("projects delete", "erased from your team's feed too", "--keep-shared")
 	ana.Membridge("logout")
 	ana.expectSays("sync", "Team sync is off", "membridge login")
+}
+
+func TestDeletingATeamFirstNamesItsWork(t *testing.T) {
+	ana, bo, _ := pair(t)
+	bo.work("Price-the-zeppelin")
+	bo.Membridge("sync")
+	ana.Membridge("sync")
+	ana.expectSays("team delete --yes", "The team would lose 1 ask in 1 session", "zeppelin", "Done.")
 }

@@ -160,6 +160,7 @@ test('notes are mirrored, and an encrypted backup is restored', async ({ demo, p
   const backup = await downloadBy(page, button(page, 'Back up'));
   await demo.api('POST /projects/storefront/log', { summary: 'Done after the backup' });
   await button(page, 'Restore…').click();
+  await expect(page.getByText(/What is here now is replaced: \d+ asks in/)).toBeVisible();
   await chooseFile(page, 'Choose a backup…', backup);
   await field(page, 'Passphrase').fill('wrong horse');
   await button(page, 'Replace everything').click();

@@ -255,7 +255,10 @@ test('a browser runs a team: devices, recovery, transfer, leaving and deletion',
   await manage(bo, 'Manage Ana', 'Transfer the team', 'Transfer the team');
   await openSettings(app, 'Team');
   await expect(app.getByRole('listitem').filter({ hasText: 'ana@' })).toContainText('Owner');
-  await manage(app, 'Team actions', 'Delete the team', 'Delete the team');
+  await button(app, 'Team actions').click();
+  await app.getByRole('menuitem', { name: 'Delete the team' }).click();
+  await expect(dialog(app)).toContainText(/The team loses \d+/);
+  await button(dialog(app), 'Delete the team').click();
   await expect(bo.getByText(/you are no longer in Renamed/)).toBeVisible();
 
   for (const [page, name] of [

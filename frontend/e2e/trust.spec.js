@@ -86,6 +86,7 @@ test('Settings goes back to the daily snapshot', async ({ demo, page }) => {
   await expectAccessible(page);
   await button(page, 'Go back to it…').click();
   await expect(dialog(page)).toContainText('are lost');
+  await expect(dialog(page)).toContainText(/is replaced: \d+ asks in/);
   await expectAccessible(page);
   await button(dialog(page), 'Restore the snapshot').click();
   await expect(page.getByText('Snapshot restored')).toBeVisible();

@@ -40,20 +40,27 @@ func PreviewPurge(ctx context.Context, env *core.Env) (memory.Erasure, error) {
 	return describe(ctx, env, all, all)
 }
 
-// PreviewTakeBack says what would leave a team: all that the user sent it, or with an empty team all of one project.
-func PreviewTakeBack(ctx context.Context, env *core.Env, team, project string) (memory.Erasure, error) {
+// Sent selects shared work. An empty name matches all, and Received adds what this device did not send.
+type Sent struct {
+	Team, Project, Session string
+	Received               bool
+}
+
+// PreviewTakeBack says what would leave a team.
+func PreviewTakeBack(ctx context.Context, env *core.Env, of Sent) (memory.Erasure, error) {
 	all, err := env.Store(ctx).Holdings()
 	if err != nil {
 		return memory.Erasure{}, err
 	}
-	sent, err := env.Store(ctx).SentHoldings(team)
+	sent, err := env.Store(ctx).SentHoldings(of.Team, of.Received)
 	if err != nil {
 		return memory.Erasure{}, err
 	}
 	slices.Sort(sent)
 	lost := slices.DeleteFunc(slices.Clone(all), func(h store.Holding) bool {
 		_, wasSent := slices.BinarySearch(sent, h.ID)
-		return !wasSent || h.Kind == "title" || team == "" && h.Project != project
+		elsewhere := of.Project != "" && h.Project != of.Project || of.Session != "" && h.Session != of.Session
+		return !wasSent || h.Kind == "title" || elsewhere
 	})
 	return describe(ctx, env, all, lost)
 }

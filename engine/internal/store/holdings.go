@@ -61,9 +61,10 @@ func (s *Store) Rehearse(remove func(*Tx) error) (all, lost []Holding, err error
 }
 
 // SentHoldings lists the IDs of the user's asks and notes that a team may hold, or with an empty id any team.
-func (q Queries) SentHoldings(team string) ([]string, error) {
+// With received, it adds what teammates and the user's other devices sent.
+func (q Queries) SentHoldings(team string, received bool) ([]string, error) {
 	return column[string](q, `SELECT coalesce(e.pk, t.id) FROM team_items t LEFT JOIN entries e ON e.id = t.id
-		WHERE t.author = '' AND t.digest != '' AND ? IN ('', t.team)`, team)
+		WHERE iif(t.author = '', t.digest != '', ?) AND ? IN ('', t.team)`, received, team)
 }
 
 // OwnersOf lists the owners that have a record with this key.

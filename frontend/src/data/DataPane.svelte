@@ -2,7 +2,7 @@
   import { api } from '../lib/api';
   import { app } from '../lib/app.svelte';
   import { openDialog } from '../lib/dialogs.svelte';
-  import { backupName } from '../lib/erase';
+  import { backupName, erasurePoints, preview } from '../lib/erase';
   import { dayKey } from '../lib/format';
   import { locale } from '../lib/i18n.svelte';
   import { download } from '../lib/native';
@@ -30,7 +30,9 @@
 
   async function restoreSnapshot(time: string): Promise<void> {
     const question = { title: t('snapshotTitle', { time: when(time) }), body: t('snapshotBody'), action: t('goBack') };
-    if (await confirm(question)) await app.act(() => api.post('/data/restore', { snapshot: true }), t('wentBack'));
+    const held = await preview('/data/restore');
+    if (await confirm({ ...question, points: held && erasurePoints(held, 'replaces') }))
+      await app.act(() => api.post('/data/restore', { snapshot: true }), t('wentBack'));
   }
 
   async function setEncryption(on: boolean, { secrets }: DataStatus): Promise<void> {

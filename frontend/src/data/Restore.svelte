@@ -2,6 +2,7 @@
   import { api } from '../lib/api';
   import { app } from '../lib/app.svelte';
   import { toast } from '../lib/notices.svelte';
+  import TakenBack from '../team/TakenBack.svelte';
   import Check from '../ui/Check.svelte';
   import FilePicker from '../ui/FilePicker.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
@@ -22,6 +23,7 @@
 
 <FormDialog title={t('restoreTitle')} action={t('restore')} ready={path !== ''} danger {submit} {onclose}>
   <p class="muted">{t('restoreHelp')}</p>
+  <TakenBack path="/data/restore" opening="replaces" />
   <FilePicker label={t('chooseBackup')} bind:path />
   {#if path}
     <TextField

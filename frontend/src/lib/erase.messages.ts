@@ -3,6 +3,11 @@ import { messages } from './i18n.svelte';
 export const t = messages({
   erases: ['Erased for good: {what}.', 'Apagado para sempre: {what}.', 'Se borra para siempre: {what}.'],
   teamLoses: ['The team loses {what}.', 'A equipe perde {what}.', 'El equipo pierde {what}.'],
+  replaces: [
+    'What is here now is replaced: {what}.',
+    'O que há aqui agora é substituído: {what}.',
+    'Se sustituye lo que hay ahora: {what}.',
+  ],
   asksIn: ['{asks} in {sessions}', '{asks} em {sessions}', '{asks} en {sessions}'],
   summaries: ['{n} summary|{n} summaries', '{n} resumo|{n} resumos', '{n} resumen|{n} resúmenes'],
   notes: ['{n} note|{n} notes', '{n} nota|{n} notas', '{n} nota|{n} notas'],

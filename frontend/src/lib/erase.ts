@@ -19,7 +19,7 @@ export async function preview(path: string, ids?: string[]): Promise<Erasure | u
 }
 
 /** What a dialog says before it erases. */
-export function erasurePoints(erasure: Erasure, opening: 'erases' | 'teamLoses' = 'erases'): string[] {
+export function erasurePoints(erasure: Erasure, opening: 'erases' | 'teamLoses' | 'replaces' = 'erases'): string[] {
   const { asks, sessions, tasks, ownTitles, missing } = erasure;
   const counts = (['summaries', 'notes', 'roadmaps'] as const)
     .filter((kind) => erasure[kind])

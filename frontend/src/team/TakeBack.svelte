@@ -11,7 +11,8 @@
   async function takeBack(): Promise<void> {
     const question = { title: t('takeBackTitle'), body: t('takeBackBody'), action: t('takeBack') };
     const session = entry.session;
-    if (!(await teams.act((client) => client.takeBack(session), question))) return;
+    const counted = await teams.withLoss(question, '/forget', [session]);
+    if (!(await teams.act((client) => client.takeBack(session), counted))) return;
     toast(t(teams.status?.waiting ? 'takeBackWaits' : 'takenBack'));
     ondone?.();
   }

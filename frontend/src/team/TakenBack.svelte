@@ -1,14 +1,14 @@
-<!-- What a team would lose, were it taken back by the action at a path. -->
+<!-- What the action at a path would take: from a team, unless it opens otherwise. -->
 <script lang="ts">
   import { erasurePoints, preview } from '../lib/erase';
 
-  let { path }: { path: string } = $props();
+  let { path, opening = 'teamLoses' }: { path: string; opening?: 'teamLoses' | 'replaces' } = $props();
 </script>
 
 {#await preview(path) then erasure}
   {#if erasure}
     <ul aria-live="polite">
-      {#each erasurePoints(erasure, 'teamLoses') as point, index (index)}<li>{point}</li>{/each}
+      {#each erasurePoints(erasure, opening) as point, index (index)}<li>{point}</li>{/each}
     </ul>
   {/if}
 {/await}

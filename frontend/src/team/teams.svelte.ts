@@ -1,3 +1,4 @@
+import { erasurePoints, preview } from '../lib/erase';
 import { confirm, toast, type Question } from '../lib/notices.svelte';
 import { Task } from '../lib/task.svelte';
 import type { Entry, Team, TeamStatus } from '../lib/types';
@@ -52,6 +53,12 @@ class Teams {
     const done = await task.run(() => this.change(action));
     if (!done) toast(task.error, 'error');
     return done;
+  }
+
+  /** Adds to a question what the team would lose. The web workspace has no engine to count it. */
+  async withLoss(question: Question, path: string, ids?: string[]): Promise<Question> {
+    const lost = this.client === localClient ? await preview(path, ids) : undefined;
+    return { ...question, points: lost && erasurePoints(lost, 'teamLoses') };
   }
 }
 
