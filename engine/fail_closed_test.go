@@ -22,7 +22,7 @@ func TestSettingsThatAreLostOrMistypedLetNothingIn(t *testing.T) {
 		},
 		"line 2: exclude: stands twice":          written("{\"exclude\": [\"shop\"],\n\"exclude\": []}"),
 		"Exclude: stands twice":                  written(`{"exclude": ["shop"], "Exclude": []}`),
-		"exlcude: is not a setting":              written(`{"exlcude": ["shop"]}`),
+		"exlcude: is not a setting":              written(`{"exlcude": ["shop"]}`), //nolint:misspell // the slip under test
 		"excludedProjects: is not a setting":     written(`{"excludedProjects": ["shop"]}`),
 		"team.exclude: is not a setting":         written(`{"team": {"exclude": ["shop"]}}`),
 		"redact_extra: is not a setting":         written(`{"redact_extra": ["zebra"]}`),
@@ -115,7 +115,7 @@ func TestAnExcludedProjectsNotesAreNotOffered(t *testing.T) {
 	w.write(w.SettingsPath(), `{"exclude": ["shop"]}`)
 	equal(t, len(must(w.Notes().PreviewExport(ctx, memory.ExportOptions{}))), 0)
 	equal(t, len(must(w.Notes().List(ctx, memory.NoteQuery{}))), 0)
-	_, err := w.Notes().PreviewExport(ctx, memory.ExportOptions{IDs: []string{added.Note.ID}})
+	_, err := w.Notes().PreviewExport(ctx, memory.ExportOptions{IDs: []string{added.ID}})
 	inOrder(t, fmt.Sprint(err), "excluded")
 	w.set("exclude", []string{})
 	equal(t, len(must(w.Notes().PreviewExport(ctx, memory.ExportOptions{}))), 1)
