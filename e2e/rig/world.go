@@ -141,6 +141,6 @@ type Entry struct {
 func (w *World) Feed() []Entry {
 	w.T.Helper()
 	var feed struct{ Entries []Entry }
-	w.must(json.Unmarshal([]byte(w.Membridge("feed", "--json")), &feed))
+	w.must(json.Unmarshal([]byte(w.Membridge("feed", "--all-projects", "--json")), &feed))
 	return feed.Entries
 }

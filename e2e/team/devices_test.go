@@ -62,7 +62,7 @@ func TestARemovedDeviceIsRefusedEverywhere(t *testing.T) {
 	}
 	laptop := user{rig.New(t, nil)}
 	laptop.withInput(made.RecoveryCode+"\na long password\n", "team", "recover", "--email", "ana@example.com", "--password-stdin")
-	laptop.expectSays("feed", "zeppelin")
+	laptop.expectSays("feed --all-projects", "zeppelin")
 
 	ana.expectSays("team devices", "last seen")
 	ana.removeNewestDevice()

@@ -19,13 +19,7 @@ export class Machine {
   }
 
   pipe(input, cwd, ...args) {
-    return execFileSync(this.binary, args, {
-      env: this.env,
-      cwd: cwd ?? this.home,
-      input,
-      stdio: 'pipe',
-      encoding: 'utf8',
-    });
+    return execFileSync(this.binary, args, { env: this.env, cwd, input, stdio: 'pipe', encoding: 'utf8' });
   }
 
   /** Calls the running daemon, with a request such as "POST /notes". */
