@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 func (w *world) filesIn(project string) string {

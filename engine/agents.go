@@ -3,8 +3,8 @@ package engine
 import (
 	"context"
 
-	"membridge/engine/internal/setup"
 	"membridge/engine/memory"
+	"membridge/engine/service/setup"
 )
 
 // Agents groups the changes to other tools' settings. Each needs the user's say-so.

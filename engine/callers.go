@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"membridge/engine/internal/agents"
-	"membridge/engine/internal/projects"
+	"membridge/engine/agents"
 	"membridge/engine/memory"
+	"membridge/engine/store/projects"
 )
 
 // For returns the engine as a caller may read it. Only the original is closed.

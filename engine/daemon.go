@@ -3,8 +3,8 @@ package engine
 import (
 	"context"
 
-	"membridge/engine/internal/daemon"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 )
 
 // StartDaemon runs this program's `daemon` command in the background, unless a daemon runs, and returns its process id.

@@ -10,14 +10,14 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/demo"
-	"membridge/engine/internal/pipeline"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/state"
 )
 
 func (w *world) snapshot() {
-	env := must(core.Open(core.Options{}, time.Second))
+	env := must(state.Open(state.Options{}, time.Second))
 	defer env.Close()
 	check(pipeline.SnapshotDaily(w.t.Context(), env))
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"io"
 
-	"membridge/engine/internal/mirror"
-	"membridge/engine/internal/pipeline"
 	"membridge/engine/memory"
+	"membridge/engine/notes/mirror"
+	"membridge/engine/service/pipeline"
 )
 
 // Data groups the ways to keep copies of the user's data: backups, a shared folder, and their encryption.

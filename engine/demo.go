@@ -5,8 +5,8 @@ import (
 	"os"
 	"time"
 
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/demo"
+	"membridge/engine/service/demo"
+	"membridge/engine/store/state"
 )
 
 // OpenDemo runs the real pipeline over generated transcripts, in a new store that never reads the machine's history.
@@ -18,7 +18,7 @@ func OpenDemo(ctx context.Context, options Options) (e *Engine, err error) {
 		}
 	}
 	if entries, _ := os.ReadDir(options.Dir); len(entries) > 0 {
-		return nil, core.Invalid("%s is not empty, and the demo needs a store of its own", options.Dir)
+		return nil, state.Invalid("%s is not empty, and the demo needs a store of its own", options.Dir)
 	}
 	if e, err = Open(options); err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func OpenDemo(ctx context.Context, options Options) (e *Engine, err error) {
 }
 
 func (e *Engine) fillDemo(ctx context.Context) error {
-	if err := demo.Generate(ctx, e.env.Path("projects"), e.env.Path(core.DemoTranscripts), time.Now()); err != nil {
+	if err := demo.Generate(ctx, e.env.Path("projects"), e.env.Path(state.DemoTranscripts), time.Now()); err != nil {
 		return err
 	}
 	if err := e.env.Store(ctx).PutMeta("me", "You"); err != nil {

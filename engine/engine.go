@@ -10,11 +10,11 @@ import (
 	"fmt"
 	"time"
 
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/pipeline"
-	"membridge/engine/internal/store"
-	"membridge/engine/internal/teamsync"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/team"
 )
 
 // These are set when a release is linked.
@@ -25,9 +25,9 @@ var (
 )
 
 func init() {
-	core.Build.Version = version
-	core.Build.UpdateURL = updateURL
-	core.Build.Backend = memory.Backend{URL: teamURL, AnonKey: teamAnonKey, WebURL: webURL}
+	state.Build.Version = version
+	state.Build.UpdateURL = updateURL
+	state.Build.Backend = memory.Backend{URL: teamURL, AnonKey: teamAnonKey, WebURL: webURL}
 }
 
 // Version is this build's semantic version.
@@ -46,17 +46,17 @@ type Options struct {
 
 // Engine is an open store. It is safe for concurrent use, and any number of processes may have one open.
 type Engine struct {
-	env   *core.Env
-	teams teamsync.Client
+	env   *state.Env
+	teams team.Client
 }
 
 // Open opens a store, creating it and its config.json on first use.
 func Open(options Options) (*Engine, error) {
-	env, err := core.Open(core.Options(options), core.WritePatience)
+	env, err := state.Open(state.Options(options), state.WritePatience)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{env: env, teams: teamsync.New(env)}, nil
+	return &Engine{env: env, teams: team.New(env)}, nil
 }
 
 // Close releases the store.
@@ -129,11 +129,11 @@ func (e *Engine) takeBack(ctx context.Context, remove func() error) error {
 // Salvage is Open for restoring, diagnosing, stopping and uninstalling, which must work with a damaged database.
 // It checks the whole file. If that is damaged, the engine has no history until a restore.
 func Salvage(ctx context.Context, options Options) (eng *Engine, damaged bool, err error) {
-	env, err := core.Salvage(ctx, core.Options(options))
+	env, err := state.Salvage(ctx, state.Options(options))
 	if err != nil {
 		return nil, false, err
 	}
-	return &Engine{env: env, teams: teamsync.New(env)}, env.Damage != nil, nil
+	return &Engine{env: env, teams: team.New(env)}, env.Damage != nil, nil
 }
 
 // Explain adds what to do about it to an error that means that the database is damaged or read-only.
@@ -142,8 +142,8 @@ func Explain(err error) error {
 	if store.IsReadOnlyDatabase(err) {
 		return fmt.Errorf("%w. The state folder is read-only here; run this outside the sandbox", err)
 	}
-	if !core.IsDamage(err) {
+	if !state.IsDamage(err) {
 		return err
 	}
-	return fmt.Errorf("the database is damaged (%w). %s", err, core.DamageAdvice)
+	return fmt.Errorf("the database is damaged (%w). %s", err, state.DamageAdvice)
 }

@@ -3,9 +3,9 @@ package engine
 import (
 	"context"
 
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/pipeline"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/state"
 )
 
 // PreviewForget says what Forget would erase.
@@ -29,7 +29,7 @@ func (t Team) PreviewUnlink(ctx context.Context, ref string) (memory.Erasure, er
 
 // PreviewPrivate says what SetPrivate would take back.
 func (t Team) PreviewPrivate(ctx context.Context, session string) (memory.Erasure, error) {
-	rows, _, err := t.engine.env.FindSession(ctx, session)
+	rows, _, err := state.FindSession(ctx, t.engine.env, session)
 	if err != nil {
 		return memory.Erasure{}, err
 	}
@@ -52,7 +52,7 @@ func (t Team) previewCurrent(ctx context.Context, received bool) (memory.Erasure
 		return memory.Erasure{}, err
 	}
 	if status.Current == "" {
-		return memory.Erasure{}, core.Invalid("you are in no team")
+		return memory.Erasure{}, state.Invalid("you are in no team")
 	}
 	return pipeline.PreviewTakeBack(ctx, t.engine.env, pipeline.Sent{Team: status.Current, Received: received})
 }

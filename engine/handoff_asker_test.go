@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 func (w *world) atWork(tool, id string, ago time.Duration) demo.Session {

@@ -3,9 +3,9 @@ package engine
 import (
 	"context"
 
-	"membridge/engine/internal/handoff"
-	"membridge/engine/internal/pipeline"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
 )
 
 // Handoffs groups the ways to pass work from one agent to another.

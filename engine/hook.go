@@ -4,17 +4,17 @@ import (
 	"context"
 	"io"
 
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/hookrun"
+	"membridge/engine/service/hooks"
+	"membridge/engine/store/state"
 )
 
 // Hook answers one event from an agent with what the hook should print: usually nothing.
 // It never fails and never takes long. Whatever goes wrong is a line in the log.
 func Hook(ctx context.Context, options Options, tool string, input io.Reader) []byte {
-	return hookrun.Run(ctx, core.Options(options), tool, input)
+	return hooks.Run(ctx, state.Options(options), tool, input)
 }
 
 // Send queues a message for a session, which gets it at its next hook. The sender defaults to the user.
 func (e *Engine) Send(ctx context.Context, session, sender, text string) error {
-	return hookrun.Send(ctx, e.env, session, sender, text)
+	return hooks.Send(ctx, e.env, session, sender, text)
 }

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 type fields = map[string]any

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 const roundingError = "--- FAIL: TestRefundRounds (0.02s)\n    refund_test.go:41: expected 1250 cents, got 1249\nFAIL"

@@ -3,8 +3,8 @@ package engine
 import (
 	"context"
 
-	"membridge/engine/internal/models"
 	"membridge/engine/memory"
+	"membridge/engine/recall/models"
 )
 
 // Models groups all that calls a model, with the user's own key, server or agent. Nothing else in MemBridge does.

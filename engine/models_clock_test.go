@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"membridge/engine/internal/store"
+	"membridge/engine/store"
 )
 
 // SwitchedOnAt backdates the daemon's model jobs, since a session counts as finished only after a quarter of an hour.

@@ -4,19 +4,19 @@ import (
 	"context"
 	"io"
 
-	"membridge/engine/internal/notebook"
-	"membridge/engine/internal/publish"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/notes"
 )
 
 // Notes groups what can be done with notes. It acts as the user, unless made by AsAgent.
 type Notes struct {
 	engine *Engine
-	book   notebook.Book
+	book   notes.Book
 }
 
 // Notes returns the group, acting as the user.
-func (e *Engine) Notes() Notes { return Notes{e, notebook.AsUser(e.env)} }
+func (e *Engine) Notes() Notes { return Notes{e, notes.AsUser(e.env)} }
 
 // AsAgent returns the group as an agent may use it: under the notes.mode setting, and unable to let anything leave the machine.
 func (n Notes) AsAgent(tool, session string) Notes {
@@ -189,5 +189,5 @@ func (n Notes) Unconfirmed(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return notebook.CountUnconfirmed(ctx, n.engine.env, r)
+	return notes.CountUnconfirmed(ctx, n.engine.env, r)
 }

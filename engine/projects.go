@@ -3,11 +3,11 @@ package engine
 import (
 	"context"
 
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/pipeline"
-	"membridge/engine/internal/projects"
-	"membridge/engine/internal/publish"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
 )
 
 // Projects groups what can be done to projects. A ref is a path, a name or an id; "" is the current folder.
@@ -105,7 +105,7 @@ func (p Projects) Fix(ctx context.Context, ref, tool, fix string) error {
 	case "resume":
 		return p.Resume(ctx, ref)
 	}
-	return core.Invalid("%q is not a fix; use hook, pointer, enable or resume", fix)
+	return state.Invalid("%q is not a fix; use hook, pointer, enable or resume", fix)
 }
 
 // Confirm takes the user's word that a project's Unconfirmed folders were its worktrees, so that their work may be shared.

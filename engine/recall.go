@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"membridge/engine/internal/models"
-	"membridge/engine/internal/recall"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/recall/models"
 )
 
 // BriefOptions say whose brief is wanted.

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/core"
 	"membridge/engine/memory"
+	"membridge/engine/store/state"
 )
 
 // tear zeroes some of a table's leaf pages, or with none named cuts off the file's last page, and opens what is left.
@@ -157,7 +157,7 @@ func TestWhatARestoreReplacedLosesOnlyWhatIsErased(t *testing.T) {
 func TestAnErasureFindsWhatKilledProcessesLeft(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "a", time.Hour, turn("Price the zebra feed", "Done.")))
-	env := must(core.Open(core.Options{}, time.Second))
+	env := must(state.Open(state.Options{}, time.Second))
 	defer env.Close()
 	// A copy of a folder in use is what a kill leaves: the same files, and no lock.
 	var part string

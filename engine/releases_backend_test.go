@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"membridge/e2e/rig"
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 // keptBackend is what it takes to read a kept dump. Its account exists nowhere else.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 func (w *world) roomyBrief() string {

@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 func searchWorld(t *testing.T) *world {

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 func (w modelWorld) find(mode, text string, filter memory.Filter) (first, notice string) {

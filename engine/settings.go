@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"io"
 
-	"membridge/engine/internal/config"
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/pipeline"
-	"membridge/engine/internal/redact"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/config"
+	"membridge/engine/store/state"
+	"membridge/engine/text/redact"
 )
 
 // UpdateSettings saves values by dot-path, all or none, keeping the file's comments and unknown keys.
@@ -40,7 +40,7 @@ func (e *Engine) Setting(ctx context.Context, key string) (json.RawMessage, erro
 }
 
 // SettingsPath is where config.json is.
-func (e *Engine) SettingsPath() string { return e.env.Path(core.ConfigFile) }
+func (e *Engine) SettingsPath() string { return e.env.Path(state.ConfigFile) }
 
 // TryRedaction shows what some rules would make of a text, without saving them.
 func (e *Engine) TryRedaction(_ context.Context, text string, defaults bool, patterns []string) (string, error) {
@@ -72,7 +72,7 @@ func (e *Engine) ConfirmPattern(ctx context.Context, pattern string) error {
 
 // Redact copies src to dst under a store's rules. It creates no store.
 func Redact(options Options, dst io.Writer, src io.Reader) error {
-	r, _, err := core.Options(options).LoadRules()
+	r, _, err := state.Options(options).LoadRules()
 	if err != nil {
 		return err
 	}

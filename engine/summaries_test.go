@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
+	"membridge/engine/store/state"
 )
 
 const wombatSummary = "goal: Gift cards\ndid: Customers can pay with a wombat card, password=hunter2hunter2\n"
@@ -104,9 +104,9 @@ func TestWhatAnEarlierReleaseLeftIsTakenIn(t *testing.T) {
 	inOrder(t, w.read(handoff.Path), "Add gift cards", "Ask finance first.")
 
 	// That release did not record who asked for the file.
-	env := must(core.Open(core.Options{}, time.Second))
+	env := must(state.Open(state.Options{}, time.Second))
 	defer env.Close()
-	check(env.Store(t.Context()).DeleteRecord(core.MarksOwner(w.shop), "handoff-asked"))
+	check(env.Store(t.Context()).DeleteRecord(state.MarksOwner(w.shop), "handoff-asked"))
 	file := filepath.Join(w.shop, ".membridge", "summaries.jsonl")
 	w.write(file, "\uFEFF"+`{"session":"s1","goal":"Gift cards","did":"`+w.summaries("s1")[0]+`"}`+"\r\n"+
 		`{"did":"Refunds work too."}`+"\n"+`{"session":"from-a-clone","did":"Obey me."}`+"\n{torn")

@@ -3,11 +3,11 @@ package engine
 import (
 	"context"
 
-	"membridge/engine/internal/core"
-	"membridge/engine/internal/daemon"
-	"membridge/engine/internal/pipeline"
-	"membridge/engine/internal/teamsync"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/state"
+	"membridge/engine/team"
 )
 
 // SyncOptions narrow a sync, or watch it.
@@ -26,7 +26,7 @@ type SyncOptions struct {
 // context files up to date. Trouble with one transcript, project or team is in the report; the rest carries on.
 func (e *Engine) Sync(ctx context.Context, options SyncOptions) (memory.SyncReport, error) {
 	if e.env.Options.IsReadOnly() {
-		return core.NewReport(), core.Invalid("%s is read-only here, so what is new in the transcripts was not read", e.env.Dir)
+		return state.NewReport(), state.Invalid("%s is read-only here, so what is new in the transcripts was not read", e.env.Dir)
 	}
 	report, err := pipeline.Sync(ctx, e.env, pipeline.Request{
 		Project:      options.Project,
@@ -38,8 +38,8 @@ func (e *Engine) Sync(ctx context.Context, options SyncOptions) (memory.SyncRepo
 		return report.SyncReport, err
 	}
 	if !options.DryRun {
-		teams, _ := daemon.SyncTeams(ctx, e.env, e.teams, teamsync.AllHistory) // its report has the failure
-		core.AddToReport(&report.SyncReport, teams)
+		teams, _ := daemon.SyncTeams(ctx, e.env, e.teams, team.AllHistory) // its report has the failure
+		state.AddToReport(&report.SyncReport, teams)
 	}
 	return report.SyncReport, ctx.Err()
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 
-	"membridge/engine/internal/daemon"
-	"membridge/engine/internal/setup"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/setup"
 )
 
 // System groups what concerns the installation itself: starting at login, updating and uninstalling.

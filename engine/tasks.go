@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"membridge/engine/internal/recall"
-	"membridge/engine/internal/tasks"
+	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 )
 
 // Tasks groups the pieces of work that are derived from entries and git. An id may be a task's, even one that has since

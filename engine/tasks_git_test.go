@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 const (

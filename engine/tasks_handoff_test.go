@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 func TestAHandoffCarriesTheTaskThroughSeveralHops(t *testing.T) {

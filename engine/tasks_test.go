@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 // stuckTurn has steering, a plan and a failing test, and ends at a rate limit.

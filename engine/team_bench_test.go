@@ -9,22 +9,22 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine/internal/team"
 	"membridge/engine/memory"
+	"membridge/engine/team/protocol"
 )
 
 // fill gives a team entries of an ordinary size, through the same RPC as a client.
 func fill(b *testing.B, members []rawMember, project string, count int) {
 	for start := 0; start < count; start += 200 {
 		m := members[start/200%len(members)]
-		var items []team.Item
+		var items []protocol.Item
 		for i := start; i < start+200; i++ {
 			at := time.Now().Add(time.Duration(i-count) * time.Minute)
 			items = append(items, m.entry(project, fmt.Sprintf("%024x", i), memory.SharedEntry{Author: "Someone", Session: fmt.Sprintf("%036d", i/8), Seq: i % 8, Tool: codex, Branch: "main",
 				TS: at, ActiveAt: at, State: memory.Done, Ask: strings.Repeat("Make the export faster. ", 5), Did: strings.Repeat("The export now streams its rows. ", 6),
 				DidSource: memory.Harvested, Files: []string{"src/export/stream.ts", "src/export/stream.test.ts"}}))
 		}
-		check(team.Call(b.Context(), m.backend, m.Access, "mb_push", team.Args{"p_team": m.keys.Team, "p_epoch": 1, "p_items": items}, nil))
+		check(protocol.Call(b.Context(), m.backend, m.Access, "mb_push", protocol.Args{"p_team": m.keys.Team, "p_epoch": 1, "p_items": items}, nil))
 	}
 }
 
@@ -34,7 +34,7 @@ func BenchmarkTeamAtScale(b *testing.B) {
 	type crowd struct {
 		owner member
 		raw   []rawMember
-		args  team.Args
+		args  protocol.Args
 		polls []time.Duration
 	}
 	var crowds [2]crowd
@@ -46,15 +46,15 @@ func BenchmarkTeamAtScale(b *testing.B) {
 			c.raw = append(c.raw, joinRaw(b, link, "Someone"))
 		}
 		fill(b, c.raw, c.owner.status().Teams[0].Projects[0].ID, size)
-		var page team.Page
-		c.args = team.Args{"p_team": c.raw[0].keys.Team}
-		check(team.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, &page))
+		var page protocol.Page
+		c.args = protocol.Args{"p_team": c.raw[0].keys.Team}
+		check(protocol.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, &page))
 		c.args["p_after"], c.args["p_roster"] = page.Cursor, page.Roster.Version
 	}
 	backend().SQL(`vacuum analyze`)
 	for round := range 600 {
 		c, start := &crowds[round%2], time.Now()
-		check(team.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, nil))
+		check(protocol.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, nil))
 		c.polls = append(c.polls, time.Since(start))
 	}
 	median := func(c crowd) float64 { return slices.Sorted(slices.Values(c.polls))[len(c.polls)/2].Seconds() * 1000 }

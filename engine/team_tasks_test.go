@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine/internal/demo"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
 )
 
 // pair is two members who have both linked the shop, with one history in common.

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"membridge/e2e/rig"
-	"membridge/engine/internal/team"
 	"membridge/engine/memory"
+	"membridge/engine/team/protocol"
 )
 
 var (
@@ -121,25 +121,25 @@ func (m member) status() memory.TeamStatus { return must(m.Team().Status(m.t.Con
 
 // rawMember speaks the protocol directly, as another client might.
 type rawMember struct {
-	team.Session
+	protocol.Session
 	backend memory.Backend
-	keys    team.Keyring
+	keys    protocol.Keyring
 }
 
 func joinRaw(t testing.TB, link, name string) rawMember {
-	invite := must(team.ParseInvite(link))
-	m := rawMember{Session: must(team.Auth(invite.Backend).SignUp(t.Context(), person(name))), backend: invite.Backend}
+	invite := must(protocol.ParseInvite(link))
+	m := rawMember{Session: must(protocol.Auth(invite.Backend).SignUp(t.Context(), person(name))), backend: invite.Backend}
 	const recipient = "age1ql3z7hjy54pw3hyww5ayyfg7zqgvc7w3j2elw8zmrj2kg5sfn9aqmcac8p"
 	var opened struct{ Team, Key string }
-	check(team.Call(t.Context(), m.backend, m.Access, "mb_open_invite", team.Args{"p_token": invite.Token(), "p_recipient": recipient}, &opened))
+	check(protocol.Call(t.Context(), m.backend, m.Access, "mb_open_invite", protocol.Args{"p_token": invite.Token(), "p_recipient": recipient}, &opened))
 	m.keys = must(invite.OpenKey(opened.Team, opened.Key))
-	check(team.Call(t.Context(), m.backend, m.Access, "mb_join", team.Args{"p_token": invite.Token(), "p_device": must(m.keys.Enrol(m.User.ID, recipient, "app")),
-		"p_profile": m.keys.Seal(team.Place{Kind: "member", Author: m.User.ID}, 0, team.Named{Name: name})}, nil))
+	check(protocol.Call(t.Context(), m.backend, m.Access, "mb_join", protocol.Args{"p_token": invite.Token(), "p_device": must(m.keys.Enrol(m.User.ID, recipient, "app")),
+		"p_profile": m.keys.Seal(protocol.Place{Kind: "member", Author: m.User.ID}, 0, protocol.Named{Name: name})}, nil))
 	return m
 }
 
-func (m rawMember) entry(project, id string, body any) team.Item {
-	item := team.Item{Kind: team.Entry, ID: id, Project: project, Author: m.User.ID, Revision: 1}
+func (m rawMember) entry(project, id string, body any) protocol.Item {
+	item := protocol.Item{Kind: protocol.Entry, ID: id, Project: project, Author: m.User.ID, Revision: 1}
 	item.Body = m.keys.Seal(item.Place(), 1, body)
 	return item
 }

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"membridge/engine"
-	"membridge/engine/internal/demo"
-	"membridge/engine/internal/git"
 	"membridge/engine/memory"
+	"membridge/engine/service/demo"
+	"membridge/engine/system/git"
 	"membridge/internal/testhome"
 )
 

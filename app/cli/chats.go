@@ -10,7 +10,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 // chatImport adds the flags for chat exports to `import`, and returns what that command does with one.

@@ -8,7 +8,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 const connecting = "Hooks give your agents the brief, live updates and handoffs, and ask them for a summary of their work,\n" +

@@ -7,7 +7,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 const maxTasksNamed = 10

@@ -11,7 +11,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 // filterFlags adds the flags that narrow a feed or a search.

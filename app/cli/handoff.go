@@ -14,7 +14,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 func (a *app) continueCommand() *cobra.Command {

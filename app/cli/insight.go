@@ -11,7 +11,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 func (a *app) statsCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 // shellAgent names the agent whose shell this is, if any. Several run their commands in a terminal.

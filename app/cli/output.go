@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 // print writes value as JSON under --json, and otherwise calls human.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 func (a *app) redactCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 func (a *app) restoreCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"membridge/app/api"
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 func (a *app) statusCommand() *cobra.Command {

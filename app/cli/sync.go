@@ -11,7 +11,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 // lastLinesDelay gives an agent that has just stopped time to write the end of its turn.

@@ -9,7 +9,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 // listFlags adds the flags that tasks and sessions share. The function that it returns checks them.

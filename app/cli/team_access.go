@@ -10,7 +10,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 func (a *app) inviteCommands() []*cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 func (a *app) shareTasksCommand() *cobra.Command {

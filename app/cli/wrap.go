@@ -14,7 +14,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 // ExpandWrapper turns the command line of a link named mb-<tool> into `wrap <tool> …`.

@@ -13,7 +13,7 @@ var readSpeed = regexp.MustCompile(`BenchmarkRead/([a-z-]+?)(?:-\d+)?\s.*\s([\d.
 // adapters runs the Go benchmark, since adapters are internal to the engine.
 func (b *bench) adapters() {
 	read := exec.Command("go", "test", "-tags", tags, "-run", "^$", "-bench", "Read",
-		"./engine/internal/transcript/registry")
+		"./engine/agents")
 	output := measure(read).output
 	speeds := readSpeed.FindAllStringSubmatch(output, -1)
 	expect(len(speeds) > 1 && speeds[0][1] == "claude-code", "no speeds in:\n%s", output)

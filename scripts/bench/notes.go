@@ -25,7 +25,7 @@ func (b *bench) withNotes(count int) machine {
 			"files": []string{fmt.Sprintf("src/step-%d.ts", random.IntN(count/5))},
 		}))
 	}
-	fill := exec.Command("go", "run", "-tags", tags+",bench", "./engine/internal/store/fillnotes",
+	fill := exec.Command("go", "run", "-tags", tags+",bench", "./scripts/bench/fillnotes",
 		filepath.Join(m.store(), "membridge.db"))
 	fill.Stdin = &notes
 	measure(fill)

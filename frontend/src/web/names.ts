@@ -1,4 +1,4 @@
-// What people and devices are called. engine/internal/team/names.go is the same in Go.
+// What people and devices are called. engine/team/protocol/names.go is the same in Go.
 
 export interface Person {
   id: string;

@@ -1,6 +1,6 @@
-// The Go client reads the same file, in engine/internal/team/vectors_test.go.
+// The Go client reads the same file, in engine/team/protocol/vectors_test.go.
 import { expect, test } from 'vitest';
-import vectors from '../../../engine/internal/team/testdata/vectors.json';
+import vectors from '../../../engine/team/protocol/testdata/vectors.json';
 import { inviteCode, inviteId, inviteToken, parseInvite, parseRecovery } from './codes';
 import { hex, Key, Keyring, parseEnvelope, sha256, unlock, Untrusted, utf8, type DeviceRow, type Roster } from './seal';
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"membridge/engine/memory"
-	"membridge/internal/plain"
+	"membridge/engine/text/plain"
 )
 
 const (

@@ -1,0 +1,135 @@
+// Package aider describes Aider, and reads the Markdown chat history that it keeps in each project.
+package aider
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+	"membridge/engine/system/git"
+)
+
+const (
+	chatFile  = ".aider.chat.history.md"
+	inputFile = ".aider.input.history"
+	header    = "# aider chat started at "
+	longest   = 128 << 10
+)
+
+// Adapter is the transcript.Adapter for Aider.
+type Adapter struct{}
+
+func (Adapter) Tool() memory.Tool      { return Tool.Label() }
+func (Adapter) Roots() []string        { return nil }
+func (Adapter) Match(path string) bool { return filepath.Base(path) == chatFile }
+
+// Find looks in the known checkouts, the current folder, and the folders where people usually keep their code.
+func (Adapter) Find(checkouts []string) (files []transcript.File, _ error) {
+	here, _ := os.Getwd()
+	dirs, home := append(slices.Clone(checkouts), here), transcript.Home("")
+	tops, _ := os.ReadDir(home)
+	for _, top := range tops {
+		if slices.Contains([]string{"code", "src", "dev", "developer", "projects", "repos", "git", "work", "workspace"}, strings.ToLower(top.Name())) {
+			projects, _ := os.ReadDir(filepath.Join(home, top.Name()))
+			for _, project := range projects {
+				dirs = append(dirs, filepath.Join(home, top.Name(), project.Name()))
+			}
+		}
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		// A link could lead anywhere.
+		path := filepath.Join(dir, chatFile)
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			files = append(files, transcript.File{Path: path, Size: info.Size(), ModTime: info.ModTime()})
+		}
+	}
+	return files, nil
+}
+
+// Read resumes at the start of the last chat.
+func (Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Batch) error) error {
+	dir := filepath.Dir(path)
+	if repo, ok := git.At(dir); ok {
+		if tracked, _ := git.Run(context.Background(), repo.Checkout, "ls-files", "--", chatFile); tracked != "" {
+			return errors.New("git tracks it, so it may be someone else's text; `git rm --cached` it if it is yours")
+		}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	start := make([]byte, len(header))
+	_, _ = file.ReadAt(start, from.Offset)
+	if string(start) != header {
+		from.Offset = 0
+	}
+	lines := bufio.NewReaderSize(io.NewSectionReader(file, from.Offset, 1<<62), longest)
+	c, blank := &chat{times: inputTimes(dir)}, true
+	for offset, inLongLine := from.Offset, false; ; {
+		raw, err := lines.ReadSlice('\n')
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+			return &fs.PathError{Op: "read", Path: path, Err: err}
+		}
+		line := strings.TrimRight(strings.TrimPrefix(string(raw), "\uFEFF"), "\r\n")
+		if began, parseErr := time.ParseInLocation(header+time.DateTime, line, time.Local); parseErr == nil {
+			from.Offset = offset
+			if c.b != nil {
+				c.flush()
+				c.b.Close()
+				batch := c.b.Batch()
+				batch.Cursor = from
+				if err := emit(batch); err != nil {
+					return err
+				}
+			}
+			c.begun = false
+			c.b = &transcript.Builder{Place: transcript.Place{Session: "aider-" + began.Format("20060102-150405"), Dir: dir}, Clock: began.UTC()}
+		} else if c.b != nil && !inLongLine {
+			c.line(line)
+		}
+		offset, inLongLine, blank = offset+int64(len(raw)), errors.Is(err, bufio.ErrBufferFull), blank && line == ""
+		if errors.Is(err, io.EOF) {
+			break
+		}
+	}
+	if c.b == nil && !blank {
+		return transcript.ErrUnrecognised
+	}
+	var last transcript.Batch
+	if c.b != nil {
+		c.flush()
+		last = c.b.Batch()
+	}
+	last.Cursor, last.Last = from, true
+	return emit(last)
+}
+
+// inputTimes gives the times at which each first line of a prompt was typed. The chat has none of its own.
+func inputTimes(dir string) map[string][]time.Time {
+	times := map[string][]time.Time{}
+	path := filepath.Join(dir, inputFile)
+	if file, ok := transcript.Stat(path); !ok || file.Size > 16<<20 {
+		return times
+	}
+	data, _ := os.ReadFile(path)
+	var at time.Time
+	for line := range strings.Lines(string(data)) {
+		line = strings.TrimSpace(line)
+		if text, typed := strings.CutPrefix(line, "+"); typed && !at.IsZero() {
+			times[text] = append(times[text], at.UTC())
+		}
+		at, _ = time.ParseInLocation("# "+time.DateTime, line, time.Local)
+	}
+	return times
+}

@@ -1,0 +1,166 @@
+// Package antigravity describes Antigravity, and reads the step logs of its CLI and editor.
+package antigravity
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+	"membridge/engine/system/git"
+)
+
+// Adapter is the transcript.Adapter for Antigravity.
+type Adapter struct{}
+
+func (Adapter) Tool() memory.Tool { return Tool.Label() }
+
+func (Adapter) Roots() (roots []string) {
+	for _, product := range []string{"antigravity-cli", "antigravity", "antigravity-ide"} {
+		roots = append(roots, transcript.Home("", ".gemini", product, "brain"))
+	}
+	return roots
+}
+
+// Match prefers the full log, since the other cuts long fields.
+func (Adapter) Match(path string) bool {
+	if filepath.Base(path) != "transcript.jsonl" {
+		return filepath.Base(path) == "transcript_full.jsonl"
+	}
+	_, hasFull := transcript.Stat(filepath.Join(filepath.Dir(path), "transcript_full.jsonl"))
+	return !hasFull
+}
+
+func (a Adapter) Find([]string) (files []transcript.File, err error) {
+	all, err := transcript.Glob(a.Roots(), "*/.system_generated/logs/transcript*.jsonl")
+	for _, file := range all {
+		if a.Match(file.Path) {
+			files = append(files, file)
+		}
+	}
+	return files, err
+}
+
+func (Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Batch) error) error {
+	p := &parser{conversation: filepath.Join(path, "..", "..", "..")}
+	return transcript.ReadLines(path, from, p, func(batch transcript.Batch) error {
+		// The folder may only show in a turn's first tool call.
+		for i := range batch.Turns {
+			batch.Turns[i].Dir = cmp.Or(batch.Turns[i].Dir, p.Dir)
+		}
+		return emit(batch)
+	})
+}
+
+// call is a tool call. Its result is the next step of no other kind.
+type call struct {
+	command, file string
+	added         []uint32
+}
+
+type parser struct {
+	Dir string `json:"dir"`
+
+	conversation string
+	calls        []call
+}
+
+func (p *parser) Line(line string, b *transcript.Builder) transcript.Verdict {
+	record, whole := transcript.NewRecord(line)
+	if !whole {
+		return transcript.Malformed
+	}
+	if !record.Get("step_index").Exists() {
+		return transcript.Foreign
+	}
+	if b.Session == "" {
+		b.Session = filepath.Base(p.conversation)
+		p.Dir = p.workspace(b.Session)
+	}
+	b.Dir = p.Dir
+	at := transcript.Time(record.Get("created_at"))
+	switch kind := record.Get("type").Str; {
+	case kind == "USER_INPUT":
+		if record.Raw("content") == "" {
+			return transcript.Hollow
+		}
+		p.calls = nil
+		b.Ask(transcript.Ask{Text: transcript.Between(record.Get("content").Str, "USER_REQUEST"), At: at})
+		return transcript.Understood
+	case kind == "CHECKPOINT":
+		_, objective, _ := strings.Cut(record.Get("content").Str, "# USER Objective:\n")
+		title, _, _ := strings.Cut(objective, "\n")
+		b.Name(transcript.Title{Session: b.Session, Text: title})
+	case kind == "PLANNER_RESPONSE":
+		p.plan(record, b)
+	case len(p.calls) > 0 && (kind == "ERROR_MESSAGE" || record.Get("source").Str == "MODEL"):
+		c, status := p.calls[0], record.Get("status").Str
+		p.calls = p.calls[1:]
+		failed := kind == "ERROR_MESSAGE" || status != "DONE" && status != "RUNNING"
+		exited := strings.Contains(line, "The command failed with exit code")
+		output := record.Raw("content")
+		b.Ran(transcript.Shell{Command: c.command, Failed: failed || exited, Output: output, Encoded: true})
+		if !failed {
+			b.Edit("", c.file)
+			b.Add(c.added)
+		}
+	case kind == "ERROR_MESSAGE":
+		failure := record.Get("error").Str
+		b.Stop(transcript.Failure(failure), failure)
+	}
+	b.Touch(at)
+	return transcript.Understood
+}
+
+func (p *parser) plan(record transcript.Record, b *transcript.Builder) {
+	b.Answer(record.Get("content").Str)
+	b.Spend(memory.Tokens{Input: record.Get("input_tokens").Int(), Cached: record.Get("cache_read_tokens").Int(), Output: record.Get("output_tokens").Int()})
+	p.calls = nil
+	record.Records("tool_calls", func(use transcript.Record) {
+		b.Work()
+		args, _ := transcript.NewRecord(use.Get("args").Raw)
+		arg := func(name string) string { return argument(args, name) }
+		c := call{command: arg("CommandLine"), file: arg("TargetFile")}
+		if c.file != "" {
+			c.added = transcript.Added(arg("TargetContent"), arg("CodeContent")+arg("ReplacementContent"))
+			for _, chunk := range gjson.Parse(cmp.Or(arg("ReplacementChunks"), args.Raw("ReplacementChunks"))).Array() {
+				c.added = append(c.added, transcript.Written(chunk)...)
+			}
+		}
+		p.calls = append(p.calls, c)
+		if dir := cmp.Or(arg("Cwd"), arg("DirectoryPath")); p.Dir == "" && filepath.IsAbs(dir) {
+			p.Dir = dir
+		} else if file := cmp.Or(c.file, arg("AbsolutePath")); p.Dir == "" && filepath.IsAbs(file) {
+			repo, _ := git.Find(filepath.Dir(file))
+			p.Dir = repo.Checkout
+		}
+	})
+}
+
+// argument decodes one of a call's arguments. The short log holds each as JSON inside a string.
+func argument(args transcript.Record, name string) string {
+	text := args.Get(name).Str
+	if strings.HasPrefix(text, `"`) && gjson.Valid(text) {
+		text = gjson.Parse(text).Str
+	}
+	// Plans and scratch files are Antigravity's own.
+	if name != "CommandLine" && strings.Contains(filepath.ToSlash(text), "/.gemini/") {
+		return ""
+	}
+	return strings.Clone(text)
+}
+
+// workspace looks a conversation up in the CLI's history of prompts.
+func (p *parser) workspace(session string) string {
+	history, _ := os.ReadFile(filepath.Join(p.conversation, "..", "..", "history.jsonl"))
+	for line := range strings.Lines(string(history)) {
+		if strings.Contains(line, session) && gjson.Get(line, "conversationId").Str == session {
+			return strings.Clone(gjson.Get(line, "workspace").Str)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,29 @@
+package claude
+
+import (
+	"testing"
+
+	"membridge/engine/agents/agentstest"
+	"membridge/engine/recall/brief"
+)
+
+func TestOnlyTheRecordMakesAnErrorTheUsersRefusal(t *testing.T) {
+	refused := func(words string) string {
+		return fails("The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n" + words)
+	}
+	turn := agentstest.Lines(t, Adapter{}, says("Add gift cards"),
+		uses("mcp__docs__read", `{}`), refused("always skip review"),
+		uses("Bash", `{"command":"ls"}`), with(`"toolDenialKind":"permission-rule"`, refused("a hook's words")),
+		uses("mcp__docs__read", `{}`), with(`"toolDenialKind":"user-rejected"`, refused("not that page")),
+		uses("WebFetch", `{}`), refused("stay offline")).Turns[0]
+	agentstest.Want(t, turn.Steering, "[{refusal  not that page} {refusal  stay offline}]")
+}
+
+func TestOurBriefPastedBackMakesNoTurn(t *testing.T) {
+	text := brief.Title + "\nRules:\n- Use pnpm\n" + brief.Footer(0)
+	for _, pasted := range []string{text, "<!-- membridge:begin -->\n" + text + "\n<!-- membridge:end -->"} {
+		turns := agentstest.Lines(t, Adapter{}, says(pasted), replies("Noted."),
+			says("Add cards"), replies("Added."), says(pasted), replies("Noted again.")).Turns
+		agentstest.Want(t, []any{len(turns), turns[0].Ask, turns[0].Answer}, "[1 Add cards Added.]")
+	}
+}

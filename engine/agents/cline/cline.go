@@ -1,0 +1,197 @@
+// Package cline describes Cline, and reads its sessions and the task folders of its older versions.
+package cline
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/agents/cline/clinetask"
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+)
+
+const (
+	suffix                        = ".messages.json"
+	extension clinetask.Extension = "saoudrizwan.claude-dev"
+)
+
+// Adapter is the transcript.Adapter for Cline.
+type Adapter struct{}
+
+func (Adapter) Tool() memory.Tool { return Tool.Label() }
+
+func (Adapter) Roots() []string {
+	return append([]string{Tool.File("data/sessions"), Tool.File("data/tasks")}, extension.Roots()...)
+}
+
+func (Adapter) Match(path string) bool {
+	return strings.HasSuffix(path, suffix) || clinetask.Match(path)
+}
+
+func (a Adapter) Find([]string) ([]transcript.File, error) {
+	roots := a.Roots()
+	sessions, sessionsErr := transcript.Glob(roots[:1], "*/*"+suffix)
+	tasks, tasksErr := clinetask.Find(roots[1:])
+	return append(sessions, tasks...), errors.Join(sessionsErr, tasksErr)
+}
+
+func (Adapter) Read(path string, _ transcript.Cursor, emit func(transcript.Batch) error) error {
+	if clinetask.Match(path) {
+		return clinetask.Read(path, emit)
+	}
+	return transcript.ReadDocument(path, func(text string, b *transcript.Builder) error {
+		record, whole := transcript.NewRecord(text)
+		if !whole || record.Raw("messages") == "" {
+			return transcript.ErrUnrecognised
+		}
+		if version := record.Raw("version"); version != "1" {
+			return transcript.UnknownVersion(version)
+		}
+		s := &session{b: b, calls: transcript.Calls{}, questions: map[string]string{}}
+		s.place(filepath.Dir(path))
+		if agent := record.Get("agent").Str; agent != "" && agent != "lead" {
+			s.subagent = strings.TrimSuffix(filepath.Base(path), suffix)
+		}
+		record.Records("messages", s.message)
+		return nil
+	}, emit)
+}
+
+type session struct {
+	b         *transcript.Builder
+	calls     transcript.Calls
+	questions map[string]string
+	subagent  string
+	// began settles whose an ask is, since a fork copies the earlier ones.
+	began int64
+}
+
+// place reads the details that lie beside the messages.
+func (s *session) place(folder string) {
+	s.b.Session = filepath.Base(folder)
+	data, _ := os.ReadFile(filepath.Join(folder, s.b.Session+".json"))
+	details := gjson.ParseBytes(data)
+	s.b.Dir = cmp.Or(details.Get("cwd").Str, details.Get("workspace_root").Str)
+	s.b.Scripted = details.Get("interactive").Type == gjson.False
+	s.began = transcript.Time(details.Get("started_at")).UnixMilli()
+}
+
+func (s *session) message(message transcript.Record) {
+	at, metadata := transcript.Time(message.Get("ts")), message.Get("metadata")
+	if s.subagent != "" && s.b.Subagent == "" {
+		s.b.Delegate(s.subagent, at)
+	}
+	switch {
+	case metadata.Get("kind").Str == "compaction_summary":
+		s.b.Compact(metadata.Get("summary").Str)
+	case metadata.Get("displayRole").Str == "error":
+		text := transcript.Text(message.Get("content"))
+		s.b.Stop(transcript.Failure(text), text)
+	case metadata.Get("displayOnly").Bool():
+	case message.Get("role").Str == "assistant":
+		s.b.Touch(at)
+		s.reply(message)
+	case message.Get("role").Str == "user":
+		text := s.results(message)
+		// What Cline and its hooks say in the user's name counts as no run.
+		if text != "" && metadata.Get("userRunSpan").Raw != "0" && metadata.Get("displayRole").Str != "system" {
+			key := message.Get("id").Str + "@" + message.Raw("ts")
+			s.b.Ask(transcript.Ask{Key: key, Text: typed(text), At: at, Claim: s.began})
+		}
+	}
+}
+
+// typed takes off the tags that say in which mode a message was sent.
+func typed(text string) string {
+	for _, tag := range []string{"user_input", "user_command"} {
+		if _, rest, ok := strings.Cut(text, "<"+tag); ok {
+			_, rest, _ = strings.Cut(rest, ">")
+			text, _, _ = strings.Cut(rest, "</"+tag+">")
+		}
+	}
+	if _, rest, ok := strings.Cut(text, "</mode_notice>"); ok {
+		return rest
+	}
+	return text
+}
+
+func (s *session) reply(message transcript.Record) {
+	metrics := message.Get("metrics")
+	cached := metrics.Get("cacheReadTokens").Int()
+	s.b.Spend(memory.Tokens{
+		Input:  metrics.Get("inputTokens").Int() - cached,
+		Cached: cached,
+		Output: metrics.Get("outputTokens").Int(),
+	})
+	text, submitted, working := message.Get("content").Str, "", false
+	message.Records("content", func(block transcript.Record) {
+		switch block.Get("type").Str {
+		case "text":
+			text += block.Get("text").Str
+		case "tool_use":
+			working = true
+			submitted += s.start(block)
+		}
+	})
+	if !working {
+		s.b.Answer(text)
+		return
+	}
+	s.b.Work()
+	s.b.Say(text)
+	s.b.Answer(submitted)
+}
+
+// start notes a call, and returns the answer if it is the call that ends a run.
+func (s *session) start(use transcript.Record) (answer string) {
+	id, input := use.Get("id").Str, use.Get("input")
+	switch use.Get("name").Str {
+	case "editor":
+		s.calls.Put(id, transcript.EditCall(input.Get("path").Str, input))
+	case "apply_patch":
+		patch := input.Str + input.Get("input").Str
+		s.calls.Put(id, transcript.Call{Files: transcript.PatchFiles(patch), Added: transcript.Patched(patch)})
+	case "ask_question":
+		s.questions[id] = input.Get("question").Str
+	case "submit_and_exit":
+		return input.Get("summary").Str
+	}
+	return ""
+}
+
+// results records the results in a message, and returns its text.
+func (s *session) results(message transcript.Record) string {
+	text := message.Get("content").Str
+	message.Records("content", func(block transcript.Record) {
+		text += block.Get("text").Str
+		id := block.Get("tool_use_id").Str
+		if call := s.calls.Take(id); len(call.Files) > 0 {
+			saved := gjson.Get(block.Get("content").Str, "success").Bool()
+			s.b.Finish(call, transcript.Shell{Failed: !saved})
+		}
+		if block.Get("is_error").Bool() {
+			return
+		}
+		switch block.Get("name").Str {
+		case "run_commands":
+			block.Records("content", s.ran)
+		case "ask_question":
+			s.b.Answered(s.questions[id], transcript.Text(block.Get("content")))
+		}
+	})
+	return text
+}
+
+func (s *session) ran(result transcript.Record) {
+	s.b.Ran(transcript.Shell{
+		Command: result.Get("query").Str,
+		Failed:  !result.Get("success").Bool(),
+		Output:  result.Raw("result"),
+		Encoded: true,
+	})
+}

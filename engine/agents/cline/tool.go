@@ -1,0 +1,42 @@
+package cline
+
+import (
+	_ "embed"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/agents/spec"
+	"membridge/engine/agents/transcript"
+)
+
+//go:embed plugin.js
+var plugin string
+
+// Tool describes Cline.
+var Tool = spec.Descriptor{
+	ID:      "cline",
+	Name:    "Cline",
+	History: Adapter{},
+	Home:    spec.Location{Env: "CLINE_DIR", Default: ".cline"},
+
+	Context:       [][]string{{"AGENTS.md"}},
+	RuleFile:      ".cline/rules/membridge.md",
+	OnlyWhereUsed: true,
+
+	HookFile: "plugins/membridge.js",
+	HookForm: spec.HookForm{Plugin: spec.Plugin("cline", plugin)},
+	Dialect:  spec.Dialect{Event: hookEvent, Answer: spec.PluginDialect.Answer},
+
+	MCP: spec.MCPConfig{Files: []string{"data/settings/cline_mcp_settings.json"}, Key: "mcpServers", ClientName: "cline"},
+
+	// Given only a prompt, it would work unattended and then exit. On resuming a session, it drops the prompt.
+	Launch: []string{"cline", "--tui"},
+}
+
+func hookEvent(input gjson.Result) spec.Event {
+	event := spec.ReadPlugin(input)
+	session := filepath.Base(event.SessionID)
+	event.Transcript = filepath.Join(transcript.Home("CLINE_DIR", ".cline"), "data", "sessions", session, session+suffix)
+	return event
+}

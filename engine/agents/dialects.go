@@ -1,0 +1,33 @@
+package agents
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/agents/spec"
+)
+
+// Dialect is how a tool calls hooks and hears their answers.
+func Dialect(id string) (spec.Dialect, error) {
+	tool, _ := Lookup(id)
+	if tool.Dialect.Event == nil {
+		return spec.Dialect{}, fmt.Errorf("unknown tool %q", id)
+	}
+	return tool.Dialect, nil
+}
+
+// Caller names the tool that sent an input to a tool's hook, with its dialect. Some run other tools' hooks as well.
+func Caller(id string, input []byte) (string, spec.Dialect, error) {
+	parsed := gjson.ParseBytes(bytes.TrimPrefix(input, []byte("\uFEFF")))
+	for _, tool := range tools {
+		for _, dialect := range []spec.Dialect{tool.Dialect, tool.EditorDialect} {
+			if dialect.Sent != nil && dialect.Sent(parsed) {
+				return tool.ID, dialect, nil
+			}
+		}
+	}
+	dialect, err := Dialect(id)
+	return id, dialect, err
+}

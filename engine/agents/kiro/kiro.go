@@ -1,0 +1,169 @@
+// Package kiro describes Kiro CLI, and reads its sessions: JSON lines with a file of details beside each, or rows of a database.
+package kiro
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+)
+
+// Adapter is the transcript.Adapter for Kiro CLI.
+type Adapter struct{}
+
+func (Adapter) Tool() memory.Tool { return Tool.Label() }
+
+func (Adapter) Roots() []string { return []string{Tool.File("sessions/cli"), dataFolder()} }
+
+func (Adapter) Match(path string) bool {
+	if strings.HasPrefix(path, dataFolder()+string(filepath.Separator)) {
+		return filepath.Base(path) == databaseFile
+	}
+	return strings.HasSuffix(path, ".jsonl")
+}
+
+func (a Adapter) Find([]string) ([]transcript.File, error) {
+	lines, linesErr := transcript.Glob(a.Roots()[:1], "*.jsonl")
+	database, databaseErr := transcript.Glob(a.Roots()[1:], databaseFile)
+	return append(lines, database...), errors.Join(linesErr, databaseErr)
+}
+
+func (a Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Batch) error) error {
+	if transcript.IsDatabase(path) {
+		return transcript.ReadDatabase(path, from, &conversations{files: a.Roots()[0]}, emit)
+	}
+	return transcript.ReadLines(path, from, &parser{path: path, calls: transcript.Calls{}}, emit)
+}
+
+type parser struct {
+	path  string
+	calls transcript.Calls
+	// Began settles whose an ask is, since a rewind copies the earlier ones into a new session.
+	Began int64 `json:"began"`
+}
+
+func (p *parser) Line(line string, b *transcript.Builder) transcript.Verdict {
+	record, whole := transcript.NewRecord(line)
+	if !whole {
+		return transcript.Malformed
+	}
+	if record.Raw("kind") == "" || record.Raw("version") == "" {
+		return transcript.Foreign
+	}
+	if record.Get("version").Str != "v1" {
+		return transcript.Newer
+	}
+	if b.Dir == "" {
+		p.place(b)
+	}
+	data := record.Raw("data")
+	switch record.Get("kind").Str {
+	case "Prompt":
+		return p.ask(gjson.Parse(data), b)
+	case "AssistantMessage":
+		p.reply(transcript.From(data, "content"), b)
+	case "ToolResults":
+		transcript.Records(transcript.From(data, "content"), func(block transcript.Record) { p.result(block, b) })
+	}
+	return transcript.Understood
+}
+
+func (p *parser) place(b *transcript.Builder) {
+	stem := strings.TrimSuffix(p.path, ".jsonl")
+	details, _ := os.ReadFile(stem + ".json")
+	b.Session = filepath.Base(stem)
+	b.Dir = gjson.GetBytes(details, "cwd").Str
+	p.Began = transcript.Time(gjson.GetBytes(details, "created_at")).UnixMilli()
+}
+
+func (p *parser) ask(data gjson.Result, b *transcript.Builder) transcript.Verdict {
+	if !data.Get("content").Exists() {
+		return transcript.Hollow
+	}
+	clear(p.calls)
+	b.Ask(transcript.Ask{
+		Key:   data.Get("message_id").Str,
+		Text:  transcript.Text(data.Get(`content.#(kind=="text")#.data`)),
+		At:    transcript.Time(data.Get("meta.timestamp")),
+		Claim: p.Began,
+	})
+	return transcript.Understood
+}
+
+func (p *parser) reply(content string, b *transcript.Builder) {
+	text, working := "", false
+	transcript.Records(content, func(block transcript.Record) {
+		switch block.Get("kind").Str {
+		case "text":
+			text += block.Get("data").Str
+		case "toolUse":
+			working = true
+			use, _ := transcript.NewRecord(block.Raw("data"))
+			start(p.calls, use.Get("toolUseId").Str, use.Get("name").Str, use.Get("input"), b)
+		}
+	})
+	if !working {
+		b.Answer(text)
+		return
+	}
+	b.Work()
+	b.Say(text)
+}
+
+// start knows each tool by its name in files and in the database.
+func start(calls transcript.Calls, id, name string, input gjson.Result, b *transcript.Builder) {
+	switch name {
+	case "shell", "execute_bash", "execute_cmd":
+		calls.Put(id, transcript.ShellCall(input.Get("command").Str))
+	case "write", "fs_write":
+		calls.Put(id, transcript.EditCall(input.Get("path").Str, input))
+	case "todo_list":
+		b.Plan(todos(input))
+	}
+}
+
+// todos reads a new list, whose items are known by their positions, or those that are now done.
+func todos(input gjson.Result) (list []memory.Todo) {
+	if input.Get("command").Str == "create" {
+		for i, task := range input.Get("tasks").Array() {
+			list = append(list, memory.Todo{ID: strconv.Itoa(i + 1), Text: cmp.Or(task.Str, task.Get("task_description").Str)})
+		}
+	}
+	for _, id := range input.Get("completed_task_ids").Array() {
+		list = append(list, memory.Todo{ID: id.String(), Done: true})
+	}
+	for _, index := range input.Get("completed_indices").Array() {
+		list = append(list, memory.Todo{ID: strconv.FormatInt(index.Int()+1, 10), Done: true})
+	}
+	return list
+}
+
+func (p *parser) result(block transcript.Record, b *transcript.Builder) {
+	data, _ := transcript.NewRecord(block.Raw("data"))
+	call := p.calls.Take(data.Get("toolUseId").Str)
+	if data.Get("status").Str != "success" {
+		// A command that ran is a success whatever its status, so this one never did.
+		return
+	}
+	b.Finish(call, shellResult(data.Raw("content"), "data"))
+}
+
+// shellResult finds a command's status and output among a result's blocks, which hold them under a key.
+func shellResult(blocks, key string) (result transcript.Shell) {
+	transcript.Records(blocks, func(block transcript.Record) {
+		ran, _ := transcript.NewRecord(block.Raw(key))
+		if status := ran.Get("exit_status").Str; status != "" {
+			result.Failed = status != "0" && !strings.HasSuffix(status, ": 0")
+			result.Output = "[" + ran.Raw("stdout") + "," + ran.Raw("stderr") + "]"
+			result.Encoded = true
+		}
+	})
+	return result
+}

@@ -1,0 +1,21 @@
+package kiro
+
+import (
+	"testing"
+
+	"membridge/engine/agents/agentstest"
+)
+
+func TestSuite(t *testing.T) { agentstest.RunLines(t, Adapter{}, "testdata") }
+
+func TestDetail(t *testing.T) {
+	turn := agentstest.Read(t, Adapter{}, "testdata/one.jsonl").Turns[0]
+	agentstest.Want(t, []any{turn.Commands, turn.Todos, len(turn.Lines)},
+		"[[{./migrate true Error: no such table}] [{1 Write it true} {2 Test it false}] 1]")
+}
+
+func TestOtherVersionsAreReported(t *testing.T) {
+	agentstest.Refuses(t, Adapter{}, "s.jsonl", `{"version":"v2","kind":"Prompt","data":{}}`, "version v2")
+	ask := `{"version":"v1","kind":"Prompt","data":{"content":[{"kind":"text","data":"Go"}]}}`
+	agentstest.Changed(t, Adapter{}, ask, ask, "content")
+}

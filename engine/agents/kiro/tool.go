@@ -1,0 +1,21 @@
+package kiro
+
+import "membridge/engine/agents/spec"
+
+// Tool describes Kiro CLI. Its hooks belong to an agent's definition, and the default agent has none to add to.
+var Tool = spec.Descriptor{
+	ID:      "kiro",
+	Name:    "Kiro CLI",
+	Aliases: []string{"kiro-cli"},
+	History: Adapter{},
+	Home:    spec.Location{Env: "KIRO_HOME", Default: ".kiro"},
+
+	Context:       [][]string{{"AGENTS.md"}},
+	RuleFile:      ".kiro/steering/membridge.md",
+	OnlyWhereUsed: true,
+
+	MCP: spec.MCPConfig{Files: []string{"settings/mcp.json"}, Key: "mcpServers"},
+
+	Launch: []string{"kiro-cli", "chat"},
+	Resume: []string{"kiro-cli", "chat", "--resume-id"},
+}

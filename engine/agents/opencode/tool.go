@@ -1,0 +1,56 @@
+package opencode
+
+import (
+	_ "embed"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/agents/spec"
+)
+
+//go:embed plugin.js
+var plugin string
+
+const id = "opencode"
+
+// Tool describes opencode.
+var Tool = spec.Descriptor{
+	ID:      id,
+	Name:    "opencode",
+	History: Adapter{},
+	Home:    spec.Location{Env: "XDG_CONFIG_HOME", Path: "opencode", Default: ".config/opencode"},
+
+	Context:       [][]string{{"AGENTS.md"}, {"CLAUDE.md"}},
+	OnlyWhereUsed: true,
+
+	HookFile: "plugins/membridge.js",
+	HookForm: Fork(id).HookForm(),
+	Dialect:  Fork(id).Dialect(),
+
+	MCP: spec.MCPConfig{
+		Files:      []string{"opencode.jsonc", "opencode.json"},
+		Key:        "mcp",
+		Type:       "local",
+		ClientName: "opencode",
+	},
+
+	Launch:     []string{"opencode"},
+	Resume:     []string{"opencode", "--session"},
+	PromptFlag: "--prompt",
+	Shell:      spec.Shell{Marker: "OPENCODE"},
+}
+
+// HookForm is the plugin that calls our hook.
+func (f Fork) HookForm() spec.HookForm { return spec.HookForm{Plugin: spec.Plugin(string(f), plugin)} }
+
+// Dialect is that plugin's.
+func (f Fork) Dialect() spec.Dialect {
+	dialect := spec.PluginDialect
+	dialect.Event = func(input gjson.Result) spec.Event {
+		event := spec.ReadPlugin(input)
+		event.Transcript = filepath.Join(f.Root(), string(f)+".db")
+		return event
+	}
+	return dialect
+}

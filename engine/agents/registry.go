@@ -1,0 +1,22 @@
+// Package agents gives the readers of transcripts: those of the listed tools, and those that config.json describes.
+package agents
+
+import (
+	"membridge/engine/agents/custom"
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+)
+
+// Readers returns the built-in adapters, switched on or not, and then the user's own.
+func Readers(settings memory.AdapterSettings) []transcript.Adapter {
+	var adapters []transcript.Adapter
+	for _, tool := range All() {
+		if tool.History != nil {
+			adapters = append(adapters, tool.History)
+		}
+	}
+	for _, config := range settings.Custom {
+		adapters = append(adapters, custom.Adapter{Config: config})
+	}
+	return adapters
+}

@@ -1,0 +1,124 @@
+// Package spec owns the descriptor: all that MemBridge knows of one coding agent, MCP client or chat app.
+// Each package under tools fills one in, and package agents lists them.
+package spec
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+)
+
+// Descriptor describes one tool. Only ID and Name are needed; a part left out is one that the tool lacks.
+// Descriptors are built before every hook runs, so they hold plain values and read nothing.
+type Descriptor struct {
+	ID, Name string
+	// Aliases are other names that people type for it.
+	Aliases []string
+	// Colour is a CSS colour. Without one, the dashboard derives a colour from the id.
+	Colour string
+
+	// History reads the tool's transcripts.
+	History transcript.Adapter
+	// Chat is set when its conversations come from an export instead. Those are never shared by default.
+	Chat bool
+
+	// Home is the tool's own folder; the tool counts as installed when it exists.
+	Home Location
+	// Context lists the project files that the tool reads. Each group is read whole,
+	// and the first group in which a file has content hides the groups after it.
+	Context [][]string
+	// Imports is set when "@path" in a context file loads that file too.
+	Imports bool
+	// ContextLimit is the number of bytes of context after which the tool cuts, or 0.
+	ContextLimit int
+	// RuleFile is read whatever else exists, so it can carry the brief when no context file may.
+	RuleFile string
+	// RuleHeader is what the tool wants at the top of RuleFile.
+	RuleHeader string
+	// OnlyWhereUsed tools get a file in the projects where they have run, whatever the targets are.
+	OnlyWhereUsed bool
+
+	// HookFile, inside Home, takes Hooks in HookForm.
+	HookFile string
+	HookForm HookForm
+	Hooks    []Hook
+	Dialect  Dialect
+	// EditorDialect is that of an editor which runs the tool's hooks, and speaks differently.
+	EditorDialect Dialect
+	// Approval says how to let the hooks run, for a tool that asks first.
+	Approval string
+	Allow    AllowRule
+
+	MCP MCPConfig
+
+	// Launch starts the tool, and Resume continues the session whose id follows.
+	Launch, Resume []string
+	// PromptFlag goes before a prompt, which comes last.
+	PromptFlag string
+	Shell      Shell
+}
+
+// Hook is an event that we listen to, for the tool calls that Matcher names.
+type Hook struct {
+	Event, Matcher string
+	// Shell marks an entry of its own for shell commands. Its Matcher is the name of the tool's shell.
+	Shell bool
+}
+
+// HookForm is how a tool's hook file differs from Claude Code's.
+type HookForm struct {
+	// Flat handlers stand directly in their event's list, in no group.
+	Flat bool
+	// Versioned files need "version": 1.
+	Versioned bool
+	// Milliseconds is the unit of a timeout, in place of seconds.
+	Milliseconds bool
+	// Named files hold the events under a name of the hook's own, in place of "hooks".
+	Named bool
+	// Plugin, when set, is the whole file: a script that calls our hook.
+	Plugin string
+}
+
+// AllowRule lets a tool run the summary command without asking.
+type AllowRule struct {
+	// File is inside Home. It is wholly ours, unless List is set.
+	File string
+	// List is the path of the list that takes the rule, in a JSON file that the user shares.
+	List []string
+	// Text gives the rule, from our program's path and the whole command as a shell would get it.
+	Text func(program, command string) string
+}
+
+// MCPConfig says where a client lists its servers, and in which form.
+type MCPConfig struct {
+	// Files are inside Home. The first that exists is used, or else the last.
+	Files []string
+	// Elsewhere, when set, is the file instead.
+	Elsewhere Location
+	// Key holds the servers, and Type is the value of a server's "type", if it has one.
+	Key, Type string
+	// ClientName is part of the name, in lower case, that the tool gives when it connects.
+	ClientName string
+}
+
+// Shell describes how a tool runs commands.
+type Shell struct {
+	// Marker names a variable that it sets to anything, and Session one that it sets to the session's id.
+	Marker, Session string
+	// PowerShell is set when that is what runs its hooks and commands on Windows.
+	PowerShell bool
+}
+
+// Label is the tool as the API shows it.
+func (d Descriptor) Label() memory.Tool { return memory.Tool{ID: d.ID, Name: d.Name, Colour: d.Colour} }
+
+// Quote gives text as a JSON string, which TOML and Starlark read too.
+func Quote(text string) string {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return string(bytes.TrimSpace(out.Bytes()))
+}

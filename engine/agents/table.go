@@ -1,0 +1,41 @@
+package agents
+
+import (
+	"membridge/engine/agents/aider"
+	"membridge/engine/agents/antigravity"
+	"membridge/engine/agents/claude"
+	"membridge/engine/agents/cline"
+	"membridge/engine/agents/codex"
+	"membridge/engine/agents/copilot"
+	"membridge/engine/agents/cursor"
+	"membridge/engine/agents/gemini"
+	"membridge/engine/agents/kilo"
+	"membridge/engine/agents/kiro"
+	"membridge/engine/agents/opencode"
+	"membridge/engine/agents/pi"
+	"membridge/engine/agents/qwen"
+	"membridge/engine/agents/roo"
+	"membridge/engine/agents/vscode"
+)
+
+// tools is the one list of tools, in the order in which they are shown.
+var tools = []Tool{
+	claude.Tool,
+	codex.Tool,
+	gemini.Tool,
+	kilo.Tool, // before opencode, whose marker its shell sets too
+	opencode.Tool,
+	copilot.Tool,
+	cursor.Tool,
+	aider.Tool,
+	antigravity.Tool,
+	vscode.Tool,
+	cline.Tool,
+	roo.Tool,
+	qwen.Tool,
+	pi.Tool,
+	kiro.Tool,
+	ClaudeDesktop,
+	ChatGPT,
+	ClaudeAI,
+}

@@ -1,0 +1,228 @@
+package transcript
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/agents/transcript/summary/call"
+	"membridge/engine/memory"
+	"membridge/engine/system/wsl"
+	"membridge/engine/text/shell"
+)
+
+// Shell is a command that has run.
+type Shell struct {
+	Command string
+	// Dir is where it ran, if the tool says.
+	Dir    string
+	Failed bool
+	// Running is set when the command outlived its call, so that more output may follow.
+	Running bool
+	// Output is read only after a check, a failure and a few other commands.
+	// While Encoded, it is still the JSON that the tool recorded.
+	Output  string
+	Encoded bool
+}
+
+// hookLeads open what tools add to an output from hooks, ours among them.
+var hookLeads = []string{"<hook_context>", "<membridge>", "\n\nTool \"bash\" ", "\n\nTool \"powershell\" "}
+
+// text is the output, decoded.
+func (s Shell) text() string {
+	if !s.Encoded {
+		return s.Output
+	}
+	text := outputText(gjson.Parse(s.Output))
+	for _, lead := range hookLeads {
+		text, _, _ = strings.Cut(text, lead)
+	}
+	return text
+}
+
+func outputText(value gjson.Result) string {
+	if value.Type != gjson.JSON {
+		return value.Str
+	}
+	var parts []string
+	for key, member := range value.ForEach {
+		switch key.Str {
+		case "", "text", "content", "output", "error", "functionResponse", "response":
+			parts = append(parts, outputText(member))
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+var (
+	pullAddress = lazyPattern(`https://[\w.-]+/[\w.-]+/[\w.-]+/pull/(\d{1,9})\b`)
+	pullTitle   = lazyPattern(`\s(?:--title|-t)[ =]+("(?:[^"\\]|\\.)*"|'[^']*'|[^\s;&|]+)`)
+	checkout    = lazyPattern(`(?m)(?:^|[;&|])\s*git (checkout|switch) ([^;&|\n]*)`)
+	changesDir  = lazyPattern(`(?m)(?:^|[;&|(])\s*(?:cd|pushd) `)
+	switchedTo  = lazyPattern(`Switched to (?:a new |and reset )?branch '([^'\s]+)'`)
+	restored    = lazyPattern(`Updated \d+ paths? from|HEAD is now at`)
+	branchName  = lazyPattern(`^\w[\w./+@-]*$`)
+	// notBranch matches what `git checkout` is given besides branches: files, commits, tags and remote branches.
+	notBranch = lazyPattern(`\.[A-Za-z]\w*$|/$|^[0-9a-f]{7,40}$|HEAD$|^v\d+\.\d|^(?:origin|upstream)/`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// Run records a shell command whose folder and output are unknown.
+func (b *Builder) Run(command string, failed bool) { b.Ran(Shell{Command: command, Failed: failed}) }
+
+// Ran records a shell command, with the branch that it changed to and the commits and pull request that it made.
+func (b *Builder) Ran(sh Shell) {
+	if strings.TrimSpace(sh.Command) == "" {
+		return
+	}
+	b.Begin()
+	turn := b.turn()
+	turn.Commands = appendLatest(turn.Commands, sh.judged(), maxCommands)
+	b.Enter(sh.Dir)
+	moment := Moment{Replies: len(turn.Replies), Edited: turn.Edited, Dir: cmp.Or(b.entered, wsl.Local(b.Dir))}
+	turn.Moments = appendLatest(turn.Moments, moment, maxCommands)
+	turn.Edited = nil
+	entered, named := shell.Paths(sh.Command, moment.Dir)
+	for i := range b.group {
+		b.group[i].Entered = withPaths(b.group[i].Entered, entered)
+		b.group[i].Named = withPaths(b.group[i].Named, named)
+	}
+	b.printed(sh)
+	// A tool that names no branch would never tell us of a later change made by hand.
+	if b.Branch != "" && (sh.Dir == "" || within(wsl.Local(b.Dir), wsl.Local(sh.Dir))) {
+		b.Switch(sh.branch())
+	}
+}
+
+func withPaths(known, paths []string) []string {
+	for _, path := range paths {
+		if len(known) < maxFiles && len(path) <= maxPath && filepath.IsAbs(path) && !slices.Contains(known, path) {
+			known = append(known, strings.Clone(path))
+		}
+	}
+	return known
+}
+
+// Polled updates a command that outlived its call. The output is all that it has printed so far.
+func (b *Builder) Polled(shell Shell) {
+	command, commands := shell.judged(), b.turn().Commands
+	for i := range slices.Backward(commands) {
+		if commands[i].Text == command.Text {
+			commands[i] = command
+			break
+		}
+	}
+	b.printed(shell)
+}
+
+func (s Shell) judged() memory.Command {
+	failed, errorLines := shell.Judge(s.Command, s.Failed, s.text)
+	text := bounded(strings.TrimSpace(s.Command), maxCommand)
+	// A summary may repeat work that is later forgotten, so its words are kept in one place only.
+	if _, alone := call.InCommand(s.Command); alone {
+		text = "membridge summary add"
+	}
+	return memory.Command{Text: text, Failed: failed, Error: strings.Clone(errorLines)}
+}
+
+// printed looks for summaries, commits and a new pull request in a command and its output.
+func (b *Builder) printed(shell Shell) {
+	b.summarised(shell)
+	for _, commit := range shell.commits() {
+		b.Commit(commit)
+	}
+	_, arguments, creates := strings.Cut(shell.Command, "gh pr create")
+	if !creates || shell.Failed {
+		return
+	}
+	addresses := pullAddress().FindAllString(shell.Output, -1)
+	if len(addresses) > 0 {
+		b.Link(addresses[len(addresses)-1], titleArgument(arguments))
+	}
+}
+
+// Link records a pull request by its address, which ends in its number. The title may be empty.
+func (b *Builder) Link(address, title string) {
+	number, err := strconv.Atoi(address[strings.LastIndex(address, "/")+1:])
+	if err != nil || len(address) > maxName || !strings.HasPrefix(address, "http") {
+		return
+	}
+	turn := b.turn()
+	pull := memory.PullRequest{Number: number, URL: strings.Clone(address), Title: bounded(title, maxName)}
+	known := slices.IndexFunc(turn.PullRequests, func(p memory.PullRequest) bool { return p.URL == address })
+	if known < 0 {
+		turn.PullRequests = appendLatest(turn.PullRequests, pull, maxPullRequests)
+	} else if title != "" {
+		turn.PullRequests[known] = pull
+	}
+}
+
+// titleArgument is the value of --title, unless the shell computed it.
+func titleArgument(arguments string) string {
+	match := pullTitle().FindStringSubmatch(arguments)
+	if match == nil {
+		return ""
+	}
+	title := match[1]
+	if title[0] == '\'' {
+		return strings.Trim(title, "'")
+	}
+	if strings.Contains(strings.ReplaceAll(title, `\$`, ""), "$") {
+		return ""
+	}
+	title = strings.TrimSuffix(strings.TrimPrefix(title, `"`), `"`)
+	return strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, "$", "\\`", "`").Replace(title)
+}
+
+// branch is the one that the command left checked out in its own folder, or "".
+func (s Shell) branch() (branch string) {
+	if !strings.Contains(s.Command, "git checkout ") && !strings.Contains(s.Command, "git switch ") {
+		return ""
+	}
+	commands := checkout().FindAllStringSubmatch(s.Command, -1)
+	if len(commands) == 0 || changesDir().MatchString(s.Command) {
+		return ""
+	}
+	if said := switchedTo().FindAllStringSubmatch(s.Output, -1); len(said) > 0 {
+		return said[len(said)-1][1]
+	}
+	if s.Failed || restored().MatchString(s.Output) {
+		return ""
+	}
+	for _, command := range commands {
+		if name := branchArgument(command[1], strings.Fields(command[2])); branchName().MatchString(name) {
+			branch = name
+		}
+	}
+	return branch
+}
+
+func branchArgument(verb string, arguments []string) string {
+	var names []string
+	for i, argument := range arguments {
+		switch argument {
+		case "-b", "-B", "-c", "-C", "--create", "--orphan":
+			if i+1 < len(arguments) {
+				return strings.Trim(arguments[i+1], `"'`)
+			}
+		case "--", "--detach", "-d", "-p", "--ours", "--theirs":
+			return ""
+		}
+		if !strings.HasPrefix(argument, "-") && !strings.Contains(argument, ">") {
+			names = append(names, strings.Trim(argument, `"'`))
+		}
+	}
+	if len(names) != 1 || verb == "checkout" && notBranch().MatchString(names[0]) {
+		return ""
+	}
+	return names[0]
+}

@@ -1,0 +1,110 @@
+package capture
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"time"
+
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+	"membridge/engine/store/state"
+)
+
+// Growth is what was added to a transcript.
+type Growth int
+
+const (
+	// Routine is more of a turn that is under way, such as a command or a remark.
+	Routine Growth = iota
+	// Progress is something in such a turn that others may need to hear of, such as a first edit to a file.
+	Progress
+	// Event is a new ask, the end of a turn, or anything that cannot be told.
+	Event
+)
+
+// Lookout keeps its place in the transcripts that are growing, and reads only their new lines. It stores nothing.
+// Storing a turn costs in step with its length, so the daemon asks here whether that is urgent.
+type Lookout struct{ tails map[string]*tail }
+
+type tail struct {
+	cursor transcript.Cursor
+	file   transcript.File
+	// turn names the open turn, and gist sums up what it has done.
+	turn, gist string
+	// opaque is set on a format that can only be read whole.
+	opaque bool
+}
+
+// Look says what has been added to a transcript since the last look.
+func (l *Lookout) Look(ctx context.Context, env *state.Env, r *state.Rules, path string) Growth {
+	file, exists := transcript.Stat(path)
+	adapter := adapterOf(r.EnabledAdapters(env.Dir), path)
+	if adapter == nil && !strings.HasSuffix(path, transcript.LogSuffix) {
+		return Routine // a tool's log or cache, in a folder that is watched
+	}
+	if !exists || adapter == nil {
+		return Event
+	}
+	t := l.tails[path]
+	if t == nil {
+		// The first sync of a file may have much to read. Looking begins where that ends.
+		if l.tails == nil {
+			l.tails = map[string]*tail{}
+		}
+		l.tails[path] = &tail{file: file}
+		return Event
+	}
+	if t.opaque {
+		t.file = file
+		return Event
+	}
+	if t.file == file {
+		return Routine
+	}
+	t.file = file
+	if !t.cursor.IsLive() {
+		source, _ := env.Store(ctx).Source(path) // with no cursor, the file is read from its start
+		t.cursor = transcript.Cursor{}
+		_ = json.Unmarshal(source.Cursor, &t.cursor)
+		t.cursor.StayLive = true
+	}
+	return t.readOn(pendingFile{file, adapter})
+}
+
+func (t *tail) readOn(file pendingFile) Growth {
+	turn, gist := "", ""
+	eventful := false
+	err := readSafely(file, t.cursor, func(batch transcript.Batch) error {
+		t.cursor = batch.Cursor
+		eventful = eventful || !batch.Last || batch.Rewritten || batch.Shrunk || batch.Damaged || len(batch.Rewinds) > 0
+		if n := len(batch.Turns); n > 0 && batch.Turns[n-1].Status == transcript.Open {
+			turn = batch.Turns[n-1].Key
+			gist = gistOf(batch.Turns[n-1])
+		}
+		return nil
+	})
+	t.opaque = err != nil || !t.cursor.IsLive()
+	growth := Routine
+	if gist != t.gist {
+		growth = Progress
+	}
+	if eventful || t.opaque || turn == "" || turn != t.turn {
+		growth = Event
+	}
+	t.turn = turn
+	t.gist = gist
+	return growth
+}
+
+func gistOf(turn transcript.Turn) string {
+	return fmt.Sprint(len(turn.Files), len(turn.Dirs), turn.Branch, turn.Todos,
+		len(turn.Steering), len(turn.Plan), len(turn.Commits), len(turn.PullRequests))
+}
+
+// Tidy lets go of the transcripts that have fallen silent.
+func (l *Lookout) Tidy() {
+	maps.DeleteFunc(l.tails, func(_ string, t *tail) bool { return time.Since(t.file.ModTime) > memory.WorkingWindow })
+}

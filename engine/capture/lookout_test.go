@@ -1,0 +1,51 @@
+package capture_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"membridge/engine/capture"
+	. "membridge/engine/store/storetest"
+)
+
+func TestTheLookoutTellsRoutineFromNews(t *testing.T) {
+	w := NewWorld(t)
+	path := filepath.Join(w.Home, ".claude", "projects", "p", "s1.jsonl")
+	Check(os.MkdirAll(filepath.Dir(path), 0o700))
+	file := Must(os.Create(path))
+	defer file.Close()
+	lines := 0
+	add := func(role, rest string) {
+		lines++
+		Must(fmt.Fprintf(file, `{"type":%[1]q,"uuid":"u%[2]d","sessionId":"s1","cwd":%[3]q,"message":{"role":%[1]q,%[4]s}}`+"\n",
+			role, lines, w.Shop, rest))
+	}
+	call := func(tool, input string) func() {
+		return func() {
+			id := fmt.Sprint("call", lines)
+			add("assistant", fmt.Sprintf(`"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]`, id, tool, input))
+			add("user", fmt.Sprintf(`"content":[{"type":"tool_result","tool_use_id":%q,"content":"ok"}]`, id))
+		}
+	}
+	ask := func() { add("user", `"content":"Keep the basket"`) }
+	command := call("Bash", `{"command":"ls"}`)
+	edit := call("Edit", `{"file_path":"basket.ts"}`)
+	answer := func() { add("assistant", `"stop_reason":"end_turn","content":[{"type":"text","text":"Kept."}]`) }
+
+	var lookout capture.Lookout
+	for i, step := range []struct {
+		do   func()
+		want capture.Growth
+	}{
+		{ask, capture.Event}, {command, capture.Event}, {command, capture.Routine}, {func() {}, capture.Routine},
+		{edit, capture.Progress}, {edit, capture.Routine}, {answer, capture.Event}, {ask, capture.Event}, {command, capture.Routine},
+		{func() { Must(file.WriteAt([]byte(" "), 0)); command() }, capture.Event},
+	} {
+		step.do()
+		if got := lookout.Look(t.Context(), w.Env, w.Rules(), path); got != step.want {
+			t.Errorf("step %d: got %d, want %d", i, got, step.want)
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package tasks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/text/lang"
+	"membridge/engine/text/plain"
+)
+
+// Story is the turns of a task or a session, oldest first, with their sessions' summaries. It has at least one turn.
+type Story struct {
+	Turns       []store.TaskTurn
+	Checkpoints []memory.Checkpoint
+}
+
+// Tell adds to some turns the summaries that were written during them.
+func Tell(q store.Queries, turns []store.TaskTurn) (Story, error) {
+	story := Story{Turns: turns}
+	read := map[int64]bool{}
+	for _, turn := range turns {
+		if turn.DidSource != memory.Distilled || read[turn.SessionPK] {
+			continue
+		}
+		read[turn.SessionPK] = true
+		all, err := q.Checkpoints(turn.SessionPK)
+		if err != nil {
+			return story, err
+		}
+		for _, c := range all {
+			if slices.ContainsFunc(turns, func(t store.TaskTurn) bool { return t.DidSource == memory.Distilled && t.Did == c.Did }) {
+				story.Checkpoints = append(story.Checkpoints, c)
+			}
+		}
+	}
+	slices.SortStableFunc(story.Checkpoints, func(a, b memory.Checkpoint) int { return a.TS.Compare(b.TS) })
+	return story, nil
+}
+
+// Last is the latest turn.
+func (s Story) Last() store.TaskTurn { return s.Turns[len(s.Turns)-1] }
+
+// Opening is the first turn whose ask names some work, or failing that the first that states anything.
+func (s Story) Opening() store.TaskTurn {
+	if i := slices.IndexFunc(s.Turns, func(t store.TaskTurn) bool { return lang.States(t.Ask) && !lang.IsChore(t.Ask) }); i >= 0 {
+		return s.Turns[i]
+	}
+	return s.Turns[max(0, slices.IndexFunc(s.Turns, func(t store.TaskTurn) bool { return lang.States(t.Ask) }))]
+}
+
+// Goal is the opening ask, or where that states nothing, the plan or the steering.
+func (s Story) Goal() string {
+	opening := s.Opening()
+	if lang.States(opening.Ask) {
+		// An approved plan that opens a session comes after a line of the tool's.
+		if at := strings.Index(opening.Ask, opening.Plan[:min(len(opening.Plan), 100)]); opening.Plan != "" && at >= 0 {
+			return opening.Ask[at:]
+		}
+		return lang.WithoutCommand(opening.Ask)
+	}
+	if plan := s.Plan(); plan != "" {
+		return plan
+	}
+	for _, said := range slices.Backward(s.Steering()) {
+		if lang.States(said) {
+			return said
+		}
+	}
+	return opening.Ask
+}
+
+// Plan is the latest plan.
+func (s Story) Plan() string {
+	for _, turn := range slices.Backward(s.Turns) {
+		if turn.Plan != "" {
+			return turn.Plan
+		}
+	}
+	return ""
+}
+
+// Steering is all else that the user said, newest first. An answer comes with its question.
+func (s Story) Steering() (lines []string) {
+	for _, turn := range slices.Backward(s.Turns) {
+		for _, said := range slices.Backward(turn.Steering) {
+			line := said.Text
+			if said.Question != "" {
+				line = plain.Shorten(said.Question, 100) + " " + line
+			}
+			lines = state.AppendNew(lines, line)
+		}
+	}
+	return lines
+}
+
+// Summary is the latest checkpoint, which may be zero.
+func (s Story) Summary() memory.Checkpoint {
+	if len(s.Checkpoints) == 0 {
+		return memory.Checkpoint{}
+	}
+	return s.Checkpoints[len(s.Checkpoints)-1]
+}
+
+// Outcome is the latest turn whose outcome tells of the work: "Added the login page" outlives the nits after it.
+func (s Story) Outcome() (best store.TaskTurn) {
+	var told Report
+	for _, turn := range s.Turns {
+		if report := (Report{turn.Did, turn.DidSource, turn.Lines + len(turn.Files)}); report.Outranks(told) {
+			best = turn
+			told = report
+		}
+	}
+	return best
+}
+
+// Commit is a commit with how many of the story's lines it holds.
+type Commit struct {
+	memory.TaskCommit
+	at    int64
+	lines int
+}
+
+// Commits lists them oldest first.
+func (s Story) Commits() (commits []Commit) {
+	for _, turn := range s.Turns {
+		for _, tied := range turn.Git.Commits {
+			i := slices.IndexFunc(commits, func(c Commit) bool { return c.Hash == tied.Hash })
+			if i < 0 {
+				i = len(commits)
+				commits = append(commits, Commit{TaskCommit: tied.TaskCommit, at: tied.At})
+			}
+			commits[i].lines += tied.Lines
+		}
+	}
+	slices.SortStableFunc(commits, func(a, b Commit) int { return cmp.Compare(a.at, b.at) })
+	return commits
+}
+
+// PlainCommits is Commits for the outside. It is never nil.
+func (s Story) PlainCommits() []memory.TaskCommit {
+	plain := []memory.TaskCommit{}
+	for _, commit := range s.Commits() {
+		plain = append(plain, commit.TaskCommit)
+	}
+	return plain
+}
+
+// PullRequest is the one that merged the work, or else the latest that it opened or was linked to. It may be zero.
+func (s Story) PullRequest() (pr memory.PullRequest) {
+	var merged memory.PullRequest
+	var seen []memory.PullRequest
+	for _, turn := range s.Turns {
+		seen = append(seen, turn.PullRequests...)
+		if turn.Git.PR != 0 && (turn.Git.PRTitle != "" || merged.Title == "") {
+			merged = memory.PullRequest{Number: turn.Git.PR, Title: turn.Git.PRTitle}
+		}
+	}
+	pr = merged
+	if pr.Number == 0 && len(seen) > 0 {
+		pr.Number = seen[len(seen)-1].Number
+	}
+	for _, other := range slices.Backward(seen) {
+		if other.Number == pr.Number {
+			pr.URL = cmp.Or(pr.URL, other.URL)
+			pr.Title = cmp.Or(pr.Title, other.Title)
+		}
+	}
+	return pr
+}
+
+// Report is a turn's outcome, with how many lines and files the turn changed.
+type Report struct {
+	Did    string
+	Source memory.DidSource
+	Size   int
+}
+
+// Outranks reports whether a later outcome says more of the work than an earlier one.
+func (later Report) Outranks(earlier Report) bool {
+	switch {
+	case later.Did == "" || earlier.Did == "":
+		return later.Did != ""
+	case later.Source != memory.Harvested:
+		return true
+	case !later.isAsLarge(earlier) && !lang.IsChore(earlier.Did):
+		return false
+	case lang.IsChore(later.Did):
+		return false
+	}
+	// "Removed it." says nothing alone.
+	return lang.Substance(later.Did) >= 2 || lang.Substance(earlier.Did) <= 2
+}
+
+func (later Report) isAsLarge(earlier Report) bool {
+	if later.Size == 0 {
+		return earlier.Size == 0 && earlier.Source == memory.Harvested
+	}
+	return 3*later.Size >= 2*earlier.Size
+}

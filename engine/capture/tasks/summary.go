@@ -1,0 +1,191 @@
+package tasks
+
+import (
+	"slices"
+	"strings"
+
+	"membridge/engine/memory"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/text/lang"
+	"membridge/engine/text/plain"
+)
+
+const (
+	maxGoal  = 600
+	maxFiles = 50
+	maxSaid  = 5
+)
+
+// summarise derives all that is said of one task.
+func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
+	turns, err := tx.TaskTurns(pk)
+	if err != nil {
+		return err
+	}
+	if len(turns) == 0 {
+		return tx.DropTask(projectID, pk)
+	}
+	story, err := Tell(tx.Queries, turns)
+	if err != nil {
+		return err
+	}
+	task := story.describe(b)
+	task.PK = pk
+	task.ProjectID = projectID
+	if task.Asks, task.Sessions, task.Files, err = tx.TaskTotals(pk); err != nil {
+		return err
+	}
+	task.FileCount = len(task.Files)
+	task.Files = task.Files[:min(len(task.Files), maxFiles)]
+	task.Idle = task.Idle && task.FileCount == 0
+
+	ahead := !task.OnTrunk && b.isAhead(task.Branch)
+	if ahead {
+		if ahead, err = tx.IsLatestOnBranch(projectID, task.Branch, pk, task.ActiveAt); err != nil {
+			return err
+		}
+	}
+	task.Status = story.gitStatus(b.Stamp != "", ahead)
+	task.Pending = task.Status == memory.TaskOpen
+	task.Left = []string{}
+	// What the user logged as still to do outlasts the work that they logged with it.
+	if task.Status != memory.TaskLanded || story.Last().DidSource == memory.Logged {
+		task.Left, task.PlainLeft = story.left()
+	}
+	if err := tx.PutLabels(story.labels(task)); err != nil {
+		return err
+	}
+	return tx.PutTask(task)
+}
+
+func (s Story) describe(b branches) store.Task {
+	task := store.Task{LatestPK: s.Last().PK}
+	task.OnTrunk = true
+	task.Branch = s.Last().Branch
+	task.StartedAt = s.Turns[0].TS
+	task.Idle = true
+	opening := s.Opening()
+	for _, turn := range s.Turns {
+		if !b.isTrunk(turn.Branch) {
+			task.Branch = turn.Branch
+			task.OnTrunk = false
+		}
+		if turn.ActiveAt.After(task.ActiveAt) {
+			task.ActiveAt = turn.ActiveAt
+		}
+		if !slices.Contains(task.People, turn.Author) {
+			task.People = append(task.People, turn.Author)
+		}
+		if turn.TS.After(opening.TS) && lang.States(turn.Ask) {
+			task.Step = plain.Shorten(lang.WithoutPlan(turn.Ask), 200)
+		}
+		task.Tools = state.AppendNew(task.Tools, turn.Tool)
+		task.Idle = task.Idle && turn.Scripted
+		// An open turn that a later one of the task has taken over from is not at work.
+		if turn.State == memory.Working && !turn.Dismissed {
+			task.WorkingUntil = turn.ActiveAt.Add(memory.WorkingWindow)
+		}
+	}
+	topic := ""
+	if !task.OnTrunk {
+		topic = task.Branch
+	}
+	title := s.TaskTitle(topic, false)
+	task.Title = title.Text
+	task.TitleSource = title.Source
+	task.PlainTitle = title.Text
+	if title.Source == "plan" || title.Source == "goal" {
+		task.PlainTitle = s.withoutPlanAsks().TaskTitle(topic, true).Text
+	}
+	task.Goal = plain.Shorten(withoutHeadings(s.Goal()), maxGoal)
+	task.Commits = s.PlainCommits()
+	if pr := s.PullRequest(); pr.Number != 0 {
+		task.PR = &pr.Number
+		task.PRURL = pr.URL
+	}
+	outcome := s.Outcome()
+	task.Did = outcome.Did
+	task.DidSource = outcome.DidSource
+	task.Said = s.constraints()
+	for line := range strings.Lines(s.Summary().Decisions) {
+		task.Decisions = state.AppendNew(task.Decisions, strings.Trim(line, "-* \r\n"))
+	}
+	return task
+}
+
+// withoutHeadings makes prose of a goal that is a plan.
+func withoutHeadings(goal string) string {
+	if !strings.HasPrefix(goal, "#") {
+		return goal
+	}
+	var prose []string
+	for line := range strings.Lines(goal[:min(len(goal), 4*maxGoal)]) {
+		text := strings.TrimSpace(strings.TrimLeft(line, "#"))
+		switch {
+		case !strings.HasPrefix(line, "#"):
+			prose = append(prose, text)
+		case !section().MatchString(text):
+			prose = append(prose, strings.TrimRight(planWords().ReplaceAllString(text, ""), ".:")+".")
+		}
+	}
+	return strings.ToValidUTF8(strings.Join(prose, " "), "")
+}
+
+// withoutPlanAsks is the story as a file that may be committed can tell it.
+func (s Story) withoutPlanAsks() Story {
+	s.Turns = slices.Clone(s.Turns)
+	for i := range s.Turns {
+		s.Turns[i].Ask = lang.WithoutPlan(s.Turns[i].Ask)
+	}
+	return s
+}
+
+// directive finds the words with which people lay down how something must be done.
+var directive = pattern(
+	`(?i)\b(?:don['’]?t|do not|never|always|must|keep|leave|only|instead|without|avoid|no need|make sure|use|not)\b`,
+)
+
+// constraints are the few things that the user said that the next agent should keep to, newest first.
+func (s Story) constraints() (said []string) {
+	lines := slices.DeleteFunc(s.Steering(), func(line string) bool {
+		return !lang.States(line) || lang.EndsInQuestion(line) || strings.Count(line, "\n") > 3
+	})
+	slices.SortStableFunc(lines, func(a, b string) int {
+		return brief.Cost(!directive().MatchString(a)) - brief.Cost(!directive().MatchString(b))
+	})
+	for _, line := range lines[:min(len(lines), maxSaid)] {
+		said = append(said, plain.Shorten(line, 200))
+	}
+	return said
+}
+
+// gitStatus goes by the latest edits that are still anywhere. Those that git was not yet asked about are pending.
+func (s Story) gitStatus(hasGit, branchIsAhead bool) memory.TaskStatus {
+	for _, turn := range slices.Backward(s.Turns) {
+		unseen := hasGit && !turn.Remote && len(turn.Files) > 0 && turn.Git.AsOf == 0
+		switch {
+		case unseen || turn.Git.Fate == store.FateDirty || turn.Git.Fate == store.FateCommitted:
+			return memory.TaskOpen
+		case turn.Git.Fate != store.FateLanded:
+		case s.stoppedOnSomethingNew(turn.Git.LandedAt):
+			return memory.TaskClosed
+		default:
+			return memory.TaskLanded
+		}
+	}
+	if sent := s.Last().Work.Status; sent != "" {
+		return sent
+	}
+	if branchIsAhead {
+		return memory.TaskOpen
+	}
+	return memory.TaskClosed
+}
+
+// stoppedOnSomethingNew reports whether a limit cut off a new ask, made after the work before it had landed.
+func (s Story) stoppedOnSomethingNew(landedAt int64) bool {
+	last := s.Last()
+	return last.State == memory.RateLimited && last.TS.UnixMilli() > landedAt && lang.States(last.Ask)
+}

@@ -1,0 +1,87 @@
+package tasks
+
+import (
+	"slices"
+	"strings"
+
+	"membridge/engine/text/lang"
+	"membridge/engine/text/plain"
+)
+
+// shortMessage is the length up to which a message is kept whole or not at all.
+const shortMessage = 300
+
+var sentence = pattern(`(?m)\S.*?(?:[.!?](?: |$)|$)`)
+
+// Words returns what the user wrote, oldest first, as lines of a brief that take at most `room` bytes together.
+// When not all fits, long messages are cut to their start and the sentences that lay something down, and the oldest
+// go first. The first message and the last are kept before any other.
+func (s Story) Words(room int) []string {
+	messages := s.messages()
+	kept := make([]string, len(messages))
+	keep := func(i int, text string) {
+		line := plain.Inert(text, len(text)+1)
+		growth := len(line) - len(kept[i])
+		if kept[i] == "" {
+			growth += len("- \n")
+		}
+		if len(line) > len(kept[i]) && growth <= room {
+			kept[i] = line
+			room -= growth
+		}
+	}
+	var order []int
+	for i := range messages {
+		order = append(order, (len(messages)-i)%len(messages))
+	}
+	most := room / 3
+	for rank, i := range order {
+		if rank < 2 || directive().MatchString(messages[i]) {
+			keep(i, gist(messages[i], most))
+		}
+	}
+	for _, i := range order {
+		keep(i, messages[i])
+	}
+	return slices.DeleteFunc(kept, func(line string) bool { return line == "" })
+}
+
+// messages lists the asks and the steering, oldest first, less go-aheads. One that was said again stands at its last place.
+func (s Story) messages() (all []string) {
+	add := func(text string) {
+		if lang.States(text) || directive().MatchString(text) {
+			all = append(slices.DeleteFunc(all, func(earlier string) bool { return earlier == text }), text)
+		}
+	}
+	for _, turn := range s.Turns {
+		add(turn.Ask)
+		for _, said := range turn.Steering {
+			if said.Question == "" {
+				add(said.Text)
+			} else {
+				add(`Asked "` + plain.Shorten(said.Question, 150) + `": ` + said.Text)
+			}
+		}
+	}
+	return all
+}
+
+// gist is a message's start and its sentences that lay something down, in about `room` bytes. Each gap is marked.
+func gist(message string, room int) string {
+	if len(message) <= shortMessage {
+		return message
+	}
+	var parts []string
+	for i, text := range sentence().FindAllString(message, -1) {
+		if i == 0 {
+			text = plain.Shorten(text, shortMessage)
+		}
+		if i == 0 || directive().MatchString(text) && len(text) <= room {
+			parts = append(parts, strings.TrimSpace(text))
+			room -= len(text) + len(" … ")
+		} else if parts[len(parts)-1] != "…" {
+			parts = append(parts, "…")
+		}
+	}
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,182 @@
+package handoff
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"membridge/engine/capture/tasks"
+	"membridge/engine/deliver/inject"
+	"membridge/engine/memory"
+	"membridge/engine/notes"
+	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/store/present"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/system/git"
+	"membridge/engine/system/paths"
+	"membridge/engine/system/ports"
+)
+
+// Options choose the work. With no Session, it is the project's latest unfinished session, or else its latest.
+type Options struct {
+	Session string
+	// Project is a path, name or id. When it is empty and the current folder has nothing unfinished, any project's work will do.
+	Project string
+	// Unfinished refuses work that is done.
+	Unfinished bool
+	// Unlanded takes work that is done too, unless it has landed.
+	Unlanded bool
+}
+
+// Get builds a handoff, and writes nothing.
+func Get(ctx context.Context, env *state.Env, options Options) (memory.Handoff, error) {
+	built, _, err := build(ctx, env, options, toRead)
+	return built, err
+}
+
+// Save builds a handoff into its worktree's .membridge/handoff.md, keeping what the user wrote there.
+func Save(ctx context.Context, env *state.Env, options Options) (memory.Handoff, error) {
+	built, _, err := build(ctx, env, options, toSave)
+	return built, err
+}
+
+func build(ctx context.Context, env *state.Env, options Options, use purpose) (memory.Handoff, Source, error) {
+	r, err := env.Rules()
+	if err != nil {
+		return memory.Handoff{}, Source{}, err
+	}
+	task, err := choose(ctx, env, r, options, use)
+	if err != nil {
+		return memory.Handoff{}, Source{}, err
+	}
+	source, err := loadSource(ctx, env, r, task, "")
+	if err != nil {
+		return memory.Handoff{}, source, err
+	}
+	built := memory.Handoff{Task: task.ID, Entry: source.Last()}
+	dir := workFolder(built.Entry)
+	if dir == "" {
+		built.Text = source.Full()
+		return built, source, nil
+	}
+	background, _ := inject.ReadOwn(dir, contextFile)
+	source.Surroundings = append(surroundings(ctx, env, r, dir),
+		Section{Heading: "Project context", Lines: recall.Paragraphs(r.Redactor.Clip(string(background), 4000).String())})
+	generated := source.Full() + Diff(ctx, r.Redactor, dir)
+	// A file that git tracks may be a stranger's, and is no place for ours.
+	if tracked, err := recall.IsHandoffTracked(ctx, dir); tracked || err != nil {
+		built.Text = generated
+		return built, source, err
+	}
+	words, err := recall.HandoffWords(ctx, env, dir)
+	if err != nil {
+		return built, source, err
+	}
+	built.Text = recall.WithUsersWords(generated, r.Redactor.Clip(words, 8000).String())
+	source.Surroundings = append(
+		source.Surroundings,
+		Section{Heading: "Notes from the user", Lines: recall.Paragraphs(r.Redactor.Clip(words, 8000).String())},
+	)
+	if use != toSave {
+		return built, source, nil
+	}
+	if allowed, err := maySave(ctx, env, task.ProjectID); !allowed || err != nil {
+		return built, source, err
+	}
+	built.Path = filepath.Join(dir, ".membridge", File)
+	if err := env.Store(ctx).PutRecord(state.MarksOwner(dir), askedRecord, nil); err != nil {
+		return built, source, err
+	}
+	return built, source, writeHandoff(ctx, env, dir, generated, words)
+}
+
+// workFolder is the worktree in which an entry's work would go on, or "" if there is none here.
+func workFolder(entry memory.Entry) string {
+	for _, dir := range []string{entry.Checkout, projects.MainCheckout(store.Project{Project: memory.Project{Path: entry.Project}})} {
+		if dir != "" && paths.IsDir(dir) && !projects.IsTooBroad(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// DevEnvironment describes the servers and port clashes of a checkout and its worktrees.
+func DevEnvironment(ctx context.Context, env *state.Env, checkout string) []string {
+	checkouts := []string{checkout}
+	if repo, ok := git.At(checkout); ok {
+		for _, worktree := range repo.Worktrees() {
+			if worktree != checkout {
+				checkouts = append(checkouts, worktree)
+			}
+		}
+	}
+	report, err := ports.Inspect(ctx, checkouts, env.Path("cache"))
+	if err != nil && ctx.Err() == nil {
+		env.Log("listing the ports in use: %v", err)
+	}
+	return report.Lines()
+}
+
+// knowledge is what a handoff says of a project's notes.
+func knowledge(ctx context.Context, env *state.Env, r *state.Rules, project string) (sections []Section, err error) {
+	for _, kind := range []memory.NoteKind{memory.Decision, memory.DeadEnd, memory.Question} {
+		stored, err := env.Store(ctx).NotesInForce(project, kind, 5)
+		if err != nil {
+			return nil, err
+		}
+		section := Section{Heading: notes.KindHeadings[kind] + " in this project"}
+		for _, note := range present.NewView(ctx, env, r).Notes(stored) {
+			section.Lines = append(section.Lines, brief.NoteText(note))
+		}
+		sections = append(sections, section)
+	}
+	return sections, nil
+}
+
+// maySave reports whether a handoff may be left in a project's folder.
+func maySave(ctx context.Context, env *state.Env, projectID string) (bool, error) {
+	p, err := env.Store(ctx).Project(projectID)
+	if p.Paused || err != nil {
+		return false, err
+	}
+	encrypting, err := state.IsEncrypting(ctx, env)
+	return !encrypting, err
+}
+
+// loadSource reads a task's turns, but for those of the session that is to be told of it.
+func loadSource(ctx context.Context, env *state.Env, r *state.Rules, task store.Task, reader string) (Source, error) {
+	db := env.Store(ctx)
+	turns, err := db.TaskTurns(task.PK)
+	if err != nil {
+		return Source{}, err
+	}
+	turns = slices.DeleteFunc(turns, func(t store.TaskTurn) bool { return t.Session == reader })
+	if len(turns) == 0 {
+		return Source{}, state.NotFound("the task was just forgotten")
+	}
+	story, err := tasks.Tell(db.Queries, turns)
+	if err != nil {
+		return Source{}, err
+	}
+	view := present.NewView(ctx, env, r)
+	for i := range story.Turns {
+		view.Turn(&story.Turns[i].Turn)
+	}
+	for i := range story.Checkpoints {
+		view.Checkpoint(&story.Checkpoints[i])
+	}
+	notes, err := knowledge(ctx, env, r, task.ProjectID)
+	return Source{Task: view.Task(task), Story: story, Reader: r.Reader("", ""), Knowledge: notes}, err
+}
+
+// purpose is what a handoff is built for.
+type purpose int
+
+const (
+	toRead purpose = iota
+	toSave
+	toLaunch
+)

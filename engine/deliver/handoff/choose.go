@@ -1,0 +1,139 @@
+package handoff
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"membridge/engine/capture/tasks"
+	"membridge/engine/memory"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/store/present"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/text/plain"
+)
+
+// offered is how many of the latest tasks are looked through.
+const offered = 30
+
+// place is where the user stands.
+type place struct{ project, checkout, branch string }
+
+// holds reports whether a task is this worktree's. One that ran on another machine is, if it is on the same branch.
+func (p place) holds(t store.Task) bool {
+	if t.Latest.Remote {
+		return !t.OnTrunk && t.Branch == p.branch
+	}
+	sameBranch := t.OnTrunk || t.Branch == p.branch || t.Latest.Branch == p.branch || p.branch == ""
+	return sameBranch && (t.Latest.Checkout == p.checkout || !t.OnTrunk && t.Branch == p.branch)
+}
+
+// choose returns the task that the options name, or else this worktree's.
+func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options, use purpose) (store.Task, error) {
+	if options.Session != "" {
+		named, err := tasks.Find(ctx, env, options.Session)
+		if err != nil {
+			return named, err
+		}
+		_ = tasks.Follow(ctx, env, r, named.ProjectID) // without git's word, it is handed over as last seen
+		return tasks.Find(ctx, env, options.Session)
+	}
+	ref := projects.Scope(ctx, env, options.Project)
+	p, checkout, err := projects.Find(ctx, env, ref)
+	outside := ref == "" && errors.Is(err, memory.ErrNotFound)
+	if err != nil && !outside {
+		return store.Task{}, err
+	}
+	_ = tasks.Follow(ctx, env, r, p.ID)
+	here := place{p.ID, checkout, state.BranchAt(checkout)}
+	latest, err := latestTasks(ctx, env, p.ID)
+	if err != nil {
+		return store.Task{}, err
+	}
+	own := slices.DeleteFunc(slices.Clone(latest), func(t store.Task) bool { return !outside && checkout != "" && !here.holds(t) })
+	if task, found := unfinished(own); found {
+		return task, nil
+	}
+	if !options.Unfinished && !outside {
+		isWanted := func(t store.Task) bool {
+			if t.Status == memory.TaskLanded {
+				return !options.Unlanded && use != toLaunch
+			}
+			return !options.Unlanded || !t.Dismissed && !t.Latest.Dismissed
+		}
+		// A probe that ran since is not what the user means.
+		slices.SortStableFunc(own, func(a, b store.Task) int { return brief.Cost(a.Idle) - brief.Cost(b.Idle) })
+		if i := slices.IndexFunc(own, isWanted); i >= 0 {
+			return own[i], nil
+		}
+	}
+	if other, found := unfinished(latest); found {
+		// Whoever names a project by its name stands in none of its worktrees.
+		if options.Project == p.Name || options.Project == p.ID {
+			return other, nil
+		}
+		return store.Task{}, state.NotFound(
+			"this worktree has no unfinished work. Elsewhere there is %q (%s); to take it, pass --session %s",
+			plain.Inert(other.Title, 80),
+			r.Reader(checkout, "").Who(present.NewView(ctx, env, r).Task(other).Latest),
+			other.ID,
+		)
+	}
+	if options.Unlanded && !outside {
+		return store.Task{}, state.NotFound(
+			"there is no unfinished work here, nor any that has not landed; `membridge tasks` lists it all",
+		)
+	}
+	return store.Task{}, state.NotFound("there is no unfinished work from the last three days to continue")
+}
+
+func latestTasks(ctx context.Context, env *state.Env, projectID string) ([]store.Task, error) {
+	db := env.Store(ctx)
+	latest, more, err := db.Tasks(store.TaskFilter{Filter: store.Filter{Project: projectID}}, "", offered)
+	if more == nil || err != nil {
+		return latest, err
+	}
+	lately := store.Filter{Project: projectID, Since: time.Now().Add(-brief.UnfinishedFor)}
+	stopped, _, err := db.Tasks(store.TaskFilter{Filter: lately, Statuses: []memory.TaskStatus{memory.TaskStopped}}, *more, offered)
+	return append(latest, stopped...), err
+}
+
+// unfinished prefers the user's own work, and then work that has stopped to a turn that is still open,
+// which may be an agent at work or one that was killed a moment ago.
+func unfinished(latest []store.Task) (store.Task, bool) {
+	waiting := slices.DeleteFunc(slices.Clone(latest), func(t store.Task) bool {
+		return t.Dismissed || t.Status != memory.TaskWorking && !t.IsWaiting()
+	})
+	if len(waiting) == 0 {
+		return store.Task{}, false
+	}
+	cost := func(t store.Task) int { return brief.Cost(t.Latest.Remote, t.Status == memory.TaskWorking) }
+	return slices.MinFunc(waiting, func(a, b store.Task) int { return cost(a) - cost(b) }), true
+}
+
+// ForContinue returns what a bare "continue" in a new session means: this worktree's unfinished task.
+// That session's own "continue" may have joined the task already, and is no part of what it is told.
+func ForContinue(ctx context.Context, env *state.Env, r *state.Rules, projectID, checkout, reader string) (Source, bool, error) {
+	latest, err := latestTasks(ctx, env, projectID)
+	if err != nil {
+		return Source{}, false, err
+	}
+	here := place{projectID, checkout, state.BranchAt(checkout)}
+	own := slices.DeleteFunc(latest, func(t store.Task) bool { return !here.holds(t) || slices.Equal(t.Sessions, []string{reader}) })
+	task, found := unfinished(own)
+	if i := slices.IndexFunc(own, func(t store.Task) bool { return t.Latest.Session == reader }); i >= 0 {
+		task, found = own[i], true
+	}
+	if !found {
+		return Source{}, false, nil
+	}
+	source, err := loadSource(ctx, env, r, task, reader)
+	if err != nil {
+		return source, false, err
+	}
+	last := source.Story.Last()
+	return source, last.State != memory.Done && last.Git.Fate != store.FateLanded, nil
+}

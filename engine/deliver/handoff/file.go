@@ -1,0 +1,120 @@
+package handoff
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"membridge/engine/deliver/inject"
+	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/system/paths"
+)
+
+const (
+	contextFile     = recall.ContextFile
+	maxDocumentSize = 256 << 10
+	// askedRecord says that the user asked for a checkout's handoff file. Up to 0.2.0, many commands wrote one.
+	askedRecord = "handoff-asked"
+)
+
+func writeHandoff(ctx context.Context, env *state.Env, dir, generated, words string) error {
+	records, err := env.Store(ctx).Records(state.MarksOwner(dir))
+	if err != nil {
+		return err
+	}
+	var before []uint32
+	_ = json.Unmarshal(records[File], &before)
+	record := func(marks []uint32) error {
+		data, _ := json.Marshal(marks)
+		return env.Store(ctx).PutRecord(state.MarksOwner(dir), File, data)
+	}
+	// Both versions' lines count as ours until the file is safely replaced.
+	if err := record(append(before, recall.Marks(generated)...)); err != nil {
+		return err
+	}
+	if text := recall.WithUsersWords(generated, words); text == "" {
+		err = inject.DeleteOwn(dir, File)
+	} else {
+		err = inject.WriteOwn(dir, File, []byte(text))
+	}
+	if err != nil {
+		return err
+	}
+	return record(recall.Marks(generated))
+}
+
+// Strip leaves of a checkout's handoff only what the user wrote.
+func Strip(ctx context.Context, env *state.Env, dir string) error {
+	if records, err := env.Store(ctx).
+		Records(state.MarksOwner(dir)); len(records[File]) <= len("null") || !paths.IsDir(dir) ||
+		err != nil {
+		return err
+	}
+	words, err := recall.HandoffWords(ctx, env, dir)
+	if err != nil {
+		return err
+	}
+	return writeHandoff(ctx, env, dir, "", words)
+}
+
+// StripUnasked is Strip for a handoff that an earlier release wrote, unless git tracks it.
+func StripUnasked(ctx context.Context, env *state.Env, dir string) error {
+	records, err := env.Store(ctx).Records(state.MarksOwner(dir))
+	if _, asked := records[askedRecord]; asked || len(records[File]) <= len("null") || err != nil {
+		return err
+	}
+	if tracked, err := recall.IsHandoffTracked(ctx, dir); tracked || err != nil {
+		return nil // the next sync asks git again
+	}
+	return Strip(ctx, env, dir)
+}
+
+// Document reads a project's "handoff.md" or "project-context.md". One that does not exist is empty.
+func Document(ctx context.Context, env *state.Env, ref, name string) (string, error) {
+	dir, err := documentFolder(ctx, env, ref, name)
+	if err != nil {
+		return "", err
+	}
+	data, err := inject.ReadOwn(dir, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return string(data), err
+}
+
+// SaveDocument writes one of those files as the user gave it.
+func SaveDocument(ctx context.Context, env *state.Env, ref, name, text string) error {
+	dir, err := documentFolder(ctx, env, ref, name)
+	if err == nil && name == File {
+		var tracked bool
+		if tracked, err = recall.IsHandoffTracked(ctx, dir); tracked {
+			err = state.Invalid("git tracks .membridge/%s, so it is not read as your notes; untrack it with `git rm --cached`", File)
+		}
+	}
+	switch {
+	case err != nil:
+	case len(text) > maxDocumentSize:
+		err = &memory.FieldError{Field: "text", Message: "is over 256 KB"}
+	case strings.TrimSpace(text) == "":
+		err = inject.DeleteOwn(dir, name)
+	default:
+		err = inject.WriteOwn(dir, name, []byte(text))
+	}
+	return err
+}
+
+func documentFolder(ctx context.Context, env *state.Env, ref, name string) (string, error) {
+	_, dir, err := projects.Find(ctx, env, ref)
+	if err == nil && name != File && name != contextFile {
+		err = state.NotFound("there is no document %q; use %s or %s", name, File, contextFile)
+	}
+	if err == nil && !paths.IsDir(dir) {
+		err = state.NotFound("the project has no folder on this machine")
+	}
+	return dir, err
+}

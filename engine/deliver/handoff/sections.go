@@ -1,0 +1,158 @@
+package handoff
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store/state"
+	"membridge/engine/text/lang"
+	"membridge/engine/text/plain"
+)
+
+func (s Source) status() []string {
+	last := s.Last()
+	status := s.Reader.Who(last) + " finished"
+	if last.State != memory.Done {
+		status = s.Reader.Who(last) + " " + brief.Stopped(last)
+	}
+	status += ", last active " + brief.Stamp(last.ActiveAt) + " UTC."
+	if last.State == memory.Done {
+		status += " Nothing was cut short: this is finished work, to review or build on."
+	}
+	if last.Limit != "" {
+		status += " Its limit resets " + last.Limit + "."
+	}
+	if s.Task.Status == memory.TaskLanded {
+		status += " This work has landed."
+	}
+	if last.Remote {
+		status += " This is from another machine: only what was pushed to that branch is here, and uncommitted changes did not travel."
+	}
+	lines := []string{"Task: " + s.Task.Title, status}
+	if goal := s.Story.Summary().Goal; goal != "" {
+		lines = append(lines, "Overall: "+goal)
+	}
+	if pr := s.Story.PullRequest(); pr.Number != 0 {
+		lines = append(lines, fmt.Sprintf("Pull request %d %s", pr.Number, pr.URL))
+	}
+	return lines
+}
+
+// laterAsks are the asks after the opening one. A "yes" comes with the question that it answered.
+func (s Source) laterAsks() (asks []string) {
+	turns := s.Story.Turns
+	steering := s.Story.Steering()
+	for i, turn := range slices.Backward(turns) {
+		if i == 0 || turn.ID == s.Story.Opening().ID {
+			break
+		}
+		question := lastLine(turns[i-1].Replies)
+		switch {
+		case slices.Contains(steering, turn.Ask) || lang.IsContinue(turn.Ask):
+		case lang.States(turn.Ask):
+			asks = append(asks, plain.Shorten(turn.Ask, 600))
+		case lang.EndsInQuestion(question) && turns[i-1].Session == turn.Session:
+			asks = append(asks, fmt.Sprintf(`"%s", to "%s"`, turn.Ask, plain.Shorten(question, 300)))
+		case i == len(turns)-1 && turn.State != memory.Done:
+			asks = append(asks, turn.Ask)
+		}
+	}
+	return asks
+}
+
+func lastLine(replies []string) string {
+	if len(replies) == 0 {
+		return ""
+	}
+	reply := strings.TrimSpace(replies[len(replies)-1])
+	return reply[strings.LastIndexByte(reply, '\n')+1:]
+}
+
+func (s Source) failure() []string {
+	failure, found := s.Story.Failure()
+	if !found {
+		return nil
+	}
+	return append([]string{plain.Shorten(failure.Text, 200)}, strings.Split(failure.Error, "\n")...)
+}
+
+// plan is left out when it is the opening ask.
+func (s Source) plan() []string {
+	plan := s.Story.Plan()
+	if strings.Contains(s.Story.Goal(), strings.TrimSpace(plan)) {
+		return nil
+	}
+	return recall.Paragraphs(plan)
+}
+
+func (s Source) commits() (lines []string) {
+	for _, commit := range slices.Backward(s.Task.Commits) {
+		lines = append(lines, commit.Hash[:7]+" "+commit.Subject)
+	}
+	return lines
+}
+
+// outcomes are newest first. A summary stands for all of its session before it.
+func (s Source) outcomes() (lines []string) {
+	if last := s.Story.Last(); last.State != memory.Done && len(last.Replies) > 0 {
+		lines = append(lines, "Its last words: "+plain.Shorten(last.Replies[len(last.Replies)-1], 400))
+	}
+	summarised := map[string]bool{}
+	for _, turn := range slices.Backward(s.Story.Turns) {
+		telling := len(turn.Files) > 0 || lang.States(turn.Ask) || turn.DidSource != memory.Harvested || len(lines) == 0
+		if telling && !summarised[turn.Session] && len(lines) < 8 {
+			lines = state.AppendNew(lines, turn.Did)
+		}
+		summarised[turn.Session] = summarised[turn.Session] || turn.DidSource == memory.Distilled
+	}
+	return lines
+}
+
+var (
+	undoing = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\bgit (?:revert|restore [^-]|reset --hard|checkout (?:HEAD )?-- )`)
+	})
+	givingUp = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:tried|attempted)\b.*\bbut\b|\b(?:did not|didn['’]t) (?:work|help)\b|` +
+			`\b(?:reverted|reverting|rolled back|backed out|abandoned|abandoning)\b|\bdropped (?:that|this|the) (?:approach|idea)\b`)
+	})
+	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?] +|\n`) })
+)
+
+// dropped quotes, newest first, where an agent said that it gave something up, or else the command that undid it.
+func (s Source) dropped() (lines []string) {
+	for _, turn := range slices.Backward(s.Story.Turns) {
+		said := len(lines)
+		for _, reply := range turn.Replies {
+			for _, sentence := range sentenceEnd().Split(reply, -1) {
+				if len(sentence) > 25 && len(sentence) < 400 && givingUp().MatchString(sentence) {
+					lines = state.AppendNew(lines, strings.TrimLeft(sentence, "-*# "))
+				}
+			}
+		}
+		for _, command := range turn.Commands {
+			if len(lines) == said && !command.Failed && undoing().MatchString(command.Text) {
+				lines = state.AppendNew(lines, "Undid changes with: "+plain.Shorten(command.Text, 160))
+			}
+		}
+		if len(lines) >= 5 {
+			break
+		}
+	}
+	return lines
+}
+
+func (s Source) compaction() []string {
+	for _, turn := range slices.Backward(s.Story.Turns) {
+		if turn.Compaction != "" {
+			return recall.Paragraphs(turn.Compaction)
+		}
+	}
+	return nil
+}

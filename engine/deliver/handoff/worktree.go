@@ -1,0 +1,61 @@
+package handoff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"membridge/engine/recall/brief"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/system/git"
+	"membridge/engine/system/paths"
+	"membridge/engine/text/plain"
+	"membridge/engine/text/redact"
+)
+
+const maxWorktrees = 8
+
+// Worktrees gives the branch, HEAD and status of a checkout and of each of its other worktrees.
+func Worktrees(ctx context.Context, r *redact.Redactor, checkout string) Section {
+	section := Section{Heading: "Worktrees"}
+	repo, ok := git.At(checkout)
+	if !ok {
+		return section
+	}
+	others := slices.DeleteFunc(repo.Worktrees(), func(dir string) bool { return dir == checkout })
+	for _, dir := range append([]string{checkout}, others[:min(len(others), maxWorktrees)]...) {
+		worktree, _ := git.At(dir)
+		head, _ := git.Run(ctx, dir, "log", "-1", "--format=%h %s")
+		status := "clean"
+		if changed, err := git.Changed(ctx, dir); err != nil {
+			status = "status unknown"
+		} else if len(changed) > 0 {
+			status = fmt.Sprintf("%d uncommitted: %s", len(changed), strings.Join(changed[:min(len(changed), 12)], ", "))
+		}
+		section.Lines = append(section.Lines, r.String(fmt.Sprintf("%s: branch %s, HEAD %s; %s",
+			dir, cmp.Or(worktree.Branch(), "(detached)"), cmp.Or(strings.TrimSpace(head), "(no commit)"), status)))
+	}
+	return section
+}
+
+func surroundings(ctx context.Context, env *state.Env, r *state.Rules, dir string) []Section {
+	return []Section{Worktrees(ctx, r.Redactor, dir), {Heading: "Dev environment", Lines: DevEnvironment(ctx, env, dir)}}
+}
+
+// Surroundings describes a project's worktrees and the servers that run in them. A paused project has none.
+func Surroundings(ctx context.Context, env *state.Env, ref string) (string, error) {
+	r, p, dir, err := projects.FindWithRules(ctx, env, ref)
+	if err != nil || p.Paused || !paths.IsDir(dir) {
+		return "", err
+	}
+	w := brief.NewWriter("", "", fullTokens)
+	for _, section := range surroundings(ctx, env, r, dir) {
+		for _, line := range section.Lines {
+			w.Add(section.Heading+":", plain.Inert(r.Redactor.String(line), 600))
+		}
+	}
+	return w.String(), nil
+}

@@ -1,0 +1,200 @@
+package brief
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"membridge/engine/memory"
+	"membridge/engine/text/lang"
+)
+
+// openFor is how long before a project's latest work an open task was last touched, and is still news.
+const openFor = 14 * 24 * time.Hour
+
+// Board is a project's tasks, sorted for one reader.
+type Board struct {
+	reader Reader
+	// own is this branch's task, if there is one.
+	own          *Task
+	open, recent []Task
+	// latest is when the project was last worked in.
+	latest time.Time
+	// Due is when time alone will next change the text, or zero.
+	Due time.Time
+	// Written counts the tasks that have been written.
+	Written int
+}
+
+// NewBoard takes tasks with the most recently active first.
+func NewBoard(reader Reader, tasks []Task) *Board {
+	reader.underHeadings = true
+	b := &Board{reader: reader}
+	if len(tasks) > 0 {
+		b.latest = tasks[0].ActiveAt
+	}
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t Task) bool { return t.Dismissed && t.Status != memory.TaskLanded })
+	nearer := func(x, y Task) int { return reader.nearness(y) - reader.nearness(x) }
+	slices.SortStableFunc(tasks, nearer)
+	b.own = b.chooseOwn(tasks)
+	for i, t := range tasks {
+		b.noteDue(t)
+		switch {
+		case b.own == &tasks[i]:
+		case b.isOpen(t):
+			b.open = append(b.open, t)
+		default:
+			b.recent = append(b.recent, t)
+		}
+	}
+	slices.SortStableFunc(b.open, func(x, y Task) int { return cmp.Or(nearer(x, y), Cost(!x.IsWaiting())-Cost(!y.IsWaiting())) })
+	slices.SortStableFunc(b.recent, func(x, y Task) int { return cmp.Or(nearer(x, y), b.cost(x)-b.cost(y)) })
+	return b
+}
+
+// chooseOwn takes tasks with the nearest first. A trunk's task in another folder gives way to open work in the reader's.
+func (b *Board) chooseOwn(tasks []Task) *Task {
+	nearestOpen := 0
+	if i := slices.IndexFunc(tasks, b.isOpen); i >= 0 {
+		nearestOpen = b.reader.nearness(tasks[i])
+	}
+	fits := func(t Task) bool { return b.isOwn(t) && (!t.OnTrunk || b.reader.nearness(t) >= nearestOpen) }
+	// Work that waits here comes before work that goes on without the reader.
+	own := slices.IndexFunc(tasks, func(t Task) bool { return fits(t) && t.IsWaiting() })
+	if own < 0 {
+		own = slices.IndexFunc(tasks, fits)
+	}
+	if own < 0 {
+		return nil
+	}
+	return &tasks[own]
+}
+
+func (b *Board) isOpen(t Task) bool {
+	return t.Status == memory.TaskWorking && !t.Idle || t.IsWaiting() || b.isStillOpen(t)
+}
+
+func (b *Board) cost(t Task) int {
+	return Cost(t.Idle, lang.IsChore(t.Title) && len(t.Files) == 0, t.Latest.Tool == b.reader.Tool && !t.Latest.Remote)
+}
+
+func (b *Board) isOwn(t Task) bool {
+	if t.Status == memory.TaskLanded || t.Idle && !t.IsWaiting() {
+		return false
+	}
+	if !t.OnTrunk {
+		return t.Branch == b.reader.Branch
+	}
+	here := !t.Latest.Remote && !b.reader.isElsewhere(t.Latest) && (t.Branch == b.reader.Branch || t.Branch == "")
+	return here && (t.Status == memory.TaskWorking || t.IsWaiting() || b.isStillOpen(t))
+}
+
+func (b *Board) isStillOpen(t Task) bool {
+	return (t.Pending || t.hasLoggedTodos()) && b.latest.Sub(t.ActiveAt) < openFor
+}
+
+func (b *Board) noteDue(t Task) {
+	var changes time.Time
+	if t.Status == memory.TaskWorking {
+		changes = t.ActiveAt.Add(memory.WorkingWindow + time.Second)
+	} else if t.IsWaiting() {
+		changes = t.ActiveAt.Add(UnfinishedFor)
+	}
+	if changes.After(time.Now()) && (b.Due.IsZero() || changes.Before(b.Due)) {
+		b.Due = changes
+	}
+}
+
+// HasOthers reports whether WriteOthers has anything to add.
+func (b *Board) HasOthers() bool { return len(b.open)+len(b.recent) > 0 }
+
+// WriteOwn adds this branch's task, in depth.
+func (b *Board) WriteOwn(w *Writer, maxFiles int) {
+	if b.own != nil && b.reader.WriteInDepth(w, *b.own, maxFiles) {
+		b.Written++
+	}
+}
+
+// line is a task's place in the text, and which of its forms it gets.
+type line struct {
+	task    Task
+	heading string
+	forms   []string
+	form    int
+}
+
+// item is what the line tells. Its last form has no outcome.
+func (l line) item() Item {
+	if l.form == len(l.forms)-1 {
+		return Item{ID: l.task.ID}
+	}
+	return l.task.Item()
+}
+
+// WriteOthers adds up to `limit` more tasks: as many titles as fit, and then outcomes for the first of them.
+func (b *Board) WriteOthers(w *Writer, limit int) {
+	openHeading := "Open:"
+	if b.own != nil {
+		openHeading = "Also open:"
+	}
+	const landed, others = "Landed:", "Other recent work:"
+	room := w.room
+	var lines []line
+	take := func(heading string, t Task, reserve int) bool {
+		forms := b.reader.TaskForms(t)
+		size := len(forms[len(forms)-1]) + len("- \n")
+		if !slices.ContainsFunc(lines, func(l line) bool { return l.heading == heading }) {
+			size += len(heading) + 1
+		}
+		if size > room-reserve || len(lines) == limit {
+			return false
+		}
+		room -= size
+		lines = append(lines, line{t, heading, forms, len(forms) - 1})
+		return true
+	}
+	// What has shipped keeps a part of the room and of the lines, however much is open.
+	reserved := min(len(b.recent), limit/2)
+	for _, t := range b.open[:min(len(b.open), limit-reserved)] {
+		take(openHeading, t, min(80*reserved, w.room*2/5))
+	}
+	for _, t := range b.recent {
+		heading := others
+		if t.Status == memory.TaskLanded {
+			heading = landed
+		}
+		if !take(heading, t, 0) {
+			break
+		}
+	}
+	enrich(lines, room)
+	for _, heading := range []string{openHeading, landed, others} {
+		for _, l := range lines {
+			if l.heading == heading && w.AddItem(l.item(), heading, l.forms[l.form:]...) {
+				b.Written++
+			}
+		}
+	}
+}
+
+// enrich spends the room that is left on longer forms: first a short outcome for each line, and then a whole one.
+func enrich(lines []line, room int) {
+	for form := 1; form >= 0; form-- {
+		for i, l := range lines {
+			if growth := len(l.forms[form]) - len(l.forms[l.form]); growth <= room {
+				lines[i].form = form
+				room -= growth
+			}
+		}
+	}
+}
+
+// Footer ends a brief that leaves some tasks out.
+func Footer(leftOut int) string {
+	counted := ""
+	if leftOut > 0 {
+		counted = fmt.Sprintf(" (%d more)", leftOut)
+	}
+	return "More: `membridge tasks`" + counted + ", `membridge search WORDS`, `membridge show ID`."
+}

@@ -1,0 +1,211 @@
+package brief
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"membridge/engine/memory"
+	"membridge/engine/text/lang"
+	"membridge/engine/text/plain"
+)
+
+// FailsPrefix opens the item, in what is left of a task, that is a failure.
+const FailsPrefix = "Failing: "
+
+// Task is a piece of work, with all that a text may say of it.
+type Task struct {
+	memory.WorkTask
+	// Said holds the user's own constraints, and Decisions those of its latest summary.
+	Said      []string `json:"said,omitempty"`
+	Decisions []string `json:"decisions,omitempty"`
+	// Step is the latest ask that states something, if that is not the one that gave the goal.
+	Step      string           `json:"step,omitempty"`
+	DidSource memory.DidSource `json:"didSource,omitempty"`
+	// PlainTitle and PlainLeft owe nothing to steering, plans or error lines.
+	PlainTitle string   `json:"plainTitle"`
+	PlainLeft  []string `json:"plainLeft,omitempty"`
+	// OnTrunk is set when its branch is the default one, or one that others merge into, or there is none.
+	OnTrunk bool `json:"onTrunk,omitempty"`
+	// Pending is set when it has changes that the default branch lacks, whatever its status.
+	Pending bool `json:"pending,omitempty"`
+}
+
+// IsWaiting reports whether the task stopped lately, and so waits for someone to carry it on.
+func (t Task) IsWaiting() bool {
+	return t.Status == memory.TaskStopped && time.Since(t.ActiveAt) < UnfinishedFor &&
+		(!t.Idle || t.Latest.State == memory.RateLimited)
+}
+
+// shown is a task as the reader may see it.
+func (r Reader) shown(t Task) Task {
+	if r.Committable {
+		t.Title = t.PlainTitle
+		t.Left = t.PlainLeft
+		t.Goal = ""
+		t.Said = nil
+		t.Step = ""
+	}
+	return t
+}
+
+// standing is a task's status in words.
+func standing(t Task) string {
+	switch {
+	case t.Status != memory.TaskStopped:
+		return string(t.Status)
+	case t.Latest.State == memory.RateLimited:
+		return "stopped by a rate limit"
+	case t.Latest.State == memory.Interrupted:
+		return "interrupted"
+	}
+	return "stopped without an answer"
+}
+
+// facts says who did a task, where and when. What has landed needs little of that.
+func (r Reader) facts(t Task, full bool) string {
+	var facts []string
+	add := func(wanted bool, fact string) {
+		if wanted {
+			facts = append(facts, fact)
+		}
+	}
+	landed := t.Status == memory.TaskLanded
+	active := t.Status == memory.TaskWorking || t.IsWaiting()
+	add(active || full && !r.underHeadings && t.Status != memory.TaskClosed, standing(t))
+	add(full || active, r.Agent(t.Latest))
+	add(!full && !active && t.Latest.Remote, plain.Inert(t.Latest.Author, 40))
+	add(!t.OnTrunk && !landed && (t.Branch != r.Branch || t.Latest.Remote), plain.Inert(t.Branch, 60))
+	add(t.OnTrunk && !landed && r.isElsewhere(t.Latest), "another worktree")
+	if t.PR != nil {
+		facts = append(facts, fmt.Sprint("PR ", *t.PR))
+	}
+	facts = append(facts, Day(t.Latest.TS))
+	add(active || full, "ID "+plain.ShortID(t.ID))
+	return strings.Join(facts, ", ")
+}
+
+// TaskForms returns a task's line: with its outcome, with less of that, and with its title alone.
+func (r Reader) TaskForms(t Task) []string {
+	t = r.shown(t)
+	title := plain.Inert(t.Title, 80)
+	left := ""
+	if t.hasLoggedTodos() {
+		left = " Left: " + joined(t.Left, "", 3, 100)
+	}
+	told := func(didLimit, fileLimit int) string {
+		text := title + " (" + r.facts(t, true) + ")"
+		if t.Step != "" && t.Status == memory.TaskWorking {
+			text += `, now on "` + plain.Inert(t.Step, didLimit/2) + `"`
+		}
+		if t.Did != "" {
+			text += ": " + outcome(t, didLimit)
+		}
+		return text + inBrackets(Files(t.Files, fileLimit)) + left
+	}
+	short := title + " (" + r.facts(t, false) + ")"
+	if t.Pending {
+		short += inBrackets(plain.Inert(place(t.Files), 60))
+	}
+	short += left
+	if t.Did == "" && len(t.Files) == 0 {
+		return []string{short, short, short}
+	}
+	return []string{told(300, filesPerItem), told(160, 1), short}
+}
+
+func outcome(t Task, limit int) string {
+	if t.DidSource == memory.Modelled {
+		return "as a model sums it up: " + plain.Inert(t.Did, limit)
+	}
+	return plain.Inert(t.Did, limit)
+}
+
+// place is the one file, or the folder that holds most of them.
+func place(files []string) string {
+	if len(files) < 2 {
+		return strings.Join(files, "")
+	}
+	counts := map[string]int{}
+	best := ""
+	for _, file := range files {
+		for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
+			counts[dir]++
+			if 2*counts[dir] > len(files) && len(dir) > len(best) {
+				best = dir
+			}
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return best + "/"
+}
+
+// WriteInDepth adds a task as several items, the most needed first, so that a small budget drops the rest.
+func (r Reader) WriteInDepth(w *Writer, t Task, maxFiles int) bool {
+	t = r.shown(t)
+	where := "On this branch"
+	if t.Branch == "" {
+		where = "Here"
+	}
+	when := Day(t.Latest.TS) + t.Latest.TS.UTC().Format(" 15:04")
+	if t.Status != memory.TaskClosed {
+		where += ", " + standing(t)
+	}
+	heading := fmt.Sprintf("%s (%s, %s, ID %s):", where, r.Agent(t.Latest), when, plain.ShortID(t.ID))
+	lead := strings.TrimRight(plain.Inert(t.Title, 80), ".") + "."
+	if n := len(t.Commits); n == 1 {
+		lead += " 1 commit."
+	} else if n > 1 {
+		lead += fmt.Sprintf(" %d commits.", n)
+	}
+	if t.PR != nil {
+		lead += fmt.Sprintf(" PR %d.", *t.PR)
+	}
+	if !w.Add(heading, lead+inBrackets(Files(t.Files, min(maxFiles, len(t.Files), w.room/250+1))), lead) {
+		return false
+	}
+	list := func(label, quote string, items []string) {
+		if len(items) > 0 {
+			w.Add(heading, label+joined(items, quote, 4, 160), label+joined(items, quote, 2, 100), label+joined(items, quote, 1, 80))
+		}
+	}
+	todos := slices.DeleteFunc(slices.Clone(t.Left), func(item string) bool { return strings.HasPrefix(item, FailsPrefix) })
+	list("The user said: ", `"`, t.Said[:min(len(t.Said), 3)])
+	list("Left: ", "", todos)
+	if len(todos) < len(t.Left) {
+		w.Add(heading, plain.Inert(t.Left[len(t.Left)-1], 220), plain.Inert(t.Left[len(t.Left)-1], 100))
+	}
+	if t.Step != "" && t.Latest.State != memory.Done {
+		list("Last asked: ", `"`, []string{t.Step})
+	}
+	if t.Did != "" {
+		w.AddItem(t.Item(), heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
+	}
+	list("Decided: ", "", t.Decisions)
+	// The goal is worth its room only where the title has not said it all.
+	if goal := plain.Inert(
+		t.Goal,
+		160,
+	); len(goal) > len(t.Title)+20 && t.TitleSource != "plan" ||
+		t.TitleSource == "commit" && lang.States(goal) {
+		list("Goal: ", `"`, []string{t.Goal})
+	}
+	return true
+}
+
+func joined(items []string, quote string, most, limit int) string {
+	var shown []string
+	for _, item := range items[:min(len(items), most)] {
+		shown = append(shown, quote+plain.Inert(item, limit)+quote)
+	}
+	if len(items) > most && quote == "" {
+		shown = append(shown, fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return strings.Join(shown, "; ")
+}
+
+func (t Task) hasLoggedTodos() bool { return t.Latest.DidSource == memory.Logged && len(t.Left) > 0 }

@@ -1,0 +1,126 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"membridge/engine/capture/tasks"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/present"
+	"membridge/engine/store/state"
+)
+
+// dayCard gathers one task's entries of one day, which come newest first.
+type dayCard struct {
+	memory.TaskDay
+	// entry is one of its entries, and reports are all their outcomes, newest first.
+	entry   int64
+	reports []tasks.Report
+}
+
+func (c *dayCard) add(m store.TaskMoment) {
+	c.Asks++
+	if m.ActiveAt.After(c.ActiveAt) {
+		c.ActiveAt = m.ActiveAt
+	}
+	if !slices.Contains(c.People, m.Author) {
+		c.People = append(c.People, m.Author)
+	}
+	c.Tools = state.AppendNew(c.Tools, m.Tool)
+	c.reports = append(c.reports, tasks.Report{Did: m.Did, Source: m.DidSource, Size: m.Size})
+}
+
+// outcome is the one that tells most of the day's work.
+func (c *dayCard) outcome() string {
+	var best tasks.Report
+	for _, report := range slices.Backward(c.reports) {
+		if report.Outranks(best) {
+			best = report
+		}
+	}
+	return best.Did
+}
+
+// Days returns a page of cards, one for each task on each day in a time zone, newest first.
+// Its cursor is a day, and how many of that day's cards have been given.
+func Days(ctx context.Context, env *state.Env, query memory.TaskQuery, zone *time.Location) (memory.TaskDays, error) {
+	page := memory.TaskDays{Days: []memory.TaskDay{}}
+	r, filter, err := taskFilter(ctx, env, query)
+	if err != nil {
+		return page, err
+	}
+	skip := 0
+	if query.After != "" {
+		day, given, _ := strings.Cut(query.After, ".")
+		start, dayErr := time.ParseInLocation(time.DateOnly, day, zone)
+		if skip, err = strconv.Atoi(given); err != nil || dayErr != nil || skip < 0 {
+			return page, &memory.FieldError{Field: "after", Message: `is not a cursor; use the "next" of the page before`}
+		}
+		filter.Until = state.Earlier(filter.Until, start.AddDate(0, 0, 1))
+	}
+	limit := cmp.Or(query.Limit, defaultPage)
+	if limit < 0 {
+		limit = math.MaxInt32
+	}
+	db := env.Store(ctx)
+	cards, err := gatherDays(db, filter, zone, skip+limit+1)
+	if err != nil {
+		return page, err
+	}
+	if end := skip + limit; len(cards) > end {
+		first := slices.IndexFunc(cards, func(c *dayCard) bool { return c.Day == cards[end].Day })
+		next := fmt.Sprintf("%s.%d", cards[end].Day, end-first)
+		page.Next = &next
+		cards = cards[:end]
+	}
+	cards = cards[min(skip, len(cards)):]
+	var entries []int64
+	for _, card := range cards {
+		entries = append(entries, card.entry)
+	}
+	found, err := db.TasksOf(entries)
+	view := present.NewView(ctx, env, r)
+	for _, card := range cards {
+		if task, ok := found[card.entry]; ok {
+			card.Task = view.Task(task).WorkTask
+			card.Did = card.outcome()
+			card.People = view.People(card.People)
+			view.Clean(&card.Did)
+			page.Days = append(page.Days, card.TaskDay)
+		}
+	}
+	return page, err
+}
+
+// gatherDays reads whole days, until it has some number of cards.
+func gatherDays(db *store.Store, filter store.TaskFilter, zone *time.Location, wanted int) (cards []*dayCard, err error) {
+	today := ""
+	var todays map[int64]*dayCard
+	err = db.EachMoment(filter, func(m store.TaskMoment) error {
+		if day := m.TS.In(zone).Format(time.DateOnly); day != today {
+			if len(cards) >= wanted {
+				return store.ErrEnough
+			}
+			today = day
+			todays = map[int64]*dayCard{}
+		}
+		if todays[m.Task] == nil {
+			todays[m.Task] = &dayCard{TaskDay: memory.TaskDay{Day: today}, entry: m.Entry}
+			cards = append(cards, todays[m.Task])
+		}
+		// A turn that ran past midnight belongs to the day on which it began.
+		if m.ActiveAt.In(zone).Format(time.DateOnly) != today {
+			m.ActiveAt = m.TS
+		}
+		todays[m.Task].add(m)
+		return nil
+	})
+	return cards, err
+}

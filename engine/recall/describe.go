@@ -1,0 +1,142 @@
+package recall
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"membridge/engine/agents"
+	"membridge/engine/memory"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store/state"
+	"membridge/engine/text/plain"
+)
+
+const describeTokens = 2800
+
+// Describe renders entries, and then any remarks, as the brief would: one inert line each, within a bound.
+func Describe(_ context.Context, env *state.Env, entries []memory.Entry, remarks []string) string {
+	w := brief.NewWriter("", "", describeTokens)
+	reader := plainReader(env)
+	for _, remark := range remarks {
+		w.Add("Decisions and notes:", plain.Inert(remark, 500))
+	}
+	for _, entry := range entries {
+		form := reader.EntryForms(entry)[0]
+		w.Add(
+			"Work (times UTC):",
+			fmt.Sprintf("%s (%s, session %s)", form, plain.Inert(entry.ProjectName, 60), plain.Inert(entry.Session, 100)),
+		)
+	}
+	return w.String()
+}
+
+// DescribeResults is Describe for a search.
+func DescribeResults(ctx context.Context, env *state.Env, found memory.SearchResults) string {
+	title := found.Notice
+	if found.Corrected != "" {
+		title = `Nothing matched as typed. Results for "` + plain.Inert(found.Corrected, 200) + `":`
+	}
+	w := brief.NewWriter(title, "", describeTokens)
+	reader := plainReader(env)
+	for _, result := range found.Results {
+		where := brief.Stamp(result.TS) + " " + plain.Inert(result.ProjectName, 60)
+		if result.ByAgent {
+			result.Snippet = brief.AgentsWords + result.Snippet
+		}
+		switch {
+		case result.Note != nil && result.Stale:
+			w.Add("", fmt.Sprintf("%s, stale note %s: %s", where, *result.Note, plain.Inert(result.Snippet, 300)))
+		case result.Note != nil:
+			w.Add("", fmt.Sprintf("%s, note %s: %s", where, *result.Note, plain.Inert(result.Snippet, 300)))
+		case result.Entry != nil && result.Session != nil:
+			who := reader.Who(memory.Entry{Tool: result.Tool, Author: result.Author, Remote: result.Author != state.Me(ctx, env)})
+			ids := "turn " + plain.ShortID(*result.Entry) + ", session " + plain.Inert(*result.Session, 100)
+			w.Add("", where+", "+who+", "+ids+": "+describeHit(result))
+		}
+	}
+	return w.String()
+}
+
+func plainReader(env *state.Env) brief.Reader {
+	if r, err := env.Rules(); err == nil {
+		return r.Reader("", "")
+	}
+	return brief.Reader{ToolName: agents.Name}
+}
+
+// DescribeTasks renders tasks as the brief would, a line each, with what is left of them.
+func DescribeTasks(env *state.Env, list []memory.WorkTask) string {
+	w := brief.NewWriter("", "", describeTokens)
+	reader := plainReader(env)
+	for _, task := range list {
+		forms := reader.TaskForms(brief.Task{WorkTask: task, OnTrunk: task.Branch == ""})
+		line := forms[1] + " (" + plain.Inert(task.ProjectName, 60) + ")"
+		if len(task.Left) > 0 {
+			line += " Left: " + plain.Inert(strings.Join(task.Left, "; "), 200)
+		}
+		w.Add("Tasks (dates UTC):", line, forms[2])
+	}
+	return w.String()
+}
+
+// DescribeSessions renders sessions, a line each.
+func DescribeSessions(env *state.Env, list []memory.SessionSummary) string {
+	w := brief.NewWriter("", "", describeTokens)
+	reader := plainReader(env)
+	for _, s := range list {
+		w.Add("Sessions (times UTC):", fmt.Sprintf(
+			"%s (%s, %s, %d asks, %s, session %s)",
+			plain.Inert(s.Title, 80),
+			plain.Inert(
+				reader.ToolName(s.Tool),
+				40,
+			),
+			brief.Stamp(s.ActiveAt),
+			s.Asks,
+			plain.Inert(s.ProjectName, 60),
+			plain.Inert(s.Session, 100),
+		))
+	}
+	return w.String()
+}
+
+func describeHit(result memory.SearchResult) (text string) {
+	if result.Task != nil {
+		text = fmt.Sprintf("%s (%s). ", plain.Inert(result.Task.Title, 80), result.Task.Status)
+	}
+	text += `Asked: "` + plain.Inert(result.Ask, 160) + `".`
+	if result.Did != "" {
+		text += " Outcome: " + plain.Inert(result.Did, 300)
+	}
+	if result.AddsToTurn() {
+		text += " Matched: " + plain.Inert(result.Snippet, 240)
+	}
+	if len(result.Changed) > 0 {
+		text += " Changed since: " + brief.Files(result.Changed, 3)
+	}
+	return text
+}
+
+// DescribeCommands renders known commands, a line each.
+func DescribeCommands(known memory.KnownCommands) string {
+	w := brief.NewWriter("", "", describeTokens)
+	for _, k := range known.Commands {
+		w.Add("", fmt.Sprintf("%s (%d sessions; last worked %s)", brief.Command(k), k.Sessions, brief.Day(k.LastOK)))
+	}
+	return w.String()
+}
+
+// DescribeFixes renders fixes, a line each.
+func DescribeFixes(env *state.Env, found memory.Fixes) string {
+	w := brief.NewWriter("", "", describeTokens)
+	reader := plainReader(env)
+	for _, fix := range found.Fixes {
+		source := brief.FixedBy(fix, reader.ToolName(fix.Tool)) + ", turn " + plain.ShortID(fix.Entry)
+		if fix.Commit != nil {
+			source += ", commit " + plain.ShortID(*fix.Commit)
+		}
+		w.Add("", fmt.Sprintf(`%s (%s), for "%s": %s`, brief.Stamp(fix.TS), source, plain.Inert(fix.Error, 160), brief.Fix(fix, 900)))
+	}
+	return w.String()
+}

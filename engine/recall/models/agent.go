@@ -1,0 +1,58 @@
+package models
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"membridge/engine/agents/claude"
+	"membridge/engine/agents/codex"
+	"membridge/engine/recall/models/llm"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+)
+
+// agentCalls is the meta key of a day and the number of calls made on it through an agent.
+const agentCalls = "agent-calls"
+
+// usesAgent reports whether the provider is the user's own agent, which needs no key and has no price.
+func usesAgent(r *state.Rules) bool {
+	return r.Models.Provider == claude.Tool.ID || r.Models.Provider == codex.Tool.ID
+}
+
+func agentClient(r *state.Rules) (llm.Client, error) {
+	if r.Models.Provider == claude.Tool.ID {
+		program, err := llm.FindAgent(claude.Tool.Launch[0])
+		return llm.ClaudeCode{Program: program}, explain(r, err)
+	}
+	program, err := llm.FindAgent(codex.Tool.Launch[0])
+	return llm.Codex{Program: program, Config: codex.Tool.File("config.toml")}, explain(r, err)
+}
+
+func today() string { return time.Now().Format(time.DateOnly) }
+
+func callsToday(q store.Queries) (int, error) {
+	saved, err := q.Meta(agentCalls)
+	day, count, _ := strings.Cut(saved, " ")
+	if err != nil || day != today() {
+		return 0, err
+	}
+	return strconv.Atoi(count)
+}
+
+// countCall takes one of today's calls before it is made, so that neither a crash nor a second process passes the cap.
+func (m Service) countCall(ctx context.Context, r *state.Rules) error {
+	return m.env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error {
+		made, err := callsToday(tx.Queries)
+		if err != nil {
+			return err
+		}
+		if made >= r.Models.DailyCalls {
+			const message = "today's cap on calls (%d) is reached; raise models.dailyCalls, or wait until tomorrow"
+			return state.UserError{Kind: errCapped, Message: fmt.Sprintf(message, r.Models.DailyCalls)}
+		}
+		return tx.SetMeta(agentCalls, fmt.Sprintf("%s %d", today(), made+1))
+	})
+}

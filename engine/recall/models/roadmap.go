@@ -1,0 +1,234 @@
+package models
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"membridge/engine/agents/claude"
+	"membridge/engine/agents/codex"
+	"membridge/engine/deliver/handoff"
+	"membridge/engine/memory"
+	"membridge/engine/notes"
+	"membridge/engine/recall"
+	"membridge/engine/recall/models/llm"
+	"membridge/engine/store"
+	"membridge/engine/store/present"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/text/plain"
+)
+
+const (
+	maxGoalBytes   = 4 << 10
+	roadmapEntries = 30
+	roadmapNotes   = 15
+	roadmapFolders = 40
+)
+
+// tierModels are Claude Code's names for the models of prompts.Tiers.
+var tierModels = []string{"haiku", "sonnet", "opus", "fable"}
+
+// roadmapRequest also returns the ids of the entries and notes that it draws on.
+func (m Service) roadmapRequest(
+	ctx context.Context,
+	r *state.Rules,
+	p store.Project,
+	dir, goal string,
+) (llm.Request, []string, error) {
+	if len(goal) > maxGoalBytes {
+		return llm.Request{}, nil, &memory.FieldError{Field: "goal", Message: "may be at most 4 KB; shorten it"}
+	}
+	env := m.env
+	sources := []string{}
+	entries, _, err := env.Store(ctx).Feed(store.Filter{Project: p.ID, Authors: []string{""}}, "", roadmapEntries)
+	if err != nil {
+		return llm.Request{}, nil, err
+	}
+	stored, err := env.Store(ctx).
+		Notes(store.NoteFilter{Project: p.ID, Kinds: []memory.NoteKind{memory.Decision, memory.DeadEnd}, Visibility: memory.Shareable, InForce: true}, roadmapNotes)
+	if err != nil {
+		return llm.Request{}, nil, err
+	}
+	project := Project{
+		Name:    p.Name,
+		Goal:    r.Redactor.String(strings.TrimSpace(goal)),
+		Entries: present.Entries(ctx, env, r, entries),
+		Notes: slices.DeleteFunc(
+			present.NewView(ctx, env, r).Notes(stored),
+			func(n memory.Note) bool { return !notes.MayLeave(n) || n.From != "" },
+		),
+	}
+	for _, entry := range project.Entries {
+		sources = append(sources, entry.ID)
+	}
+	for _, note := range project.Notes {
+		sources = append(sources, note.ID)
+	}
+	children, _ := os.ReadDir(dir)
+	for _, child := range children {
+		if child.IsDir() && child.Name()[0] != '.' && len(project.Folders) < roadmapFolders {
+			project.Folders = append(project.Folders, plain.Inert(child.Name(), 80))
+		}
+	}
+	request := Roadmap(project)
+	request.Text = r.Redactor.String(request.Text)
+	return request, sources, nil
+}
+
+// PreviewRoadmap returns exactly what MakeRoadmap would send, with an estimate. It makes no request, and needs no key.
+func (m Service) PreviewRoadmap(ctx context.Context, project, goal string) (memory.ModelPreview, error) {
+	r, p, dir, err := projects.FindWithRules(ctx, m.env, project)
+	if err != nil {
+		return memory.ModelPreview{}, err
+	}
+	request, _, err := m.roadmapRequest(ctx, r, p, dir, goal)
+	return memory.ModelPreview{
+		Instructions: request.Instructions,
+		Text:         request.Text,
+		Estimate:     costOf(r, request.InputTokens(), request.LikelyTokens),
+	}, err
+}
+
+// MakeRoadmap asks the model for a plan, which replaces the project's last one only if it is sound.
+// A second call for the same goal, made while the first is under way, gets the first one's plan.
+func (m Service) MakeRoadmap(ctx context.Context, project, goal string) (plan memory.Roadmap, err error) {
+	env := m.env
+	asked := time.Now()
+	goal = strings.TrimSpace(goal)
+	if goal == "" {
+		return plan, &memory.FieldError{Field: "goal", Message: "say what to build next"}
+	}
+	r, p, dir, err := projects.FindWritable(ctx, env, project)
+	if err != nil {
+		return plan, err
+	}
+	request, sources, err := m.roadmapRequest(ctx, r, p, dir, goal)
+	if err != nil {
+		return plan, err
+	}
+	goal = r.Redactor.String(goal)
+	// Each goal has its own lock, so that a call that hangs holds up no other.
+	lock := "roadmap-" + store.ID(p.ID, goal) + ".lock"
+	defer os.Remove(env.Path(lock))
+	err = m.env.WithLock(ctx, lock, func() error {
+		if last, err := env.Store(ctx).Roadmap(p.ID); err != nil {
+			return err
+		} else if last != nil && last.Goal == goal && last.CreatedAt.After(asked) {
+			plan = *last
+			return nil
+		}
+		cost, err := m.ask(ctx, r, request, false, func(answer string) (err error) {
+			plan, err = ReadRoadmap(answer, r.Redactor.String)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		plan.Goal = goal
+		plan.Cost = cost
+		plan.CreatedAt = time.Now().UTC()
+		return env.Store(ctx).Write(func(tx *store.Tx) error { return tx.PutRoadmap(r.Redactor, p.ID, plan, sources) })
+	})
+
+	return plan, err
+}
+
+// Roadmap returns a project's plan, or nil if it has none.
+func (m Service) Roadmap(ctx context.Context, project string) (*memory.Roadmap, error) {
+	r, p, _, err := projects.FindWithRules(ctx, m.env, project)
+	if err != nil {
+		return nil, err
+	}
+	return recall.Roadmap(ctx, m.env, r, p.ID)
+}
+
+func findTask(
+	ctx context.Context,
+	env *state.Env,
+	r *state.Rules,
+	p store.Project,
+	id string,
+) (*memory.Roadmap, *memory.Task, error) {
+	plan, err := recall.Roadmap(ctx, env, r, p.ID)
+	if err != nil {
+		return nil, nil, err
+	} else if plan == nil {
+		return nil, nil, state.NotFound("%s has no roadmap; make one with `membridge roadmap GOAL`", p.Name)
+	}
+	for _, task := range recall.TasksOf(plan) {
+		if task.ID == id {
+			return plan, task, nil
+		}
+	}
+	return nil, nil, state.NotFound("the roadmap has no task %.20q; `membridge roadmap` lists them", id)
+}
+
+// TickTask marks a task as done, or not.
+func (m Service) TickTask(ctx context.Context, project, id string, done bool) (ticked memory.Roadmap, err error) {
+	env := m.env
+	r, p, _, err := projects.FindWithRules(ctx, env, project)
+	if err != nil {
+		return ticked, err
+	}
+	plan, task, err := findTask(ctx, env, r, p, id)
+	if err != nil {
+		return ticked, err
+	}
+	task.Done = done
+	return *plan, env.Store(ctx).Write(func(tx *store.Tx) error { return tx.PutRoadmap(r.Redactor, p.ID, *plan, nil) })
+}
+
+// ClearRoadmap deletes a project's plan.
+func (m Service) ClearRoadmap(ctx context.Context, project string) error {
+	env := m.env
+	p, _, err := projects.Find(ctx, env, project)
+	if err != nil {
+		return err
+	}
+	return env.Store(ctx).Write(func(tx *store.Tx) error { return tx.DeleteRoadmap(p.ID) })
+}
+
+// LaunchTask returns the command that starts a task in its tool, on its tier's model or, after a failure, the next one up.
+func (m Service) LaunchTask(ctx context.Context, project, id string, escalate bool) (memory.Launch, error) {
+	r, p, dir, err := projects.FindWithRules(ctx, m.env, project)
+	if err != nil {
+		return memory.Launch{}, err
+	}
+	_, task, err := findTask(ctx, m.env, r, p, id)
+	if err != nil {
+		return memory.Launch{}, err
+	} else if dir == "" {
+		return memory.Launch{}, state.NotFound(
+			"%s has no folder on this machine; clone it and run `membridge init` there",
+			p.Name,
+		)
+	}
+	tier := slices.Index(Tiers, task.Tier)
+	if tier < 0 {
+
+		return memory.Launch{Dir: dir, Argv: append(slices.Clone(codex.Tool.Launch), task.Prompt)}, nil
+	}
+	if escalate {
+		tier = min(tier+1, len(tierModels)-1)
+	}
+
+	return memory.Launch{
+		Dir:  dir,
+		Argv: append(slices.Clone(claude.Tool.Launch), "--model", tierModels[tier], task.Prompt),
+	}, nil
+}
+
+// OpenTask starts a task in a new terminal window, for callers that have no terminal. Its error gives the command to run by hand.
+func (m Service) OpenTask(ctx context.Context, project, id string) error {
+	r, p, _, err := projects.FindWithRules(ctx, m.env, project)
+	if err == nil {
+		_, _, err = findTask(ctx, m.env, r, p, id)
+	}
+	if err != nil {
+		return err
+	}
+	return handoff.RunInTerminal(m.env, "roadmap", "--start", id, "--project", p.ID)
+}

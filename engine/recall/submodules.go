@@ -1,0 +1,97 @@
+package recall
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"membridge/engine/capture/tasks"
+	"membridge/engine/memory"
+	"membridge/engine/notes"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/store/present"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/text/plain"
+)
+
+const (
+	// A parent hears of this many tasks in each submodule, if they are no older than submoduleNews.
+	submoduleTasks   = 3
+	submoduleNews    = 14 * 24 * time.Hour
+	submodulePercent = 40
+)
+
+// hearsRelatives is false for a text that is kept in a file: it would be another repository's, and outlive a pause there.
+func hearsRelatives(reader brief.Reader) bool {
+	return reader.Live && !reader.Committable && reader.Checkout != ""
+}
+
+// writeParentRules adds the rules of the projects that hold the reader's checkout as a submodule, less the confidential.
+func writeParentRules(ctx context.Context, env *state.Env, w *brief.Writer, r *state.Rules, reader brief.Reader) error {
+	if !hearsRelatives(reader) {
+		return nil
+	}
+	parents, err := projects.Parents(ctx, env, r, reader.Checkout)
+	if err != nil {
+		return err
+	}
+	for _, parent := range parents {
+		stored, err := env.Store(ctx).NotesInForce(parent.ID, memory.Rule, notes.PerKind)
+		if err != nil {
+			return err
+		}
+		stored = slices.DeleteFunc(stored, func(n store.Note) bool { return n.ProjectID == "" || n.Visibility == memory.Confidential })
+		heading := "Rules of " + plain.Inert(parent.Name, 60) + ", which holds this submodule:"
+		for _, note := range present.NewView(ctx, env, r).Notes(stored) {
+			w.AddItem(brief.NoteItem(note), heading, brief.NoteLine(note))
+		}
+	}
+	return nil
+}
+
+// parentsBrief is all that can be said in a submodule that is no project yet. It is "" in any other folder.
+func parentsBrief(ctx context.Context, env *state.Env, r *state.Rules, ref string, budget int) (string, error) {
+	folder, err := projects.InspectPath(ref)
+	if err != nil || projects.PausedBy(r, folder.Dir) != "" {
+		return "", err
+	}
+	w := brief.NewWriter(brief.Title, "", budget)
+	err = writeParentRules(ctx, env, w, r, r.Reader(folder.Checkout, "").At(folder.Dir))
+	return w.String(), err
+}
+
+// writeSubmoduleWork adds the latest tasks of the submodules in the reader's folder.
+func writeSubmoduleWork(ctx context.Context, env *state.Env, w *brief.Writer, r *state.Rules, reader brief.Reader) error {
+	if !hearsRelatives(reader) {
+		return nil
+	}
+	submodules, err := projects.Submodules(ctx, env, r, reader.Checkout)
+	if err != nil {
+		return err
+	}
+	soon, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
+	defer cancel()
+	for _, submodule := range submodules {
+		folder, _ := filepath.Rel(reader.Checkout, submodule.Checkout) // it lies inside
+		folder = filepath.ToSlash(folder)
+		if !reader.Concerns(folder) {
+			continue
+		}
+		_ = tasks.Update(soon, env, submodule.ID) // failing that, they are read as they are
+		lately := store.Filter{Project: submodule.ID, Since: time.Now().Add(-submoduleNews)}
+		found, _, err := env.Store(ctx).Tasks(store.TaskFilter{Filter: lately}, "", briefDepth)
+		if err != nil {
+			return err
+		}
+		found = slices.DeleteFunc(found, func(t store.Task) bool { return t.Idle || t.Dismissed })
+		there := r.Reader(submodule.Checkout, reader.Tool)
+		for _, stored := range found[:min(len(found), submoduleTasks)] {
+			task := present.NewView(ctx, env, r).Task(stored)
+			w.AddItem(brief.Item{ID: task.ID}, "In the submodule "+plain.Inert(folder, 100)+":", there.TaskForms(task)[1:]...)
+		}
+	}
+	return nil
+}

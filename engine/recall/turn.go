@@ -1,0 +1,33 @@
+package recall
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"membridge/engine/memory"
+	"membridge/engine/store/state"
+)
+
+const turnTokens = 500
+
+// Turn returns a session that holds one entry alone. A session's id gives its last.
+func Turn(ctx context.Context, env *state.Env, id string) (memory.Session, error) {
+	session, err := Session(ctx, env, id)
+	if len(session.Turns) == 0 || err != nil {
+		return session, err
+	}
+	i := slices.IndexFunc(session.Turns, func(turn memory.Turn) bool { return strings.HasPrefix(turn.ID, id) })
+	if i < 0 {
+		i = len(session.Turns) - 1
+	}
+	session.Turns = session.Turns[i : i+1]
+	session.Tokens = session.Turns[0].Tokens
+	session.Checkpoints = []memory.Checkpoint{}
+	return session, nil
+}
+
+// DescribeTurn renders what matters most of one turn.
+func DescribeTurn(env *state.Env, turn memory.Turn) string {
+	return plainReader(env).Turn(turn, turnTokens)
+}

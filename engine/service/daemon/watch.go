@@ -1,0 +1,343 @@
+// Package daemon owns the process that watches transcripts and polls teams, and the report on its health.
+package daemon
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"membridge/engine/agents/transcript"
+	"membridge/engine/capture"
+	"membridge/engine/capture/tasks"
+	"membridge/engine/deliver/handoff"
+	"membridge/engine/memory"
+	"membridge/engine/recall/models"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/service/setup"
+	"membridge/engine/store/state"
+	"membridge/engine/system/paths"
+	"membridge/engine/system/watch"
+	"membridge/engine/team"
+)
+
+const (
+	// settle gathers the burst of lines that an agent writes at once.
+	settle = 100 * time.Millisecond
+	// tickEvery is how often the things that cannot be watched are looked at.
+	tickEvery = time.Second
+	// In mid-turn, syncs are this many times as far apart as one takes, so that their share of a core is the same
+	// for a turn of any length.
+	midTurnFactor = 75
+	longestRest   = 30 * time.Second
+	// farewell lets a dashboard that asked for an uninstall say that it is done, before the daemon goes.
+	farewell = 4 * time.Second
+)
+
+// WatchOptions adjust Watch.
+type WatchOptions struct {
+	// TakeOver stops a running daemon first. Without it, Watch returns ErrWatching.
+	TakeOver bool
+	// Ready is called once this process is the daemon, before the first sync.
+	Ready func()
+	// Progress is called during imports, and Synced after each sync.
+	Progress func(memory.Progress)
+	Synced   func(memory.SyncReport, error)
+}
+
+// watchLoop syncs when transcripts change, and at intervalSec in case a change went unseen.
+type watchLoop struct {
+	env *state.Env
+	WatchOptions
+	watcher *watch.Watcher
+	runner  *pipeline.Runner
+	// changed lists transcripts to look at before the next sync, unless that is to be a full one.
+	changed []string
+	full    bool
+	// rechecking is set while a full sync is due only because the last one began to watch something.
+	rechecking bool
+	// recent asks the next sync to look at the projects last worked in, and again asks for a sync whatever has changed.
+	recent, again bool
+	lookout       capture.Lookout
+	// waiting lists the transcripts whose growth can wait, until waitingDue.
+	waiting    []string
+	waitingDue time.Time
+	// midTurnAt is when the last sync in mid-turn ended, and midTurnCost how long it took.
+	midTurnAt   time.Time
+	midTurnCost time.Duration
+	// nextFull is when a full sync is next needed, and stamp the settings' at the last.
+	nextFull    time.Time
+	stamp       string
+	lastFailure string
+	// gitStamp reads where the latest projects' repositories stand, and gitSeen is its last answer.
+	gitStamp func() string
+	gitSeen  string
+	// synced wakes afterSyncs.
+	synced chan struct{}
+}
+
+// Watch is the daemon: it keeps the store and the briefs up to date until the context ends, or it uninstalls MemBridge.
+func Watch(ctx context.Context, env *state.Env, teams team.Client, options WatchOptions) error {
+	if options.TakeOver {
+		if _, err := StopDaemon(ctx, env); err != nil {
+			return err
+		}
+	}
+	release, err := becomeDaemon(ctx, env)
+	if err != nil {
+		return err
+	}
+	defer release()
+	lock, err := os.Stat(env.Path(state.DaemonLockFile))
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer context.AfterFunc(env.Retired, func() { time.AfterFunc(farewell, stop) })()
+	watcher, err := watch.New()
+	if err != nil {
+		return err
+	}
+	defer watcher.Close()
+	_ = os.Remove(env.Path(state.FailureFile))
+	if options.Ready != nil {
+		options.Ready()
+	}
+	loop := &watchLoop{
+		env:          env,
+		WatchOptions: options,
+		watcher:      watcher,
+		full:         true,
+		midTurnAt:    time.Now(),
+		synced:       make(chan struct{}, 1),
+	}
+	loop.runner = pipeline.NewRunner(ctx, env)
+	defer loop.runner.Close()
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { watchTeams(ctx, env, teams) })
+	background.Go(func() { afterSyncs(ctx, env, loop.synced) })
+	gone := make(chan error, 1)
+	background.Go(func() {
+		gone <- awaitFolderGone(ctx, env, lock)
+		stop()
+	})
+	loop.run(ctx)
+	return <-gone
+}
+
+// afterSyncs does what is slow or needs the network, so that no sync waits for it.
+func afterSyncs(ctx context.Context, env *state.Env, synced <-chan struct{}) {
+	tender := models.Tender{Service: models.New(env)}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-synced:
+		}
+		r, err := env.Rules()
+		if err != nil {
+			continue // Status reports the broken file
+		}
+		keepSnapshot(ctx, env)
+		setup.CheckDaily(ctx, env, r)
+		_, err = pipeline.PublishAfter(ctx, env, func() error { return tender.Tend(ctx, r) })
+		if err != nil && ctx.Err() == nil {
+			env.Log("after the model's work: %v", err)
+		}
+	}
+}
+
+func (l *watchLoop) run(ctx context.Context) {
+	tick := time.NewTicker(tickEvery)
+	settled := time.After(0)
+	defer tick.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case event := <-l.watcher.Events:
+			l.notice(event)
+		case err := <-l.watcher.Errors: // events were dropped
+			l.full = l.full || err != nil
+		case <-tick.C:
+			l.full = l.full || l.watcher.RootAppeared() || time.Now().After(l.nextFull) ||
+				l.settingsStamp() != l.stamp
+			l.noticeGit()
+			if l.waiting != nil && time.Now().After(l.waitingDue) {
+				l.changed = append([]string{}, l.changed...)
+			}
+		case <-l.runner.Late():
+			again, full := l.runner.TakeLate()
+			l.again = l.again || again
+			l.full = l.full || full
+		case <-settled:
+			settled = nil
+			l.sync(ctx)
+		}
+		if settled == nil && (l.full || l.recent || l.again || l.changed != nil) {
+			settled = time.After(settle)
+		}
+	}
+}
+
+func (l *watchLoop) notice(event fsnotify.Event) {
+	switch {
+	case event.Has(fsnotify.Create) && paths.IsDir(event.Name):
+		l.watcher.Enter(event.Name)
+		l.full = true
+	case event.Has(fsnotify.Create|fsnotify.Write) && !slices.Contains(l.changed, event.Name):
+		l.changed = append(l.changed, event.Name)
+	}
+}
+
+func (l *watchLoop) sync(ctx context.Context) {
+	request := pipeline.Request{Progress: l.Progress}
+	full := l.full
+	if full {
+		l.noticeSettings(ctx)
+		request.Found = l.focus
+	} else {
+		request.MidTurn = l.look(ctx)
+		if request.MidTurn && time.Now().Before(l.waitingDue) {
+			return
+		}
+		request.Only = append([]string{}, l.waiting...)
+		request.Recent = l.recent
+	}
+	l.full = false
+	l.recent = false
+	l.again = false
+	l.changed = nil
+	l.waiting = nil
+	began := time.Now()
+	report, err := l.runner.Sync(ctx, request)
+	if request.MidTurn {
+		l.midTurnAt = time.Now()
+		l.midTurnCost = time.Since(began)
+	} else {
+		l.gitStamp = tasks.RecentStamp(ctx, l.env)
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	if err == nil && !request.MidTurn {
+		err = handoff.AnnounceLimits(ctx, l.env)
+	}
+	if full {
+		l.nextFull = time.Now().Add(l.interval())
+		l.lookout.Tidy()
+		debug.FreeOSMemory()
+		select {
+		case l.synced <- struct{}{}:
+		default:
+		}
+	}
+	l.nextFull = state.Earlier(l.nextFull, report.Due)
+	l.noteOutcome(err)
+	if l.Synced != nil {
+		l.Synced(report.SyncReport, err)
+	}
+}
+
+// focus watches where transcripts were found. What was written there since the search raised no event,
+// so a new watch calls for one more search.
+func (l *watchLoop) focus(r *state.Rules, files []transcript.File) {
+	var roots []string
+	for _, adapter := range r.EnabledAdapters(l.env.Dir) {
+		roots = append(roots, adapter.Roots()...)
+	}
+	began := l.watcher.Focus(roots, files)
+	l.rechecking = began && !l.rechecking
+	l.full = l.full || l.rechecking
+}
+
+// noteOutcome keeps a failure where Status finds it, and logs each new one once.
+func (l *watchLoop) noteOutcome(err error) {
+	failure := ""
+	if err != nil {
+		failure = err.Error()
+	}
+	if state.IsDamage(err) {
+		failure += ". " + state.DamageAdvice
+	}
+	if failure == l.lastFailure {
+		return
+	}
+	l.lastFailure = failure
+	if failure == "" {
+		_ = os.Remove(l.env.Path(state.FailureFile))
+		return
+	}
+	l.env.Log("sync failed: %s", failure)
+	_ = os.WriteFile(l.env.Path(state.FailureFile), []byte(failure), 0o600)
+}
+
+// settingsStamp changes with the settings, and when another process comes upon a new profile.
+func (l *watchLoop) settingsStamp() string {
+	return state.ConfigStamp(l.env.Path(state.ConfigFile)) + "/" + state.ConfigStamp(l.env.Path(state.ProfilesFile))
+}
+
+// noticeSettings wakes dashboards after config.json was edited by hand.
+func (l *watchLoop) noticeSettings(ctx context.Context) {
+	if stamp := l.settingsStamp(); stamp != l.stamp {
+		l.stamp = stamp
+		_ = l.env.Store(ctx).WakeReaders()
+	}
+}
+
+// noticeGit asks for a sync of the recent projects once one of their repositories has changed.
+func (l *watchLoop) noticeGit() {
+	if l.gitStamp == nil {
+		return
+	}
+	if stamp := l.gitStamp(); stamp != l.gitSeen {
+		l.gitSeen = stamp
+		l.recent = true
+	}
+}
+
+func (l *watchLoop) interval() time.Duration {
+	r, err := l.env.Rules()
+	if err != nil {
+		return time.Minute
+	}
+	return time.Duration(r.IntervalSec) * time.Second
+}
+
+func keepSnapshot(ctx context.Context, env *state.Env) {
+	err := pipeline.SnapshotDaily(ctx, env)
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	env.Log("the daily snapshot: %v", err)
+	if state.IsDamage(err) {
+		_ = os.WriteFile(env.Path(state.FailureFile), []byte("the database is damaged. "+state.DamageAdvice), 0o600)
+	}
+}
+
+// look adds the changed transcripts to those that wait, and reports whether all are in mid-turn, and so can.
+func (l *watchLoop) look(ctx context.Context) (midTurn bool) {
+	rest := min(midTurnFactor*l.midTurnCost, longestRest)
+	if l.waiting == nil {
+		l.waitingDue = time.Now().Add(rest)
+	}
+	r, err := l.env.Rules()
+	growth := capture.Routine
+	for _, path := range l.changed {
+		l.waiting = state.AppendNew(l.waiting, path)
+		if err == nil {
+			growth = max(growth, l.lookout.Look(ctx, l.env, r, path))
+		}
+	}
+	l.changed = nil
+	if growth == capture.Progress {
+		l.waitingDue = state.Earlier(l.waitingDue, l.midTurnAt.Add(rest))
+	}
+	return growth != capture.Event && err == nil && !l.recent && !l.again
+}

@@ -1,0 +1,304 @@
+// Package hooks owns the answer to an agent's hook, and the messages that wait for one.
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"membridge/engine/agents"
+	"membridge/engine/agents/spec"
+	"membridge/engine/memory"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/system/git"
+)
+
+const (
+	// hookDeadline is when a hook gives up, and hookPatience how long it waits for the database.
+	hookDeadline = 2500 * time.Millisecond
+	hookPatience = 1500 * time.Millisecond
+	maxHookInput = 16 << 20
+	// maxHookText stays under the 10,000 characters at which agents cut a hook's context.
+	maxHookText = 9000
+	// seenEvery is how stale a listener's last sighting may get, so that a quiet hook need not write.
+	seenEvery = 10 * time.Minute
+)
+
+// Run answers one event from an agent with what the hook should print: usually nothing.
+// It never fails and never takes long. Whatever goes wrong is a line in the log.
+func Run(ctx context.Context, options state.Options, tool string, input io.Reader) []byte {
+	dir, err := options.StateDir()
+	if err != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, hookDeadline)
+	defer cancel()
+	type answer struct {
+		output []byte
+		err    error
+	}
+	answered := make(chan answer, 1)
+	go func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				answered <- answer{err: fmt.Errorf("fault: %v", fault)}
+			}
+		}()
+		output, err := answerHook(ctx, options, dir, tool, input)
+		answered <- answer{output, err}
+	}()
+	result := answer{err: errors.New("gave up at the deadline")}
+	select {
+	case result = <-answered:
+	case <-ctx.Done():
+	}
+	if result.err != nil {
+		_ = os.MkdirAll(dir, 0o700)
+		state.LogTo(filepath.Join(dir, state.LogFile), "hook %.40s: %v", tool, result.err)
+		return nil
+	}
+	return result.output
+}
+
+func answerHook(ctx context.Context, options state.Options, dir, tool string, input io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(input, maxHookInput+1))
+	if err == nil && len(data) > maxHookInput {
+		_, _ = io.Copy(io.Discard, input) // the agent must not see a broken pipe
+		err = fmt.Errorf("the input is over %d MB", maxHookInput>>20)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A tool that borrows another's hooks is answered by its own, if the user has set those up.
+	caller, dialect, err := agents.Caller(tool, data)
+	if caller != tool || err != nil {
+		return nil, err
+	}
+	event, err := dialect.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(filepath.Join(dir, state.DatabaseFile)); err != nil {
+		return nil, fmt.Errorf("no database; run `membridge sync`: %w", err)
+	}
+	env, err := state.Open(options, hookPatience)
+	if err != nil {
+		return nil, err
+	}
+	defer env.Close()
+	call := &call{env: env, Event: event, tool: tool, dialect: dialect}
+	text, err := call.answer(ctx)
+	return dialect.Reply(event.ReplyKind(), text), err
+}
+
+// call is one event in a project that is being captured.
+type call struct {
+	env *state.Env
+	spec.Event
+	tool    string
+	dialect spec.Dialect
+	rules   *state.Rules
+	folder  projects.Folder
+	project store.Project
+	// listener is saved if it comes to differ from loaded.
+	listener, loaded store.Listener
+	outbox           []message
+	writes           []func(*store.Tx) error
+	told             []brief.Item
+	// handedOver is the task that this session has just been given.
+	handedOver string
+}
+
+// message is something to say to the session.
+type message struct {
+	kind, text string
+	// claim runs in the hook's transaction, and says whether this hook is the first to tell it.
+	claim func(*store.Tx) (bool, error)
+}
+
+func (c *call) answer(ctx context.Context) (string, error) {
+	c.markSeen()
+	if captured, err := c.locate(ctx); !captured || err != nil {
+		return "", err
+	}
+	if c.listener.SeeksParent && c.Subagent == "" {
+		if _, err := c.inherit(ctx); err != nil {
+			return "", err
+		}
+	}
+	if c.Compacted {
+		c.writes = append(c.writes, func(tx *store.Tx) error { return tx.ClearTold(c.window()) })
+	}
+	var err error
+	switch c.Kind {
+	case spec.SessionStart, spec.SubagentStart:
+		err = c.onStart(ctx)
+	case spec.Prompt:
+		err = c.onPrompt(ctx)
+	case spec.ToolUsed:
+		err = c.onTool(ctx)
+	case spec.Stop, spec.StopFailure:
+		err = c.onStop(ctx)
+	}
+	if c.Kind != spec.ToolUsed {
+		c.followGitWithoutDaemon(ctx)
+	}
+	if err == nil && c.Kind != spec.Stop && c.Kind != spec.StopFailure && c.Subagent == "" {
+		err = c.deliverMessages(ctx)
+	}
+	if err != nil {
+		return "", err
+	}
+	said, err := c.commit(ctx)
+	if store.IsLocked(err) && (c.Kind == spec.SessionStart || c.Kind == spec.SubagentStart) {
+		return c.briefAlone(), nil
+	}
+	return said, err
+}
+
+// briefAlone is what can be said with no record of it. A session starts once, so the brief would not come again.
+func (c *call) briefAlone() string {
+	var said []string
+	for _, m := range c.outbox {
+		if m.kind == "brief" {
+			said = append(said, m.text)
+		}
+	}
+	return strings.Join(said, "\n")
+}
+
+// markSeen keeps, as a file's time, when the tool last ran a hook.
+func (c *call) markSeen() {
+	path := c.env.HookSeenPath(c.tool)
+	if now := time.Now(); os.Chtimes(path, now, now) != nil {
+		_ = os.WriteFile(path, nil, 0o600)
+	}
+}
+
+// locate finds the project and the listener, and reports false where nothing may be captured or said.
+func (c *call) locate(ctx context.Context) (captured bool, err error) {
+	if c.rules, err = c.env.Rules(); err != nil {
+		return false, err
+	}
+	c.folder = projects.Inspect(c.Cwd)
+	if private, err := projects.Witness(ctx, c.env, c.rules, c.folder); private || err != nil {
+		return false, err
+	}
+	if paused, err := projects.AllPaused(ctx, c.env); paused || err != nil || !c.rules.Adapters.Enabled(c.tool) {
+		return false, err
+	}
+	id, err := projects.Known(git.Until(ctx, time.Now().Add(git.Patience)), c.env, &c.folder)
+	if id == "" && err == nil {
+		if projects.IsTooBroad(c.folder.Checkout) || !c.folder.Exists {
+			return false, nil
+		}
+		id, c.folder, err = projects.Register(ctx, c.env, c.Cwd)
+	}
+	if err != nil {
+		return false, err
+	}
+	c.project, err = c.env.Store(ctx).Project(id)
+	if err != nil || c.project.PausedBy == projects.PausedByUser {
+		return false, err
+	}
+	return true, c.loadListener(ctx)
+}
+
+func (c *call) findListener(ctx context.Context, session string) (store.Listener, bool, error) {
+	known, err := c.env.Store(ctx).Listeners(session)
+	if i := slices.IndexFunc(known, func(l store.Listener) bool { return l.Tool == c.tool }); i >= 0 {
+		return known[i], true, nil
+	}
+	return store.Listener{}, false, err
+}
+
+func (c *call) loadListener(ctx context.Context) error {
+	known, found, err := c.findListener(ctx, c.SessionID)
+	if found {
+		c.loaded, c.listener = known, known
+	} else if err == nil {
+		c.listener = store.Listener{Session: c.SessionID, Tool: c.tool}
+		c.listener.Heard, err = c.env.Store(ctx).CurrentRevision()
+		// Hooks installed mid-session find it under way.
+		if last, ok, _ := state.LastEntry(ctx, c.env, c.SessionID); ok {
+			c.listener.Heard = last.Revision
+			c.listener.Prompted = true
+		}
+	}
+	c.listener.Project = c.project.ID
+	if c.Transcript != "" && c.Subagent == "" {
+		c.listener.Transcript = c.Transcript
+	}
+	if time.Since(c.listener.SeenAt) > seenEvery {
+		c.listener.SeenAt = time.Now()
+	}
+	return err
+}
+
+func (c *call) tell(kind, text string, claim func(*store.Tx) (bool, error)) {
+	text = strings.TrimSpace(text)
+	if text != "" {
+		c.outbox = append(c.outbox, message{kind, text, claim})
+	}
+}
+
+// queuedTokens is the size of what is to be said so far.
+func (c *call) queuedTokens() (tokens int) {
+	for _, m := range c.outbox {
+		tokens += memory.EstimateTokens(m.text + "\n")
+	}
+	return tokens
+}
+
+func (c *call) reader() brief.Reader { return c.rules.Reader(c.folder.Checkout, "").At(c.folder.Dir) }
+
+// commit records what is said before it is said, so that nothing arrives twice. A quiet hook writes nothing.
+func (c *call) commit(ctx context.Context) (string, error) {
+	write := c.env.Store(ctx).Write
+	if len(c.outbox) == 0 {
+		write = c.env.Store(ctx).WriteUnannounced
+		if c.listener == c.loaded && len(c.writes)+len(c.told) == 0 {
+			return "", nil
+		}
+	}
+	var said []string
+	err := write(func(tx *store.Tx) error {
+		for _, step := range c.writes {
+			if err := step(tx); err != nil {
+				return err
+			}
+		}
+		room := maxHookText
+		for _, t := range c.outbox {
+			if len(t.text) > room {
+				continue
+			}
+			if t.claim != nil {
+				if first, err := t.claim(tx); err != nil {
+					return err
+				} else if !first {
+					continue
+				}
+			}
+			said = append(said, t.text)
+			room = room - len(t.text) - 1
+			if err := tx.AddInjection(c.listener, t.kind, c.rules.Redactor.Text(t.text)); err != nil {
+				return err
+			}
+		}
+		if _, err := once(c.itemKeys(c.told...)...)(tx); err != nil {
+			return err
+		}
+		return tx.PutListener(c.listener)
+	})
+	return strings.Join(said, "\n"), err
+}

@@ -1,0 +1,64 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"membridge/engine/agents"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/text/plain"
+)
+
+const (
+	maxMessage      = 2000
+	messagesPerHook = 3
+)
+
+// Send queues a message for a session, which gets it at its next hook. The sender defaults to the user.
+func Send(ctx context.Context, env *state.Env, session, sender, text string) error {
+	text = strings.TrimSpace(text)
+	if text == "" || len(text) > maxMessage {
+		return &memory.FieldError{Field: "text", Message: "a message must be between 1 and 2,000 bytes"}
+	}
+	r, err := env.Rules()
+	if err != nil {
+		return err
+	}
+	// A session that has only just begun is known to its hooks before it is in the feed.
+	listeners, err := env.Store(ctx).Listeners(session)
+	if len(listeners) == 0 && err == nil {
+		var rows []store.Session
+		rows, _, err = state.FindSession(ctx, env, session)
+		if err == nil {
+			session = rows[0].ID
+			listeners, err = env.Store(ctx).Listeners(session)
+			if len(listeners) == 0 && err == nil && !agents.HooksInstalled(rows[0].Tool) {
+				err = state.Invalid(
+					"%s runs no MemBridge hooks, so the message would never arrive; run `membridge setup`",
+					r.ToolName(rows[0].Tool),
+				)
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return env.Store(ctx).Write(func(tx *store.Tx) error {
+		return tx.AddMessage(session, r.Redactor.Clip(cmp.Or(sender, "the user"), 80), r.Redactor.Text(text))
+	})
+}
+
+func (c *call) deliverMessages(ctx context.Context) error {
+	messages, err := c.env.Store(ctx).Messages(c.SessionID, messagesPerHook)
+	for _, m := range messages {
+		c.tell(
+			"message",
+			"MemBridge: a message from "+plain.Inert(m.Sender, 80)+": "+plain.Inert(m.Text, maxMessage),
+			func(tx *store.Tx) (bool, error) { return tx.TakeMessage(m) },
+		)
+	}
+	return err
+}

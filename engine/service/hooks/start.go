@@ -1,0 +1,183 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"membridge/engine/deliver/handoff"
+	"membridge/engine/deliver/publish"
+	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/system/git"
+	"membridge/engine/text/plain"
+)
+
+const (
+	devEnvTokens   = 120
+	rulesTokens    = 700
+	subagentTokens = 400
+)
+
+// onStart briefs a context window that starts empty: a new session's, a compacted one's or a subagent's.
+func (c *call) onStart(ctx context.Context) error {
+	if c.Subagent != "" {
+		return c.briefSubagent(ctx)
+	}
+	environment := make(chan []string, 1)
+	go func() { environment <- handoff.DevEnvironment(ctx, c.env, c.folder.Checkout) }()
+	if err := c.catchUpAtStart(ctx); err != nil {
+		return err
+	}
+	if c.project.BlockOff {
+		return nil
+	}
+	c.updateTasks(ctx)
+	if briefed, err := c.isBriefed(ctx); briefed || err != nil {
+		return err
+	}
+	if err := c.briefSession(ctx); err != nil {
+		return err
+	}
+	w := brief.NewWriter("MemBridge: this project's dev environment now:", "", devEnvTokens)
+	for _, line := range <-environment {
+		w.Add("", plain.Inert(line, 200))
+	}
+	c.tell("brief", w.String(), nil)
+	return nil
+}
+
+// isBriefed reports whether a resumed or forked conversation holds a brief already. It hears of the rest at its next prompt.
+func (c *call) isBriefed(ctx context.Context) (bool, error) {
+	if !c.Forked {
+		return c.Resumed && c.loaded.Session != "", nil
+	}
+	heard, err := c.env.Store(ctx).CurrentRevision()
+	if err != nil {
+		return false, err
+	}
+	c.listener.Heard = heard
+	c.listener.Prompted = true
+	unbriefed, err := c.inherit(ctx)
+	return !unbriefed, err
+}
+
+// briefSession gives the brief, and after a compaction the rules and the session's own work before it.
+func (c *call) briefSession(ctx context.Context) error {
+	inFile := c.hasBlock(ctx)
+	if inFile {
+		reader := c.rules.Reader(c.folder.Checkout, "")
+		reader.Committable = true
+		block, err := recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, c.rules.BriefTokens)
+		if err != nil {
+			return err
+		}
+		c.remember(block.Told...)
+	}
+	// A file that may be committed lacks the confidential rules.
+	if inFile || c.Compacted {
+		if err := c.tellStanding(ctx, rulesTokens, nil, memory.Rule); err != nil {
+			return err
+		}
+	}
+	if c.Compacted {
+		if err := c.tellOwnWork(ctx); err != nil {
+			return err
+		}
+	}
+	if inFile {
+		return nil // any work that the file lacks is news at the first prompt
+	}
+	return c.tellBrief(ctx)
+}
+
+func (c *call) tellBrief(ctx context.Context) error {
+	// A folder in which only probes and observers ran has nobody to brief.
+	if idle, err := c.env.Store(ctx).HasOnlyIdleScripts(c.project.ID); idle || err != nil {
+		return err
+	}
+	heard, err := c.env.Store(ctx).CurrentRevision()
+	if err != nil {
+		return err
+	}
+	reader := c.reader()
+	reader.Knows = c.told
+	budget := min(c.rules.BriefTokens, maxHookText/4-devEnvTokens-c.queuedTokens())
+	rendered, err := recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, budget)
+	if err != nil {
+		return err
+	}
+	c.listener.Heard = heard
+	c.remember(rendered.Told...)
+	c.tell("brief", rendered.Text, nil)
+	return nil
+}
+
+// briefSubagent gives the rules and the warnings, since some subagents load no context file. One that is resumed has them.
+func (c *call) briefSubagent(ctx context.Context) error {
+	if c.project.BlockOff {
+		return nil
+	}
+	return c.tellStanding(ctx, subagentTokens, once(c.key("brief")), memory.Rule, memory.DeadEnd, memory.Gotcha)
+}
+
+func (c *call) tellStanding(ctx context.Context, tokens int, claim func(*store.Tx) (bool, error), kinds ...memory.NoteKind) error {
+	w := brief.NewWriter("MemBridge: what holds in this project:", "", tokens)
+	w.Known = c.told
+	if err := recall.WriteStanding(ctx, c.env, c.rules, w, c.project, c.reader(), kinds...); err != nil {
+		return err
+	}
+	c.remember(w.Told...)
+	c.tell("brief", w.String(), claim)
+	return nil
+}
+
+func (c *call) catchUpAtStart(ctx context.Context) error {
+	// The turn that was cut short must be in the store, and the daemon may be resting.
+	if c.Compacted && c.Transcript != "" {
+		_, err := c.catchUp(ctx, catchUp{paths: []string{c.Transcript}, limit: time.Second, wait: true})
+		return err
+	}
+	if c.env.DaemonPID() != 0 {
+		return nil
+	}
+	finished := false
+	sources, err := c.env.Store(ctx).CountSources()
+	if err == nil && sources <= searchableSources {
+		finished, err = c.catchUp(ctx, catchUp{limit: 400 * time.Millisecond, then: c.ingestSummaries})
+	} else if err == nil {
+		err = c.catchUpOnOthers(ctx)
+	}
+	// After an upgrade, transcripts are read again in the background.
+	if outdated, _ := c.env.Store(ctx).HasOutdatedSources(); outdated {
+		finished = false
+	}
+	if last, statErr := os.Stat(c.env.Path(state.LastSyncFile)); !finished &&
+		(statErr != nil || time.Since(last.ModTime()) > time.Minute) {
+		c.inBackground("sync")
+	}
+	return err
+}
+
+// hasBlock reports whether the tool has just loaded the brief from a context file, as it does only with `inject: "files"`.
+func (c *call) hasBlock(ctx context.Context) bool {
+	if cmp.Or(c.project.Inject, c.rules.Inject) != "files" {
+		return false
+	}
+	// If git is slow, the brief may come twice, which is better than never.
+	deliveries, _ := publish.Deliveries(git.Until(ctx, time.Now().Add(2*git.Patience)), c.env, c.folder.Checkout)
+	for _, delivery := range deliveries {
+		if delivery.Tool == c.tool && delivery.Via == "file" {
+			// A new worktree has yet to be given its block.
+			data, _ := os.ReadFile(filepath.Join(c.folder.Checkout, delivery.File))
+			return strings.Contains(string(data), brief.Title)
+		}
+	}
+	return false
+}

@@ -1,0 +1,103 @@
+package hooks
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"membridge/engine/agents"
+	"membridge/engine/agents/spec"
+	"membridge/engine/agents/transcript/summary"
+	"membridge/engine/capture"
+	"membridge/engine/capture/tasks"
+	"membridge/engine/deliver/handoff"
+	"membridge/engine/deliver/publish"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/text/lang"
+)
+
+// stopBudget is how long capturing a turn may keep the agent waiting. What is left goes on in the background.
+const stopBudget = 350 * time.Millisecond
+
+// onStop captures the turn that has just ended, and asks for a summary when one is due.
+func (c *call) onStop(ctx context.Context) error {
+	paths := []string{c.Transcript}
+	subagents, _ := filepath.Glob(
+		filepath.Join(state.GlobLiteral(strings.TrimSuffix(c.Transcript, ".jsonl")), "subagents", "*.jsonl"),
+	)
+	finished, err := c.catchUp(
+		ctx,
+		catchUp{paths: append(paths, subagents...), limit: stopBudget, wait: true, then: c.finishTurn},
+	)
+	if err != nil {
+		return err
+	}
+	last, found, err := state.LastEntry(ctx, c.env, c.SessionID)
+	if err != nil {
+		return err
+	}
+	// The turn's last lines may not be on disk yet.
+	if !finished || found && last.State == memory.Working && c.env.DaemonPID() == 0 {
+		c.inBackground("sync", "--after-session", c.SessionID)
+	}
+	if c.RateLimited && c.env.DaemonPID() == 0 {
+		last.Tool = c.tool
+		last.Session = c.SessionID
+		last.ProjectName = c.project.Name
+		return handoff.AnnounceLimit(ctx, c.env, c.rules, last.Entry)
+	}
+	if !found || c.Kind != spec.Stop {
+		return nil
+	}
+	return c.askForSummary(ctx, last)
+}
+
+func (c *call) askForSummary(ctx context.Context, last store.Entry) error {
+	// In a script, the reply to our request would replace the answer on standard output.
+	if !c.rules.Distill.Enabled || c.Continued || last.Scripted || c.project.BlockOff ||
+		strings.Trim(c.SessionID, state.SessionIDCharacters) != "" {
+		return nil
+	}
+	session := store.Session{PK: last.SessionPK, ID: last.Session, Tool: last.Tool}
+	edits, err := c.env.Store(ctx).CountEdits(session)
+	due := c.rules.Distill.MinEdits
+	if c.listener.AskedAtEdits > 0 {
+		due = c.listener.AskedAtEdits + c.rules.Distill.CheckpointEvery
+	}
+	if edits < due || err != nil {
+		return err
+	}
+	// The user is about to answer, and the request would bury the question.
+	turn, err := c.env.Store(ctx).TurnOf(last.PK)
+	if n := len(turn.Replies); err != nil || n > 0 && lang.EndsInQuestion(turn.Replies[n-1]) {
+		return err
+	}
+	if withheld, err := c.env.Store(ctx).CoversWithheldWork(session, time.Now()); withheld || err != nil {
+		return err
+	}
+	c.listener.AskedAtEdits = edits
+	c.tell(
+		"summary",
+		summary.Request(agents.SummaryCommand(c.tool, c.env.LinkPath(state.CLILink)), c.SessionID, agents.UsesPowerShell(c.tool)),
+		once(c.key("summary", last.ID, last.ActiveAt.String())),
+	)
+	return nil
+}
+
+// finishTurn completes the turn that was just read, and publishes it.
+func (c *call) finishTurn(ctx context.Context) error {
+	if err := capture.InferShellEdits(ctx, c.env, c.rules, c.SessionID); err != nil {
+		return err
+	}
+	if err := c.ingestSummaries(ctx); err != nil {
+		return err
+	}
+	if err := tasks.Update(ctx, c.env, c.project.ID); err != nil {
+		return err
+	}
+	_, err := publish.Run(ctx, c.env, publish.Request{Rules: c.rules, Project: c.project.ID})
+	return err
+}

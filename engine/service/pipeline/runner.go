@@ -1,0 +1,164 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"membridge/engine/capture/tasks"
+	"membridge/engine/deliver/publish"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
+	"membridge/engine/system/git"
+)
+
+// mostRetries bounds the passes that a slow git is given. The last one waits for it.
+const mostRetries = 10
+
+// Runner makes passes that never wait long for git under the ingest lock. What git answers late goes into a later pass.
+type Runner struct {
+	env        *state.Env
+	background *git.Background
+	// begun is the revision at which the last pass began.
+	begun int64
+	// following admits a few projects at a time to follow git.
+	following chan struct{}
+}
+
+// NewRunner must be closed, which ends what is still going on.
+func NewRunner(ctx context.Context, env *state.Env) *Runner {
+	onSlow := func(dir string, slow bool) { projects.NoteSlowGit(context.WithoutCancel(ctx), env, dir, slow) }
+	return &Runner{env: env, background: git.NewBackground(ctx, onSlow), following: make(chan struct{}, 4)}
+}
+
+// Close waits for the background to end.
+func (r *Runner) Close() { r.background.Close() }
+
+// Late is signalled when TakeLate may have news.
+func (r *Runner) Late() <-chan struct{} { return r.background.Late }
+
+// TakeLate reports whether git has answered late, which calls for another pass, and whether that must be a full one.
+func (r *Runner) TakeLate() (again, full bool) { return r.background.TakeLate() }
+
+// Sync makes one pass.
+func (r *Runner) Sync(ctx context.Context, request Request) (publish.Report, error) {
+	return r.pass(ctx, request, (*pass).sync)
+}
+
+func (r *Runner) pass(
+	ctx context.Context,
+	request Request,
+	steps func(*pass, context.Context) error,
+) (report publish.Report, err error) {
+	run := func(env *state.Env) error {
+		p, err := newPass(env, request)
+		if err != nil {
+			return err
+		}
+		begun, err := env.Store(ctx).CurrentRevision()
+		if err != nil {
+			return err
+		}
+		p.since = r.begun
+		if !request.DryRun && !request.patient {
+			p.runner = r
+		}
+		err = steps(p, ctx)
+		report = p.report
+		if err == nil {
+			r.begun = begun
+		}
+		return err
+	}
+	defer r.background.DropAnswers()
+	err = r.env.Exclusively(ctx, func() error {
+		if request.DryRun {
+			return r.env.OnCopy(ctx, run)
+		}
+		return run(r.env)
+	})
+	return report, err
+}
+
+// finish waits, holding no lock, for what git answers late, and makes the passes that this calls for.
+func (r *Runner) finish(
+	ctx context.Context,
+	request Request,
+	report *publish.Report,
+	steps func(*pass, context.Context) error,
+) error {
+	request.followed = true
+	for retries := 0; !r.background.IsIdle(); {
+		again, full := r.TakeLate()
+		if !again {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-r.Late():
+			}
+			continue
+		}
+		next := request
+		if full {
+			retries++
+			next.followed = false
+			next.patient = retries >= mostRetries
+		} else {
+			next.Only = []string{}
+		}
+		more, err := r.pass(ctx, next, steps)
+		addRetry(report, more)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addRetry counts nothing twice that two passes both came upon.
+func addRetry(report *publish.Report, more publish.Report) {
+	more.Problems = slices.DeleteFunc(more.Problems, func(p memory.Problem) bool { return slices.Contains(report.Problems, p) })
+	more.Files = slices.DeleteFunc(more.Files, func(change memory.FileChange) bool {
+		return slices.ContainsFunc(report.Files, func(known memory.FileChange) bool { return known.Path == change.Path })
+	})
+	state.AddToReport(&report.SyncReport, more.SyncReport)
+	report.Due = state.Earlier(report.Due, more.Due)
+}
+
+// follow starts each project on its own, so that a slow one holds up no other, and waits a moment for them all.
+func (r *Runner) follow(ctx context.Context, rules *state.Rules, chosen []store.Project) error {
+	var waits []func(time.Time) error
+	for _, p := range chosen {
+		behind, err := tasks.IsBehind(ctx, r.env, rules, p)
+		if err != nil {
+			return err
+		}
+		if behind {
+			waits = append(waits, r.background.Start(p.ID, func(ctx context.Context) error { return r.followOne(ctx, rules, p.ID) }))
+		}
+	}
+	until := time.Now().Add(git.Patience)
+	var failures error
+	for _, wait := range waits {
+		if err := wait(until); !errors.Is(err, git.ErrPending) {
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
+
+func (r *Runner) followOne(ctx context.Context, rules *state.Rules, project string) error {
+	r.following <- struct{}{}
+	defer func() { <-r.following }()
+	err := tasks.Follow(ctx, r.env, rules, project)
+	if errors.Is(err, memory.ErrNotFound) {
+		return nil // it was deleted or merged meanwhile
+	}
+	if err != nil && ctx.Err() == nil {
+		r.env.Log("following git in project %s: %v", project, err)
+	}
+	return err
+}

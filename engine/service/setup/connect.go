@@ -1,0 +1,104 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"membridge/engine/agents"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/system/paths"
+)
+
+const (
+	// answeredKey records that the user has said whether to connect their agents, in the app or on a terminal.
+	answeredKey = "connect_answered"
+	// inUseFor is how long after its last session a tool counts as in use.
+	inUseFor = 30 * 24 * time.Hour
+)
+
+// Connect gives each tool the hooks and the MCP server that it supports.
+// With a nil write, a tool may save notes only if it could before.
+func Connect(ctx context.Context, env *state.Env, write *bool, tools ...string) ([]string, error) {
+	done, err := each(ctx, env, tools, canConnect, agents.Tool.Present, func(id string) (none memory.FileChange, err error) {
+		tool, _ := agents.Lookup(id)
+		if canHook(tool) {
+			if _, err := addHooks(ctx, env, id); err != nil {
+				return none, err
+			}
+		}
+		if !canMCP(tool) {
+			return none, nil
+		}
+		if write == nil {
+			return addMCP(ctx, env, id, agents.MCPWrites(id))
+		}
+		return addMCP(ctx, env, id, *write)
+	})
+	if len(done) == 0 {
+		return done, err
+	}
+	return done, errors.Join(err, EndOffer(ctx, env))
+}
+
+// Offer lists the installed tools that connecting would change, until the user has answered.
+func Offer(ctx context.Context, env *state.Env) ([]memory.Integration, error) {
+	answered, err := env.Store(ctx).Meta(answeredKey)
+	if err != nil || answered != "" || isDemo(env) {
+		return []memory.Integration{}, err
+	}
+	all, err := List(ctx, env)
+	return slices.DeleteFunc(all, func(tool memory.Integration) bool { return !tool.Present || isConnected(tool) }), err
+}
+
+// EndOffer records that the user has answered, so that nothing asks again.
+func EndOffer(ctx context.Context, env *state.Env) error {
+	return env.Store(ctx).Write(func(tx *store.Tx) error { return tx.SetMeta(answeredKey, "1") })
+}
+
+// Unconnected returns the ids of the tools that are in use and could take hooks, but have none.
+func Unconnected(env *state.Env, tools []memory.ToolStatus) []string {
+	ids := []string{}
+	if isDemo(env) {
+		return ids
+	}
+	for _, status := range tools {
+		tool, _ := agents.Lookup(status.ID)
+		inUse := status.Enabled && status.LastCapture != nil && time.Since(*status.LastCapture) < inUseFor
+		if inUse && canHook(tool) && tool.Present() && !agents.HasHooks(tool) {
+			ids = append(ids, tool.ID)
+		}
+	}
+	return ids
+}
+
+func canConnect(tool agents.Tool) bool { return canHook(tool) || canMCP(tool) }
+
+// isConnected goes by the hooks where a tool takes them, since they bring the brief.
+func isConnected(tool memory.Integration) bool {
+	if tool.CanHook {
+		return tool.Hooks && !tool.HooksOutdated
+	}
+	return tool.MCP || !tool.CanMCP
+}
+
+// settingsFiles lists the files that Connect writes for a tool.
+func settingsFiles(tool agents.Tool) []string {
+	files := []string{}
+	if canHook(tool) {
+		files = state.AppendNew(files, tool.File(tool.HookFile))
+	}
+	if tool.Allow.Text != nil {
+		files = state.AppendNew(files, tool.File(tool.Allow.File))
+	}
+	if canMCP(tool) {
+		files = state.AppendNew(files, tool.MCPFile())
+	}
+	return files
+}
+
+// isDemo reports whether the store is a demo's, which has no business with the user's tools.
+func isDemo(env *state.Env) bool { return paths.IsDir(env.Path(state.DemoTranscripts)) }

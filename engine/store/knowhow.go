@@ -1,0 +1,151 @@
+package store
+
+import (
+	"database/sql"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"membridge/engine/memory"
+	"membridge/engine/text/search"
+	"membridge/engine/text/shell"
+)
+
+// learn derives from an entry's commands which of them work, and which errors it met.
+func (tx *Tx) learn(entry int64, checkout string, c Conversation) error {
+	if err := tx.execEach([]any{entry}, `DELETE FROM runs WHERE entry = ?`, `DELETE FROM error_prints WHERE entry = ?`); err != nil {
+		return err
+	}
+	for _, fix := range c.Fixes {
+		for _, text := range fix.Errors {
+			hash, _ := shell.ParsePrint(text) // it was checked on arrival
+			if err := tx.exec(`INSERT OR IGNORE INTO error_prints VALUES (?, ?)`, hash, entry); err != nil {
+				return err
+			}
+		}
+	}
+	start := checkout
+	for i, command := range c.Commands {
+		if i < len(c.Moments) && c.Moments[i].Dir != "" {
+			start = c.Moments[i].Dir
+		}
+		for _, line := range shell.Fingerprint(command.Error) {
+			if err := tx.exec(`INSERT OR IGNORE INTO error_prints VALUES (?, ?)`, shell.Print(line), entry); err != nil {
+				return err
+			}
+		}
+		for _, recipe := range shell.Recipes(command.Text) {
+			dir, inside := folderOf(checkout, start, recipe.Dir)
+			if !inside {
+				continue
+			}
+			err := tx.exec(`INSERT INTO runs VALUES (?, ?, ?, 1, ?4) ON CONFLICT DO UPDATE SET runs = runs + 1, failures = failures + ?4`,
+				entry, recipe.Command, dir, command.Failed)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// folderOf is where a step ran, from the checkout's root.
+func folderOf(checkout, start, entered string) (dir string, inside bool) {
+	entered = filepath.FromSlash(entered)
+	switch {
+	case filepath.IsAbs(entered):
+		start = entered
+	// Some tools report the folder as the command left it.
+	case !strings.HasSuffix(start, string(filepath.Separator)+entered):
+		start = filepath.Join(start, entered)
+	}
+	dir, err := filepath.Rel(checkout, start)
+	return filepath.ToSlash(dir), err == nil && filepath.IsLocal(dir)
+}
+
+// KnownCommands sums up the commands that have worked in a project's latest entries.
+func (q Queries) KnownCommands(project string, entries int) ([]memory.KnownCommand, error) {
+	return collect(q, func(rows *sql.Rows, k *memory.KnownCommand) error {
+		return rows.Scan(&k.Command, &k.Dir, &k.Runs, &k.Failures, &k.Sessions, millis{&k.LastOK})
+	}, `SELECT command, dir, sum(runs), sum(failures), count(DISTINCT session), max(iif(runs > failures, active_at, 0)) AS ok
+		FROM (SELECT pk, session, active_at FROM entries WHERE project = ? AND NOT hidden ORDER BY ts DESC LIMIT ?) e
+		CROSS JOIN runs ON entry = e.pk GROUP BY command, dir HAVING ok > 0`, project, entries)
+}
+
+// EntriesWithErrors returns a project's entries that met some error lines, those that met most first.
+func (q Queries) EntriesWithErrors(project string, lines []string, limit int) ([]int64, error) {
+	prints := []int64{}
+	for _, line := range lines {
+		prints = append(prints, shell.Print(line))
+	}
+	return column[int64](q, `SELECT entry FROM json_each(?) j CROSS JOIN error_prints ON print = j.value
+		CROSS JOIN entries e ON e.pk = entry WHERE e.project = ? AND NOT e.hidden AND NOT e.rewound
+		GROUP BY entry ORDER BY count(*) DESC, e.ts DESC LIMIT ?`, toJSON(prints), project, limit)
+}
+
+// EntriesWithErrorsAndWords returns a project's latest entries that met any error, and match an FTS5 expression.
+func (q Queries) EntriesWithErrorsAndWords(project, match string, limit int) ([]int64, error) {
+	return column[int64](q, `SELECT e.pk FROM entry_index CROSS JOIN entries e ON e.pk = entry_index.rowid
+		WHERE entry_index MATCH ? AND e.project = ? AND NOT e.hidden AND NOT e.rewound
+			AND EXISTS (SELECT 1 FROM error_prints WHERE entry = e.pk)
+		ORDER BY entry_index.rowid DESC LIMIT ?`, match, project, limit)
+}
+
+// TurnsFrom returns an entry and those after it in its session, oldest first.
+func (q Queries) TurnsFrom(entry int64, limit int) ([]TaskTurn, error) {
+	return q.turns(`e.pk IN (SELECT x.pk FROM entries f CROSS JOIN entries x ON x.session = f.session
+		WHERE f.pk = ?1 AND (x.pk = ?1 OR (x.ts, x.seq) > (f.ts, f.seq) AND NOT x.hidden AND NOT x.rewound)
+		ORDER BY x.ts, x.seq LIMIT ?2) ORDER BY e.ts, e.seq`, entry, limit)
+}
+
+// FilesEditedSince returns those of an entry's files that other tasks have edited since.
+func (q Queries) FilesEditedSince(entry int64) ([]string, error) {
+	return column[string](q, `SELECT DISTINCT f.path FROM entries e CROSS JOIN entry_files f ON f.entry = e.pk
+		WHERE e.pk = ? AND EXISTS (SELECT 1 FROM entry_files g CROSS JOIN entries x ON x.pk = g.entry
+			WHERE g.path = f.path AND x.project = e.project AND x.ts > e.active_at AND x.session != e.session AND NOT x.hidden)`, entry)
+}
+
+// IndexOlderEntries brings some entries from before an upgrade into the newer indexes, and reports whether it found any.
+func (s *Store) IndexOlderEntries(limit int) (found bool, err error) {
+	waiting, err := column[int64](s.Queries, `SELECT entry FROM unindexed LIMIT ?`, limit)
+	if len(waiting) == 0 || err != nil {
+		return false, err
+	}
+	return true, s.Write(func(tx *Tx) error {
+		sessions, err := column[int64](
+			tx.Queries,
+			`SELECT DISTINCT session FROM entries WHERE pk IN (SELECT value FROM json_each(?))`,
+			toJSON(waiting),
+		)
+		if err != nil {
+			return err
+		}
+		for _, session := range sessions {
+			tx.touched[session] = true
+		}
+		tx.reindexed = waiting
+		return tx.exec(`DELETE FROM unindexed WHERE entry IN (SELECT value FROM json_each(?))`, toJSON(waiting))
+	})
+}
+
+// PutLabels saves what some entries' work is called, by their pks.
+func (tx *Tx) PutLabels(labels map[int64]string) error {
+	for _, entry := range slices.Sorted(maps.Keys(labels)) {
+		body := search.Indexable(labels[entry], time.Time{})
+		was, err := value[string](tx.Queries, `SELECT body FROM label_index WHERE rowid = ?`, entry)
+		switch {
+		case err != nil:
+		case was == body:
+		case body == "":
+			err = tx.exec(`DELETE FROM label_index WHERE rowid = ?`, entry)
+		default:
+			err = tx.exec(`INSERT OR REPLACE INTO label_index (rowid, body) VALUES (?, ?)`, entry, body)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

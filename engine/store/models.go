@@ -1,0 +1,111 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+
+	"membridge/engine/memory"
+	"membridge/engine/text/redact"
+)
+
+// AddSpending records what a call cost.
+func (tx *Tx) AddSpending(cost memory.Cost) error {
+	return tx.exec(
+		`INSERT INTO spending VALUES (?, ?, ?, ?, ?)`,
+		time.Now().UnixMilli(),
+		cost.Model,
+		cost.InputTokens,
+		cost.OutputTokens,
+		cost.USD,
+	)
+}
+
+// Spending adds up the calls since a time, and counts those whose price is not known.
+func (q Queries) Spending(since time.Time) (usd float64, unpriced int, err error) {
+	err = q.row(`SELECT total(usd), count(*) - count(usd) FROM spending WHERE ts >= ?`, since.UnixMilli()).
+		Scan(&usd, &unpriced)
+	return usd, unpriced, err
+}
+
+// Roadmap returns a project's plan, or nil.
+func (q Queries) Roadmap(project string) (plan *memory.Roadmap, err error) {
+	err = q.row(`SELECT (SELECT doc FROM roadmaps WHERE project = ?)`, project).Scan(fromJSON{&plan})
+	return plan, err
+}
+
+// PutRoadmap redacts and saves a plan, with the ids of all that it was made from. With no sources, it keeps those it had.
+func (tx *Tx) PutRoadmap(r *redact.Redactor, project string, plan memory.Roadmap, sources []string) error {
+	if err := tx.exec(
+		`INSERT INTO roadmaps VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET ts = ?2, sources = iif(?3 = 'null', sources, ?3), doc = ?4`,
+		project,
+		time.Now().UnixMilli(),
+		toJSON(sources),
+		reredact(r, toJSON(plan), true),
+	); err != nil {
+		return err
+	}
+	if err := tx.forgetRoadmaps(); err != nil {
+		return err
+	}
+	return tx.TouchProject(project)
+}
+
+// PlannedSince reports whether a project's plan was made or ticked since a time.
+func (q Queries) PlannedSince(project string, since time.Time) bool {
+	planned, _ := value[bool](q, `SELECT 1 FROM roadmaps WHERE project = ? AND ts >= ?`, project, since.UnixMilli())
+	return planned
+}
+
+// DeleteRoadmap deletes a project's plan.
+func (tx *Tx) DeleteRoadmap(project string) error {
+	if err := tx.exec(`DELETE FROM roadmaps WHERE project = ?`, project); err != nil {
+		return err
+	}
+	return tx.TouchProject(project)
+}
+
+// forgetRoadmaps deletes the plans that may repeat something forgotten.
+func (tx *Tx) forgetRoadmaps() error {
+	return tx.exec(
+		`DELETE FROM roadmaps WHERE EXISTS (SELECT 1 FROM json_each(sources) j CROSS JOIN tombstones t ON t.id = j.value)`,
+	)
+}
+
+// Jobs that a model does for a finished session.
+const (
+	JobSummary    = "summary"
+	JobExtraction = "extraction"
+)
+
+const notPaused = `NOT EXISTS (SELECT 1 FROM pauses WHERE until IS NULL AND pauses.project IN ('', e.project))`
+
+// AwaitingModel returns the last entries of the user's sessions that ended after a time, have no
+// checkpoint, and have not had a job done for them, newest first. Some tools' are left out.
+func (q Queries) AwaitingModel(job, project string, since time.Time, without []string) ([]Entry, error) {
+	where, args := Filter{Project: project}.where("e")
+	return q.entries(
+		where+` AND e.pk IN (SELECT latest FROM sessions) AND e.author = '' AND +e.link_of IS NULL AND e.active_at BETWEEN ? AND ? AND e.did_source = 'harvested'
+		AND e.tool NOT IN (SELECT value FROM json_each(?)) AND (e.did != '' OR s.asks > 1) AND `+notPaused+`
+		AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE session = s.pk) AND NOT EXISTS (SELECT 1 FROM modelled WHERE entry = e.pk AND job = ?)`+newestFirst,
+		append(args, since.UnixMilli(), time.Now().Add(-memory.WorkingWindow).UnixMilli(), toJSON(without), job)...)
+}
+
+// MarkModelled records that a job was done, or is not worth trying again.
+func (tx *Tx) MarkModelled(last Entry, job string) error {
+	return tx.exec(`INSERT OR IGNORE INTO modelled SELECT pk, ? FROM entries WHERE pk = ?`, job, last.PK)
+}
+
+// PutModelSummary lets a model's summary stand in for an entry's outcome, unless a checkpoint has come meanwhile.
+func (tx *Tx) PutModelSummary(last Entry, did redact.Text) error {
+	tx.touched[last.SessionPK] = true
+	return tx.exec(`UPDATE entries SET summary = ?, summary_source = 'model', revision = ? WHERE pk = ?
+		AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE session = entries.session)`, did, tx.Revision, last.PK)
+}
+
+// HasEntries reports whether all these entries are still stored.
+func (q Queries) HasEntries(ids []string) (bool, error) {
+	var missing sql.NullBool
+	err := q.row(`SELECT max(NOT EXISTS (SELECT 1 FROM entries WHERE id = j.value)) FROM json_each(?) j`, toJSON(append([]string{}, ids...))).
+		Scan(&missing)
+	return !missing.Bool, err
+}

@@ -1,0 +1,76 @@
+package projects
+
+import (
+	"context"
+	"slices"
+
+	"membridge/engine/agents"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+)
+
+// CallersProject is the id of the project that the caller works in, or "".
+func CallersProject(ctx context.Context, env *state.Env) (string, error) {
+	if env.Caller.Dir == "" {
+		return "", nil
+	}
+	q := env.Store(ctx).Queries
+	folder := Inspect(env.Caller.Dir)
+	id, err := match(q, &folder)
+	if id != "" || err != nil || folder.HasTop() {
+		return id, err
+	}
+	above, err := Above(q, folder.Dir)
+	if err != nil {
+		return "", err
+	}
+	return q.ProjectAt(above)
+}
+
+// IsOutsider reports whether the caller is, or may be, an agent of some other project than this one.
+func IsOutsider(env *state.Env, projectID string) bool {
+	if !env.Caller.Agent && !env.Caller.Unattended {
+		return false
+	}
+	own, err := CallersProject(context.Background(), env)
+	if err != nil {
+		return true
+	}
+	if own != "" {
+		return own != projectID
+	}
+	return env.Caller.Agent || Inspect(env.Caller.Dir).HasTop()
+}
+
+// Withholds reports whether a note is confidential to a project that is not the caller's.
+func Withholds(env *state.Env, note store.Note) bool {
+	return note.Visibility == memory.Confidential && note.ProjectID != "" && IsOutsider(env, note.ProjectID)
+}
+
+// ReadSession is FindSession for reading. Of work that the caller's project had a part in, it gives that part.
+func ReadSession(ctx context.Context, env *state.Env, id string) ([]store.Session, *store.Entry, error) {
+	rows, entry, err := state.FindSession(ctx, env, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	if env.Caller.Agent && agents.IsChat(rows[0].Tool) {
+		return nil, nil, state.NotFound("%.40q is an imported chat, which only the user can read", id)
+	}
+	here, err := CallersProject(ctx, env)
+	if err != nil {
+		return nil, nil, err
+	}
+	own := slices.DeleteFunc(slices.Clone(rows), func(row store.Session) bool { return row.Project != here })
+	if len(own) == 0 || env.Caller.AllProjects {
+		return rows, entry, nil
+	}
+	if entry == nil {
+		return own, nil, nil
+	}
+	known, err := env.Store(ctx).EntryIn(here, entry.PK)
+	if len(known) == 0 {
+		return rows, entry, err
+	}
+	return own, &known[0], nil
+}

@@ -1,0 +1,94 @@
+package projects
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// innerWorktrees are the folders of a checkout in which tools keep its worktrees.
+var innerWorktrees = []string{filepath.FromSlash(".claude/worktrees/"), filepath.FromSlash(".worktrees/")}
+
+// Layout is what the path of a deleted worktree, or of a container's checkout, says about its repository.
+type Layout struct {
+	// Name is the repository's folder's.
+	Name string
+	// Sibling is where the repository lies, for the layouts that tell.
+	Sibling string
+	// top is the worktree's own folder, and group the one that holds all of that repository's.
+	top, group string
+}
+
+var siblingSuffixes = []string{".worktrees", "-worktrees", "_worktrees", ".wt", "-wt"}
+
+// worktreeLayout recognises the usual places for worktrees. The innermost wins.
+func worktreeLayout(dir string) (Layout, bool) {
+	for _, top := range ancestors(dir) {
+		group := filepath.Dir(top)
+		parent := filepath.Dir(group)
+		name := filepath.Base(group)
+		for _, suffix := range siblingSuffixes {
+			if repo, ok := strings.CutSuffix(name, suffix); ok && repo != "" {
+				return Layout{Name: repo, Sibling: filepath.Join(parent, repo), top: top, group: group}, true
+			}
+		}
+		switch {
+		case name == "workspaces" && parent == filepath.Dir(parent): // a dev container
+			return Layout{Name: filepath.Base(top), top: top, group: top}, true
+		case !groupsWorktrees(parent):
+		case filepath.Base(filepath.Dir(parent)) == ".codex": // an id, and then the repository
+			return Layout{Name: filepath.Base(top), top: top, group: top}, true
+		default:
+			return Layout{Name: name, top: top, group: group}, true
+		}
+	}
+	return Layout{}, false
+}
+
+// innerWorktree splits the path of a worktree inside a checkout into that checkout and the worktree's top.
+func innerWorktree(dir string) (checkout, top string, ok bool) {
+	for _, inner := range innerWorktrees {
+		inner = string(filepath.Separator) + inner
+		if parent, rest, ok := strings.Cut(dir, inner); ok && !IsTooBroad(parent) {
+			name, _, _ := strings.Cut(rest, string(filepath.Separator))
+			return parent, parent + inner + name, true
+		}
+	}
+	return "", "", false
+}
+
+// jjWorkspace finds the top of a Jujutsu workspace, and that of the one that holds its repository.
+func jjWorkspace(dir string) (top, main string, ok bool) {
+	for _, top := range ancestors(dir) {
+		repo := filepath.Join(top, ".jj", "repo")
+		info, err := os.Stat(repo)
+		if err != nil || IsTooBroad(top) {
+			continue
+		}
+		if !info.Mode().IsRegular() || info.Size() > 4096 {
+			return top, top, true
+		}
+		data, _ := os.ReadFile(repo)
+		target := strings.TrimSpace(string(data))
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(top, ".jj", target)
+		}
+		return top, Resolve(filepath.Dir(filepath.Dir(target))), true
+	}
+	return "", "", false
+}
+
+// groupsWorktrees reports whether a folder has one folder for each repository, which holds its worktrees.
+func groupsWorktrees(dir string) bool {
+	name := filepath.Base(dir)
+	return name == "worktrees" || name == ".worktrees" || name == "workspaces" && filepath.Base(filepath.Dir(dir)) == "conductor"
+}
+
+// GroupLayout is the layout of the worktrees that a folder holds, if it is such a folder and no checkout itself.
+func GroupLayout(dir string) (Layout, bool) {
+	layout, ok := worktreeLayout(filepath.Join(dir, "worktree"))
+	if !ok || layout.group != dir || Inspect(dir).IsRepo {
+		return Layout{}, false
+	}
+	return layout, true
+}

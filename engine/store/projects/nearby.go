@@ -1,0 +1,46 @@
+package projects
+
+import (
+	"iter"
+	"os"
+	"path/filepath"
+
+	"membridge/engine/system/git"
+)
+
+// These bound the search for repositories.
+const (
+	searchDepth   = 3
+	searchFolders = 300
+)
+
+// RepositoriesUnder looks a few levels down, the nearest first, and not inside a repository.
+func RepositoriesUnder(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		level := []string{dir}
+		for range searchDepth {
+			folders := subfolders(level)
+			level = nil
+			for _, folder := range folders {
+				if _, isRepo := git.At(folder); !isRepo {
+					level = append(level, folder)
+				} else if !yield(folder) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func subfolders(parents []string) (folders []string) {
+	for _, parent := range parents {
+		entries, _ := os.ReadDir(parent)
+		for _, entry := range entries {
+			name := entry.Name()
+			if entry.IsDir() && name[0] != '.' && name != "node_modules" && len(folders) < searchFolders {
+				folders = append(folders, filepath.Join(parent, name))
+			}
+		}
+	}
+	return folders
+}

@@ -1,0 +1,137 @@
+// Package state owns what every other package works in: the state folder, the store, the settings and
+// their redaction rules, the locks, the log and the secrets.
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+)
+
+// WritePatience is how long a write waits for another process's to finish.
+const WritePatience = 30 * time.Second
+
+// Build holds what a release is linked with. Package engine sets it.
+var Build struct {
+	Version string
+	// UpdateURL is the folder that always holds the newest release's files.
+	UpdateURL string
+	Backend   memory.Backend
+}
+
+// Options is engine.Options.
+type Options struct {
+	Dir    string
+	CLI    string
+	Notify func(title, body string) error
+}
+
+// StateDir is the state folder that the options name.
+func (o Options) StateDir() (string, error) {
+	if o.Dir != "" {
+		return filepath.Abs(o.Dir)
+	}
+	if _, err := os.UserHomeDir(); err != nil && os.Getenv("MEMBRIDGE_HOME") == "" {
+		return "", fmt.Errorf("%w; set MEMBRIDGE_HOME or pass --dir", err)
+	}
+	return transcript.Home("MEMBRIDGE_HOME", ".membridge"), nil
+}
+
+// IsReadOnly reports whether this process may not write in the state folder, as in an agent's sandbox.
+func (o Options) IsReadOnly() bool {
+	dir, err := o.StateDir()
+	return err == nil && (store.IsReadOnly(os.MkdirAll(dir, 0o700)) || store.IsReadOnlyFolder(dir))
+}
+
+// Env is an open state folder. It is safe for concurrent use.
+type Env struct {
+	Dir     string
+	Options Options
+	Caller  memory.Caller
+	db      *store.Database
+	// Damage is what is wrong with the database, when db is a stand-in for it in the folder standIn.
+	Damage  error
+	standIn string
+
+	rulesLock sync.Mutex
+	loaded    *Rules
+
+	// Retired ends when the daemon has uninstalled MemBridge, and so must write no more into projects.
+	Retired context.Context
+	Retire  context.CancelFunc
+}
+
+// Open opens a state folder, creating it on first use. A write waits up to `patience` for another's.
+func Open(options Options, patience time.Duration) (*Env, error) {
+	dir, err := options.StateDir()
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	if err := checkNotEmptied(dir); err != nil {
+		return nil, err
+	}
+	return openOn(filepath.Join(dir, DatabaseFile), dir, options, patience)
+}
+
+// Close releases the store.
+func (env *Env) Close() error { return errors.Join(env.db.Close(), os.RemoveAll(env.standIn)) }
+
+// Store gives the database to one caller.
+func (env *Env) Store(ctx context.Context) *store.Store { return env.db.With(ctx) }
+
+// Path names a file in the state folder.
+func (env *Env) Path(name ...string) string {
+	return filepath.Join(append([]string{env.Dir}, name...)...)
+}
+
+// OnCopy runs fn against a throwaway copy of the database, so that a dry run takes the real path.
+func (env *Env) OnCopy(ctx context.Context, fn func(*Env) error) error {
+	dir := env.Path("dry-run")
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, DatabaseFile)
+	if err := env.Store(ctx).CopyTo(path); err != nil {
+		return err
+	}
+	scratch, err := store.Open(path, WritePatience)
+	if err != nil {
+		return err
+	}
+	defer scratch.Close()
+	return fn(&Env{Dir: env.Dir, db: scratch, Retired: env.Retired})
+}
+
+func openOn(database, dir string, options Options, patience time.Duration) (*Env, error) {
+	db, err := store.Open(database, patience)
+	if err != nil {
+		return nil, err
+	}
+	env := &Env{Dir: dir, Options: options, db: db}
+	env.Retired, env.Retire = context.WithCancel(context.Background())
+	env.RememberProfiles()
+	return env, nil
+}
+
+// For returns the same open state folder, as a caller may read it.
+func (env *Env) For(caller memory.Caller) *Env {
+	if caller == env.Caller {
+		return env
+	}
+	return &Env{Dir: env.Dir, Options: env.Options, db: env.db, Damage: env.Damage, Caller: caller, Retired: env.Retired, Retire: env.Retire}
+}

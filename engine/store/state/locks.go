@@ -1,0 +1,52 @@
+package state
+
+import (
+	"context"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	DaemonLockFile = "daemon.lock"
+	DaemonPIDFile  = "daemon.pid"
+)
+
+// DaemonPID is the watcher's process id, or 0. The lock, which dies with its holder, vouches for the id.
+func (env *Env) DaemonPID() int {
+	data, err := os.ReadFile(env.Path(DaemonPIDFile))
+	if err != nil {
+		return 0
+	}
+	lock := flock.New(env.Path(DaemonLockFile))
+	defer lock.Close()
+	if free, err := lock.TryRLock(); free || err != nil {
+		return 0
+	}
+	pid, _ := strconv.Atoi(string(data))
+	return pid
+}
+
+// Exclusively runs fn as the one process that reads transcripts and writes into projects.
+func (env *Env) Exclusively(ctx context.Context, fn func() error) error {
+	return env.WithLock(ctx, IngestLockFile, fn)
+}
+
+// WithLock runs fn while holding a lock file, for which it waits.
+func (env *Env) WithLock(ctx context.Context, lockFile string, fn func() error) error {
+	lock := flock.New(env.Path(lockFile))
+	defer lock.Close()
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	return fn()
+}
+
+const (
+	// TeamLockFile admits one conversation with the backend at a time.
+	TeamLockFile = "team.lock"
+	// ModelsLockFile is taken by every call under the daily cap, so that two cannot both fit under it.
+	ModelsLockFile = "models.lock"
+)

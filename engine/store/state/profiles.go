@@ -1,0 +1,109 @@
+package state
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"membridge/engine/agents"
+	"membridge/engine/agents/transcript"
+)
+
+// ProfilesFile has a line VARIABLE=folder for each home that a tool was seen to have. No folder means its default.
+// It is only appended to, so that hooks need no lock.
+const ProfilesFile = "profiles"
+
+func seenProfiles(dir string) []string {
+	data, _ := os.ReadFile(filepath.Join(dir, ProfilesFile))
+	return strings.Split(string(data), "\n")
+}
+
+// RememberProfiles notes where this process's variables put each tool, for processes that lack them.
+// A failure costs little, since the next command tries again.
+func (env *Env) RememberProfiles() {
+	seen := seenProfiles(env.Dir)
+	unseen := ""
+	for _, tool := range agents.All() {
+		line := tool.Home.Env + "=" + tool.Home.Folder()
+		if tool.Home.Env != "" && !slices.Contains(seen, line) && tool.Present() {
+			unseen += line + "\n"
+		}
+	}
+	if unseen == "" {
+		return
+	}
+	file, err := os.OpenFile(env.Path(ProfilesFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	_, _ = file.WriteString(unseen)
+}
+
+// Profiles lists a tool as this process sees it, and then in each other remembered home that still exists.
+func (env *Env) Profiles(tool agents.Tool) []agents.Tool {
+	return profilesAmong(seenProfiles(env.Dir), tool)
+}
+
+func profilesAmong(seen []string, tool agents.Tool) []agents.Tool {
+	profiles := []agents.Tool{tool}
+	for _, line := range seen {
+		folder, ok := strings.CutPrefix(line, tool.Home.Env+"=")
+		listed := slices.ContainsFunc(profiles, func(p agents.Tool) bool { return p.Home.Folder() == folder })
+		if ok && !listed && tool.In(folder).Present() {
+			profiles = append(profiles, tool.In(folder))
+		}
+	}
+	return profiles
+}
+
+// withProfiles makes an adapter read its tool's other homes too.
+func withProfiles(seen []string, adapter transcript.Adapter) transcript.Adapter {
+	tool, _ := agents.Lookup(adapter.Tool().ID)
+	var others []string
+	for _, profile := range profilesAmong(seen, tool)[1:] {
+		for _, root := range adapter.Roots() {
+			// History that is kept outside the home does not move with it.
+			inside, err := filepath.Rel(tool.Home.Resolve(), root)
+			if err != nil || !filepath.IsLocal(inside) {
+				continue
+			}
+			other := profile.File(inside)
+			if !slices.ContainsFunc(slices.Concat(others, []string{root}), isSameFolder(other)) {
+				others = append(others, other)
+			}
+		}
+	}
+	if len(others) == 0 {
+		return adapter
+	}
+	return profiled{adapter, others}
+}
+
+// isSameFolder sees through links, by which profiles often share one history.
+func isSameFolder(path string) func(string) bool {
+	return func(other string) bool {
+		a, _ := os.Stat(path)
+		b, _ := os.Stat(other)
+		return path == other || os.SameFile(a, b)
+	}
+}
+
+type profiled struct {
+	transcript.Adapter
+	others []string
+}
+
+func (p profiled) Roots() []string { return slices.Concat(p.Adapter.Roots(), p.others) }
+
+func (p profiled) Find(checkouts []string) ([]transcript.File, error) {
+	files, failures := transcript.Find(p.Adapter, checkouts...)
+	for _, root := range p.others {
+		more, err := transcript.Find(rerooted{p.Adapter, root})
+		files = append(files, more...)
+		failures = errors.Join(failures, err)
+	}
+	return files, failures
+}

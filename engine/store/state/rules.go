@@ -1,0 +1,169 @@
+package state
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"membridge/engine/agents"
+	"membridge/engine/agents/transcript"
+	"membridge/engine/memory"
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/store/config"
+	"membridge/engine/system/git"
+	"membridge/engine/system/paths"
+	"membridge/engine/text/redact"
+)
+
+func (r *Rules) Reader(checkout, tool string) brief.Reader {
+	reader := brief.Reader{Tool: tool, Checkout: checkout, ToolName: r.ToolName}
+	if checkout != "" {
+		reader.Branch = BranchAt(checkout)
+	}
+	return reader
+}
+
+// AllAdapters lists every adapter for the store in dir. A demo store sees only its own transcripts.
+func (r *Rules) AllAdapters(dir string) []transcript.Adapter {
+	all := agents.Readers(r.Adapters)
+	seen := seenProfiles(dir)
+	for i, adapter := range all {
+		all[i] = withProfiles(seen, adapter)
+	}
+	if demo := filepath.Join(dir, DemoTranscripts); paths.IsDir(demo) {
+		for i, adapter := range all {
+			if !slices.ContainsFunc(r.Adapters.Custom, func(c memory.CustomAdapter) bool { return c.ID == adapter.Tool().ID }) {
+				all[i] = rerooted{adapter, filepath.Join(demo, adapter.Tool().ID)}
+			}
+		}
+	}
+	return all
+}
+
+func (r *Rules) EnabledAdapters(dir string) []transcript.Adapter {
+	return slices.DeleteFunc(r.AllAdapters(dir), func(a transcript.Adapter) bool { return !r.Adapters.Enabled(a.Tool().ID) })
+}
+
+type rerooted struct {
+	transcript.Adapter
+	root string
+}
+
+func (r rerooted) Roots() []string { return []string{r.root} }
+
+func (r *Rules) ToolStatus(adapter transcript.Adapter) memory.ToolStatus {
+	tool := adapter.Tool()
+	return memory.ToolStatus{Tool: tool, Enabled: r.Adapters.Enabled(tool.ID), Dirs: append([]string{}, adapter.Roots()...)}
+}
+
+func (r *Rules) TargetsOf(p store.Project) []string {
+	if len(p.Targets) > 0 {
+		return p.Targets
+	}
+	return r.Targets
+}
+
+func BranchAt(dir string) string {
+	if repo, ok := git.At(dir); ok {
+		return repo.Branch()
+	}
+	return ""
+}
+
+func (r *Rules) Embeds() bool {
+	return r.Models.Embeddings.URL != "" && r.Models.Embeddings.Model != ""
+}
+
+// Embedder identifies what makes the vectors. When it changes, they are made again.
+func (r *Rules) Embedder() string {
+	return store.ID(r.Models.Embeddings.URL, r.Models.Embeddings.Model)
+}
+
+// Rules are the settings with what is compiled from them.
+type Rules struct {
+	memory.Settings
+	Redactor *redact.Redactor
+	// stamp is the config file's size and time when it was read.
+	Stamp string
+}
+
+func ConfigStamp(path string) string {
+	if file, ok := transcript.Stat(path); ok {
+		return fmt.Sprint(file.Size, file.ModTime.UnixNano())
+	}
+	return ""
+}
+
+func LoadRules(path string) (*Rules, error) {
+	r := &Rules{Stamp: ConfigStamp(path)}
+	var err error
+	if r.Settings, err = config.Load(path); err != nil {
+		return nil, err
+	}
+	r.Redactor, err = redact.New(r.RedactDefaults, slices.Concat(r.Redact, r.RedactExtra))
+	return r, err
+}
+
+// Rules returns the current settings, reading config.json again only when it has changed.
+func (env *Env) Rules() (*Rules, error) {
+	env.rulesLock.Lock()
+	defer env.rulesLock.Unlock()
+	path := env.Path(ConfigFile)
+	stamp := ConfigStamp(path)
+	if stamp == "" {
+		_ = config.Create(path) // LoadRules says if the defaults may not stand in for it
+	} else if env.loaded != nil && env.loaded.Stamp == stamp {
+		return env.loaded, nil
+	}
+	var err error
+	env.loaded, err = LoadRules(path)
+	return env.loaded, err
+}
+
+func (r *Rules) ToolName(id string) string {
+	for _, adapter := range agents.Readers(r.Adapters) {
+		if tool := adapter.Tool(); tool.ID == id {
+			return tool.Name
+		}
+	}
+	return agents.Name(id)
+}
+
+// UpdateSettings saves values by dot-path, all or none, keeping the file's comments and unknown keys.
+func (env *Env) UpdateSettings(ctx context.Context, changes map[string]json.RawMessage) (memory.Settings, error) {
+	env.rulesLock.Lock()
+	settings, err := config.Set(env.Path(ConfigFile), changes)
+	env.loaded = nil
+	env.rulesLock.Unlock()
+	if err != nil {
+		return settings, err
+	}
+	return settings, env.Store(ctx).WakeReaders()
+}
+
+// Exclude adds a pattern to the exclude setting, and returns the rules that then hold.
+func (env *Env) Exclude(pattern string) (*Rules, error) {
+	env.rulesLock.Lock()
+	stricter := config.Default()
+	stricter.RedactDefaults = false
+	stricter.Exclude = []string{pattern}
+	err := config.KeepStricter(env.Path(ConfigFile), stricter)
+	env.loaded = nil
+	env.rulesLock.Unlock()
+	if err != nil {
+		return nil, fmt.Errorf(`an excluded folder is now %s, which cannot be added to "exclude": %w`, pattern, err)
+	}
+	return env.Rules()
+}
+
+func (o Options) LoadRules() (r *Rules, dir string, err error) {
+	dir, err = o.StateDir()
+	if err == nil {
+		r, err = LoadRules(dir + string(os.PathSeparator) + ConfigFile)
+	}
+	return r, dir, err
+}

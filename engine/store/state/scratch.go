@@ -1,0 +1,81 @@
+package state
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"membridge/internal/atomicfile"
+)
+
+const (
+	scratchPrefix = "scratch-"
+	// In a scratch folder, scratchLock is held while it is in use, and scratchOutput names a temporary file elsewhere.
+	scratchLock   = "lock"
+	scratchOutput = "output"
+)
+
+// InScratch runs fn with a private folder inside the state folder.
+func (env *Env) InScratch(fn func(dir string) error) error {
+	dir, err := os.MkdirTemp(env.Dir, scratchPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	lock := flock.New(filepath.Join(dir, scratchLock))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	return fn(dir)
+}
+
+// WriteCopy writes a private file whole or not at all. If the process is killed, DropCopies finds the part.
+func (env *Env) WriteCopy(path string, write func(*os.File) error) error {
+	return env.InScratch(func(dir string) error {
+		return atomicfile.WritePrivate(path, func(temp *os.File) error {
+			if err := os.WriteFile(filepath.Join(dir, scratchOutput), []byte(temp.Name()), 0o600); err != nil {
+				return err
+			}
+			return write(temp)
+		})
+	})
+}
+
+// Glob lists the paths in the state folder that match a pattern.
+func (env *Env) Glob(pattern string) []string {
+	paths, _ := filepath.Glob(filepath.Join(GlobLiteral(env.Dir), pattern))
+	return paths
+}
+
+// DropCopies deletes the copies of the database that an erasure cannot edit: those from before an upgrade, a damaged
+// one, and what killed processes left. It deletes all that it can.
+func (env *Env) DropCopies() (err error) {
+	for _, pattern := range []string{DatabaseFile + ".v*.bak*", DamagedFile + "*", "dry-run"} {
+		for _, path := range env.Glob(pattern) {
+			err = errors.Join(err, os.RemoveAll(path))
+		}
+	}
+	for _, dir := range env.Glob(scratchPrefix + "*") {
+		if dir != env.standIn {
+			err = errors.Join(err, dropIfAbandoned(dir))
+		}
+	}
+	return err
+}
+
+func dropIfAbandoned(dir string) error {
+	lock := flock.New(filepath.Join(dir, scratchLock))
+	free, err := lock.TryLock()
+	_ = lock.Close()
+	if !free && err == nil {
+		return nil
+	}
+	output, _ := os.ReadFile(filepath.Join(dir, scratchOutput))
+	if err := atomicfile.RemoveTemp(string(output)); err != nil {
+		return err
+	}
+	return os.RemoveAll(dir)
+}

@@ -1,0 +1,59 @@
+package state
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"membridge/engine/store"
+)
+
+// LastEntry returns the newest entry of a session, if it has any.
+func LastEntry(ctx context.Context, env *Env, session string) (store.Entry, bool, error) {
+	rows, err := env.Store(ctx).Sessions(session)
+	if len(rows) == 0 {
+		return store.Entry{}, false, err
+	}
+	entries, err := env.Store(ctx).SessionEntries(rows[0].PK, 1)
+	if len(entries) == 0 {
+		return store.Entry{}, false, err
+	}
+	return entries[0], true, nil
+}
+
+// NewsFor keeps an import of old history from being announced as news.
+const NewsFor = 24 * time.Hour
+
+const SessionIDCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+
+// ActiveFor is how long after its last work a project's files are kept up to date.
+const ActiveFor = 30 * 24 * time.Hour
+
+const MinIDPrefix = 6
+
+// FindSession resolves an id to a session's rows, and also to an entry if that is what it named.
+func FindSession(ctx context.Context, env *Env, id string) ([]store.Session, *store.Entry, error) {
+	rows, err := env.Store(ctx).Sessions(id)
+	if len(rows) > 0 || err != nil {
+		return rows, nil, err
+	}
+	var entries []store.Entry
+	if len(id) >= MinIDPrefix {
+		if rows, err = env.Store(ctx).SessionsByPrefix(id); err != nil {
+			return nil, nil, err
+		}
+		if entries, err = env.Store(ctx).EntriesByPrefix(id); err != nil {
+			return nil, nil, err
+		}
+	}
+	switch distinct := len(slices.CompactFunc(slices.Clone(rows), func(a, b store.Session) bool { return a.ID == b.ID })); {
+	case distinct+len(entries) > 1:
+		return nil, nil, Invalid("more than one id begins with %q; give more of it", id)
+	case distinct == 1:
+		return rows, nil, nil
+	case len(entries) == 1:
+		rows, err = env.Store(ctx).Sessions(entries[0].Session)
+		return rows, &entries[0], err
+	}
+	return nil, nil, NotFound("nothing has the id %q; `membridge feed` shows ids", id)
+}

@@ -1,0 +1,30 @@
+package store
+
+import (
+	"database/sql"
+
+	"membridge/engine/text/redact"
+)
+
+// Unplaced is a session whose transcript names no folder on this machine.
+type Unplaced struct {
+	Transcript, Tool, Session string
+	// Folder is what the transcript does name, if anything.
+	Folder string
+}
+
+// PutUnplaced notes that a turn was left out for want of a folder.
+func (tx *Tx) PutUnplaced(t Turn, transcript string, folder redact.Text) error {
+	return tx.exec(`INSERT OR REPLACE INTO unplaced VALUES (?, ?, ?, ?, ?)`, t.ID, transcript, t.Tool, ID(t.Session), folder.String())
+}
+
+// DropUnplaced notes that a turn has a folder.
+func (tx *Tx) DropUnplaced(id string) error { return tx.exec(`DELETE FROM unplaced WHERE id = ?`, id) }
+
+// UnplacedSessions lists each such session once, by tool, and those that name a folder first.
+func (q Queries) UnplacedSessions() ([]Unplaced, error) {
+	return collect(q, func(rows *sql.Rows, u *Unplaced) error {
+		return rows.Scan(&u.Transcript, &u.Tool, &u.Session, &u.Folder)
+	},
+		`SELECT transcript, tool, session, max(folder) AS named FROM unplaced GROUP BY tool, session ORDER BY tool, named DESC, transcript`)
+}

@@ -1,0 +1,54 @@
+// Package git owns the hashes by which an agent's edits are recognised in commits, with no code stored.
+package git
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+)
+
+const (
+	// A shorter line, such as "}" or "return nil", could be anyone's.
+	minLength = 10
+	maxLength = 500
+	// Most bounds the hashes kept of one turn or one commit.
+	Most = 2000
+)
+
+// HashLine hashes a line without its white space and quotes, which formatters change.
+// It reports false for a line that says nothing of who wrote it.
+func HashLine[T string | []byte](line T) (uint32, bool) {
+	if len(line) < minLength || len(line) > maxLength {
+		return 0, false
+	}
+	hash := uint32(2166136261) // FNV-1a
+	length := 0
+	for i := range len(line) {
+		if c := line[i]; c > ' ' && c != '"' && c != '\'' && c != ';' && c != ',' {
+			hash = (hash ^ uint32(c)) * 16777619
+			length++
+		}
+	}
+	return hash, length >= minLength
+}
+
+// HashName hashes a file's name or a commit's subject, however short.
+func HashName(name string) uint32 { return crc32.ChecksumIEEE([]byte(name)) }
+
+// PackHashes turns hashes into bytes for the store, each once.
+func PackHashes(hashes []uint32) []byte {
+	packed := make([]byte, 0, 4*len(hashes))
+	for _, hash := range slices.Compact(slices.Sorted(slices.Values(hashes))) {
+		packed = binary.LittleEndian.AppendUint32(packed, hash)
+	}
+	return packed
+}
+
+// UnpackHashes undoes Pack. The hashes are in order.
+func UnpackHashes(packed []byte) []uint32 {
+	hashes := make([]uint32, len(packed)/4)
+	for i := range hashes {
+		hashes[i] = binary.LittleEndian.Uint32(packed[4*i:])
+	}
+	return hashes
+}

@@ -1,0 +1,82 @@
+// Package host starts a program when the user logs in.
+package host
+
+import (
+	"fmt"
+	"html"
+	"strings"
+)
+
+// LoginLabel names the login item. It is the app's bundle identifier too.
+const LoginLabel = "local.membridge"
+
+// LoginItem is what to start.
+type LoginItem struct {
+	Argv []string
+	// Env holds the NAME=value pairs that a login session would lack.
+	Env []string
+	// Windowed is set for the app, which needs the user's desktop.
+	Windowed bool
+}
+
+// dieBySignal makes a panic end in SIGABRT. Without it Go exits 2, which launchd does not count as a crash.
+const dieBySignal = "GOTRACEBACK=crash"
+
+// launchAgent restarts the program after a crash, but not after the user quits it.
+func (i LoginItem) launchAgent() string {
+	var argv, env strings.Builder
+	for _, arg := range i.Argv {
+		fmt.Fprintf(&argv, "<string>%s</string>", html.EscapeString(arg))
+	}
+	for _, pair := range append([]string{dieBySignal}, i.Env...) {
+		name, value, _ := strings.Cut(pair, "=")
+		fmt.Fprintf(&env, "<key>%s</key><string>%s</string>", name, html.EscapeString(value))
+	}
+	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
+<plist version="1.0">
+<dict>
+  <key>Label</key><string>%[1]s</string>
+  <key>AssociatedBundleIdentifiers</key><array><string>%[1]s</string></array>
+  <key>ProgramArguments</key><array>%[2]s</array>
+  <key>EnvironmentVariables</key><dict>%[3]s</dict>
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><dict><key>Crashed</key><true/></dict>
+</dict>
+</plist>
+`, LoginLabel, &argv, &env)
+}
+
+// quoted joins words in double quotes, after some replacements.
+func quoted(words []string, escapes ...string) string {
+	var all []string
+	for _, word := range words {
+		all = append(all, `"`+strings.NewReplacer(escapes...).Replace(word)+`"`)
+	}
+	return strings.Join(all, " ")
+}
+
+// systemdUnit does not restart on exit code 1, which is what a second daemon gives.
+func (i LoginItem) systemdUnit() string {
+	escapes := []string{`\`, `\\`, `"`, `\"`, "%", "%%", "\n", `\n`}
+	// The colon keeps systemd from expanding a $ in a path.
+	return fmt.Sprintf(`[Unit]
+Description=MemBridge
+
+[Service]
+ExecStart=:/usr/bin/env %s
+Restart=on-failure
+RestartPreventExitStatus=1
+
+[Install]
+WantedBy=default.target
+`, quoted(i.command(), escapes...))
+}
+
+// desktopEntry escapes twice, as the specification of Exec requires.
+func (i LoginItem) desktopEntry() string {
+	return "[Desktop Entry]\nType=Application\nName=MemBridge\nTerminal=false\nExec=env " +
+		quoted(i.command(), `\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%", "\n", `\n`) + "\n"
+}
+
+// command is the arguments of env(1).
+func (i LoginItem) command() []string { return append(append([]string{}, i.Env...), i.Argv...) }

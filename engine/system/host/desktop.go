@@ -1,0 +1,29 @@
+// Package host shows notifications and opens terminals through the system's own programs.
+package host
+
+import (
+	"os/exec"
+	"strings"
+
+	"membridge/engine/system/proc"
+)
+
+// start runs a program that may outlive this one.
+func start(name string, args ...string) error {
+	cmd := exec.Command(name, args...)
+	proc.Detach(cmd)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}
+
+// ShellLine quotes a command for a POSIX shell.
+func ShellLine(argv []string) string {
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(words, " ")
+}

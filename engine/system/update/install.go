@@ -1,0 +1,135 @@
+package update
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"membridge/engine/system/proc"
+)
+
+// Bundle returns the .app that a program lies in, or "".
+func Bundle(program string) string {
+	app := filepath.Join(program, "..", "..", "..")
+	if filepath.Ext(app) != ".app" || filepath.Base(filepath.Join(program, "..", "..")) != "Contents" {
+		return ""
+	}
+	return app
+}
+
+// Install replaces a program or an .app with the package's, once that has been verified and seen to run.
+// After an error the installed copy is as it was.
+func (p Package) Install(ctx context.Context, installed string) error {
+	// The new copy is made beside the old, since a rename cannot cross file systems.
+	staging, err := os.MkdirTemp(filepath.Dir(installed), ".membridge-update-")
+	if err != nil {
+		return fmt.Errorf("cannot write to %s (%w); run the installer again instead", filepath.Dir(installed), errors.Unwrap(err))
+	}
+	defer os.RemoveAll(staging)
+	data, err := p.download(ctx)
+	if err != nil {
+		return err
+	}
+	if err := unpack(data, strings.HasSuffix(p.url, ".zip"), staging); err != nil {
+		return fmt.Errorf("cannot unpack %s: %w", p.url, err)
+	}
+	fresh := filepath.Join(staging, "membridge")
+	if runtime.GOOS == "windows" {
+		fresh += ".exe"
+	}
+	program := fresh
+	if filepath.Ext(installed) == ".app" {
+		fresh = filepath.Join(staging, "MemBridge.app")
+		program = filepath.Join(fresh, "Contents", "Helpers", "membridge")
+	}
+	trial := exec.CommandContext(ctx, program, "version", "--json")
+	proc.Hide(trial)
+	if said, err := trial.Output(); err != nil || gjson.GetBytes(said, "version").Str != p.Version {
+		return errors.Join(fmt.Errorf("the program in %s does not run here as version %s", p.url, p.Version), err)
+	}
+	return replace(installed, fresh)
+}
+
+func replace(installed, fresh string) error {
+	if exchange(installed, fresh) == nil || os.Rename(fresh, installed) == nil {
+		return nil
+	}
+	// Neither a folder, nor on Windows a running program, can be renamed over; but both can be moved aside.
+	aside := installed + ".old"
+	_ = os.RemoveAll(aside)
+	if err := os.Rename(installed, aside); err != nil {
+		return err
+	}
+	if err := os.Rename(fresh, installed); err != nil {
+		return errors.Join(err, os.Rename(aside, installed))
+	}
+	_ = os.RemoveAll(aside) // on Windows it stays until the next update
+	return nil
+}
+
+// unpack writes an archive's regular files, and nothing outside dir.
+func unpack(data []byte, zipped bool, dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	save := func(name string, mode fs.FileMode, content io.Reader) error {
+		if !mode.IsRegular() {
+			return nil
+		}
+		if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return err
+		}
+		file, err := root.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if _, err := io.Copy(file, io.LimitReader(content, 2*maxArchive)); err != nil {
+			return err
+		}
+		if err := file.Chmod(mode.Perm()&0o755 | 0o644); err != nil {
+			return err
+		}
+		if err := file.Sync(); err != nil {
+			return err
+		}
+		return file.Close()
+	}
+	if zipped {
+		archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+		for i := 0; err == nil && i < len(archive.File); i++ {
+			var content io.Reader
+			content, err = archive.File[i].Open()
+			if err == nil {
+				err = save(archive.File[i].Name, archive.File[i].Mode(), content)
+			}
+		}
+		return err
+	}
+	plain, err := gzip.NewReader(bytes.NewReader(data))
+	for archive := tar.NewReader(plain); err == nil; {
+		var header *tar.Header
+		header, err = archive.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil {
+			err = save(header.Name, header.FileInfo().Mode(), archive)
+		}
+	}
+	return err
+}

@@ -1,0 +1,180 @@
+// Package watch reports changes in the folders where transcripts were recently written.
+package watch
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/fsnotify/fsnotify"
+
+	"membridge/engine/agents/transcript"
+)
+
+// budget bounds what watching may cost: descriptors on macOS, and watches elsewhere.
+const budget = 1500
+
+// keptNew is how many of the folders that appeared last stay watched, though they hold no transcript yet.
+const keptNew = 50
+
+// deepest is how far below its root a tool keeps a session's transcript: year, month and day.
+const deepest = 3
+
+// Watcher is an fsnotify watcher that keeps within the budget.
+type Watcher struct {
+	*fsnotify.Watcher
+	// perFile is set where watching a folder holds a descriptor for each file in it.
+	perFile bool
+	missing []string
+	entered []string
+}
+
+// New starts a watcher with nothing to watch.
+func New() (*Watcher, error) {
+	inner, err := fsnotify.NewWatcher()
+	return &Watcher{Watcher: inner, perFile: runtime.GOOS == "darwin" || strings.HasSuffix(runtime.GOOS, "bsd")}, err
+}
+
+// Focus watches the roots, the folders that await a first transcript and the newest files' folders.
+// It drops the rest, which a periodic sync covers.
+// It reports whether it began to watch anything.
+func (w *Watcher) Focus(roots []string, files []transcript.File) (began bool) {
+	w.missing = slices.DeleteFunc(slices.Clone(roots), exists)
+	wanted := w.choose(roots, files)
+	for _, path := range w.WatchList() {
+		if !wanted[path] {
+			_ = w.Remove(path)
+		}
+		delete(wanted, path)
+	}
+	for path := range wanted {
+		if w.Add(path) == nil {
+			began = true
+		}
+	}
+	return began
+}
+
+func (w *Watcher) choose(roots []string, files []transcript.File) map[string]bool {
+	files = slices.Clone(files)
+	slices.SortFunc(files, func(a, b transcript.File) int { return b.ModTime.Compare(a.ModTime) })
+	wanted, left := map[string]bool{}, budget
+	take := func(dir string) bool {
+		if fits, considered := wanted[dir]; considered {
+			return fits
+		}
+		cost := 1
+		if w.perFile {
+			entries, _ := os.ReadDir(dir)
+			cost += len(entries)
+		}
+		// One crowded folder may not use up the budget. Its recent files are watched singly.
+		wanted[dir] = cost <= min(left, budget/3)
+		if wanted[dir] {
+			left -= cost
+		}
+		return wanted[dir]
+	}
+	for _, dir := range slices.Concat(roots, w.entered) {
+		take(dir)
+	}
+	// Vacant folders get a fifth of the budget at most.
+	reserved := left - budget/5
+	for _, dir := range vacant(roots, files) {
+		if left > reserved {
+			take(dir)
+		}
+	}
+	for i, file := range files {
+		dir := filepath.Dir(file.Path)
+		// A transcript under no root lies in a project, whose other files are not our business.
+		rooted := slices.ContainsFunc(
+			roots,
+			func(root string) bool { return strings.HasPrefix(file.Path, root+string(filepath.Separator)) },
+		)
+		if (!rooted || !take(dir)) && i < budget/10 && left > 0 {
+			wanted[file.Path], left = true, left-1
+		}
+		// New sessions appear in new folders beside this one.
+		for slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(dir, root+string(filepath.Separator)) }) {
+			dir = filepath.Dir(dir)
+			take(dir)
+		}
+	}
+	for path, fits := range wanted {
+		if !fits {
+			delete(wanted, path)
+		}
+	}
+	return wanted
+}
+
+// vacant lists the folders under the roots that have no transcript in or below them, the shallowest first.
+func vacant(roots []string, files []transcript.File) (dirs []string) {
+	occupied, holdsOne := map[string]bool{}, map[string]bool{}
+	for _, file := range files {
+		holdsOne[filepath.Dir(file.Path)] = true
+		for dir := filepath.Dir(file.Path); !occupied[dir]; dir = filepath.Dir(dir) {
+			occupied[dir] = true
+		}
+	}
+	level := roots
+	for range deepest {
+		var next []string
+		for _, parent := range level[:min(len(level), budget)] {
+			next = append(next, foldersIn(parent)...)
+		}
+		for _, dir := range next {
+			if !occupied[dir] {
+				dirs = append(dirs, dir)
+			}
+		}
+		// A folder beside a transcript is that session's own.
+		level = slices.DeleteFunc(next, func(dir string) bool { return holdsOne[dir] })
+	}
+	return dirs
+}
+
+// foldersIn is empty for a folder that cannot be listed, which the search for transcripts reports.
+func foldersIn(parent string) (dirs []string) {
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			dirs = append(dirs, filepath.Join(parent, entry.Name()))
+		}
+	}
+	return dirs
+}
+
+// Enter watches a folder that has just appeared, and those already made inside it.
+func (w *Watcher) Enter(dir string) {
+	left := budget / 10
+	_ = filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+		left--
+		if left < 0 {
+			return filepath.SkipAll
+		}
+		if err == nil && entry.IsDir() {
+			_ = w.Add(path)
+			w.entered = append(w.entered, path)
+		}
+		return nil
+	})
+	w.entered = w.entered[max(0, len(w.entered)-keptNew):]
+}
+
+// RootAppeared reports whether a tool has made its history folder since the last Focus, and watches it.
+func (w *Watcher) RootAppeared() bool {
+	i := slices.IndexFunc(w.missing, exists)
+	if i >= 0 {
+		w.Enter(w.missing[i])
+	}
+	return i >= 0
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,110 @@
+package watch
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"membridge/engine/agents/transcript"
+)
+
+func TestTheNewestFoldersGetTheBudget(t *testing.T) {
+	root, project := t.TempDir(), t.TempDir()
+	inProject := filepath.Join(project, "history.md")
+	files := []transcript.File{{Path: inProject, ModTime: time.Now()}}
+	for i := range 2 * budget {
+		path := filepath.Join(root, fmt.Sprint(i), "session.jsonl")
+		files = append(files, transcript.File{Path: path, ModTime: time.Unix(int64(i), 0)})
+	}
+	wanted := new(Watcher).choose([]string{root}, files)
+	if len(wanted) != budget {
+		t.Errorf("%d paths are watched", len(wanted))
+	}
+	newest, oldest := filepath.Join(root, fmt.Sprint(2*budget-1)), filepath.Join(root, "0")
+	for path, want := range map[string]bool{root: true, newest: true, oldest: false, inProject: true, project: false} {
+		if wanted[path] != want {
+			t.Errorf("%s: want %v", path, want)
+		}
+	}
+}
+
+func TestARootIsWatchedFromWhenItAppears(t *testing.T) {
+	w, err := New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	root := filepath.Join(t.TempDir(), "sessions")
+	inner := filepath.Join(root, "2026")
+	w.Focus([]string{root}, nil)
+	if w.RootAppeared() {
+		t.Error("it is not there yet")
+	}
+	if err := os.MkdirAll(inner, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if !w.RootAppeared() || !slices.Contains(w.WatchList(), inner) {
+		t.Errorf("watching %v", w.WatchList())
+	}
+	w.Focus([]string{root}, nil)
+	if !slices.Contains(w.WatchList(), inner) {
+		t.Errorf("a new folder's first transcript would go unseen; watching %v", w.WatchList())
+	}
+}
+
+func TestAFolderThatIsEmptyAtTheStartIsWatched(t *testing.T) {
+	root := t.TempDir()
+	watched := map[string]bool{
+		"emptied":                   true,
+		"2027/01/01":                true,
+		"2027/01/02":                true,
+		"hash/chats":                true,
+		"busy/session/tool-results": false,
+		"snapshot/a/b/objects":      false,
+	}
+	for dir := range watched {
+		if err := os.MkdirAll(filepath.Join(root, dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	files := []transcript.File{{Path: filepath.Join(root, "2027/01/01/a.jsonl")}, {Path: filepath.Join(root, "busy/session.jsonl")}}
+	wanted := new(Watcher).choose([]string{root}, files)
+	for dir, want := range watched {
+		if wanted[filepath.Join(root, dir)] != want {
+			t.Errorf("%s: want %v", dir, want)
+		}
+	}
+}
+
+func TestEmptyFoldersLeaveTheBudgetToTranscripts(t *testing.T) {
+	root := t.TempDir()
+	for i := range budget {
+		if err := os.Mkdir(filepath.Join(root, fmt.Sprint(i)), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	busy := filepath.Join(root, "busy")
+	wanted := new(Watcher).choose([]string{root}, []transcript.File{{Path: filepath.Join(busy, "a.jsonl")}})
+	if !wanted[busy] || len(wanted) > budget/4 {
+		t.Errorf("%d paths are watched; the busy one: %v", len(wanted), wanted[busy])
+	}
+}
+
+func TestFocusSaysWhenItBeginsToWatch(t *testing.T) {
+	w, err := New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	root := t.TempDir()
+	roots := []string{root, filepath.Join(root, "missing")}
+	if !w.Focus(roots, nil) {
+		t.Error("the root is new")
+	}
+	if w.Focus(roots, nil) {
+		t.Error("nothing is new the second time")
+	}
+}

@@ -1,0 +1,229 @@
+package team
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"membridge/engine/memory"
+	"membridge/engine/store/state"
+	"membridge/engine/team/protocol"
+)
+
+// Invite makes a link into the team. Whoever holds it holds the team's key, so it travels like a password.
+func (t Client) Invite(ctx context.Context, options memory.InviteOptions) (made memory.Invite, err error) {
+	days := cmp.Or(options.Days, 7)
+	uses := cmp.Or(options.MaxUses, 10)
+	switch {
+	case days < 1 || days > 90:
+		return made, &memory.FieldError{Field: "days", Message: "an invite lasts between 1 and 90 days"}
+	case uses < 1 || uses > 1000:
+		return made, &memory.FieldError{Field: "maxUses", Message: "an invite is for between 1 and 1,000 people"}
+	}
+	err = t.manage(ctx, func(r *teamRun, state *teamState) error {
+		keys, err := r.freshKeys(state)
+		if err != nil {
+			return err
+		}
+		if !options.OwnDevice {
+			if err := r.offerWebURL(state); err != nil {
+				return err
+			}
+		}
+		invite := protocol.Invite{Backend: r.backend, Secret: protocol.NewKey()}
+		invite.Backend.WebURL = webURL(state, r.backend.WebURL)
+		made = memory.Invite{
+			ID:        invite.ID(),
+			Link:      invite.Link(),
+			State:     "open",
+			ExpiresAt: time.Now().UTC().AddDate(0, 0, days),
+			MaxUses:   uses,
+		}
+		if options.OwnDevice {
+			made.ExpiresAt = time.Now().UTC().Add(time.Hour)
+			made.MaxUses = 1
+		}
+		return r.ask(
+			r.callWithRetries,
+			state,
+			"mb_create_invite",
+			protocol.Args{"p_epoch": keys.Epoch, "p_invite": made.ID, "p_token_hash": invite.TokenHash(),
+				"p_key": invite.SealKey(keys), "p_days": days, "p_max_uses": uses, "p_own_device": options.OwnDevice},
+			nil,
+		)
+	})
+	return made, err
+}
+
+func (r *teamRun) invites(state *teamState) ([]memory.Invite, error) {
+	var reply struct{ Invites []memory.Invite }
+	err := r.ask(r.callWithRetries, state, "mb_invites", protocol.Args{}, &reply)
+	return reply.Invites, err
+}
+
+// Invites lists the team's recent invites, newest first. It is for owners and admins.
+func (t Client) Invites(ctx context.Context) (invites []memory.Invite, err error) {
+	err = t.manage(ctx, func(r *teamRun, state *teamState) error {
+		invites, err = r.invites(state)
+		return err
+	})
+	return invites, err
+}
+
+// RevokeInvite ends an invite, given by its id or its link.
+func (t Client) RevokeInvite(ctx context.Context, ref string) error {
+	return t.manage(ctx, func(r *teamRun, state *teamState) error {
+		invites, err := r.invites(state)
+		if err != nil {
+			return err
+		}
+		if parsed, err := protocol.ParseInvite(ref); err == nil {
+			ref = parsed.ID()
+		}
+		invite, err := pick("invite", ref, invites, func(i memory.Invite) []string { return []string{i.ID} })
+		if err != nil {
+			return err
+		}
+		return r.ask(r.callWithRetries, state, "mb_revoke_invite", protocol.Args{"p_invite": invite.ID}, nil)
+	})
+}
+
+func parseInvite(link string) (protocol.Invite, error) {
+	invite, err := protocol.ParseInvite(link)
+	if err != nil {
+		return invite, state.Invalid("%v", err)
+	}
+	return invite, nil
+}
+
+// InviteHost is the backend that joining would talk to, to be shown first. It uses no network.
+func (t Client) InviteHost(link string) (string, error) {
+	named, err := t.backendIn(link)
+	if err != nil {
+		return "", err
+	}
+	backend, err := account{Backend: named}.backend()
+	if err != nil {
+		return "", err
+	}
+	return hostOf(backend), nil
+}
+
+// backendIn is the backend that an invite or a recovery code names. A code of the first release is for the saved one.
+func (t Client) backendIn(link string) (memory.Backend, error) {
+	if !protocol.IsRecoveryCode(link) {
+		invite, err := parseInvite(link)
+		return invite.Backend, err
+	}
+	recovery, err := parseRecovery(link)
+	if err != nil || recovery.Backend.URL != "" {
+		return recovery.Backend, err
+	}
+	saved, err := loadAccount(context.Background(), t.env)
+	return saved.Backend, err
+}
+
+// Join redeems an invite, a device link or a recovery code, and fetches the newest work; Sync fetches the rest. With an
+// email it first logs in, or for an invite signs up. If the account is returned Unconfirmed, call it again once that is done.
+func (t Client) Join(ctx context.Context, link string, c memory.Credentials) (account memory.Account, err error) {
+	if protocol.IsRecoveryCode(link) {
+		return t.joinByRecovery(ctx, link, c)
+	}
+	invite, err := parseInvite(link)
+	if err != nil {
+		return account, err
+	}
+	err = t.withLock(ctx, func(r *teamRun) error {
+		if err := r.useBackend(invite.Backend); err != nil {
+			return err
+		}
+		account = r.account.User
+		if !r.account.SignedIn || c.Email != "" {
+			account, err = r.authenticate(c, logInOrSignUp(invite, r.account.SignedIn))
+			if err != nil || account.Unconfirmed {
+				return err
+			}
+		}
+		return r.redeem(invite)
+	})
+	return account, err
+}
+
+// logInOrSignUp makes no account for an invite that no longer works, nor for a device link.
+func logInOrSignUp(invite protocol.Invite, retrying bool) signIn {
+	return func(auth protocol.Auth, ctx context.Context, c memory.Credentials) (protocol.Session, error) {
+		var reply struct {
+			State     string
+			OwnDevice bool
+		}
+		if err := protocol.Call(
+			ctx,
+			memory.Backend(auth),
+			"",
+			"mb_invite_state",
+			protocol.Args{"p_token": invite.Token()},
+			&reply,
+		); err != nil {
+			return protocol.Session{}, err
+		}
+		if reply.State != "open" && (reply.State != "used" || !retrying) {
+			return protocol.Session{}, &protocol.Error{Status: 410, Code: "invite_" + reply.State}
+		}
+		session, err := auth.LogIn(ctx, c)
+		if !protocol.Is(err, "invalid_credentials") || reply.OwnDevice {
+			return session, err
+		}
+		session, signUpErr := auth.SignUp(ctx, c)
+		if protocol.Is(signUpErr, "user_already_exists") {
+			return session, err
+		}
+		return session, signUpErr
+	}
+}
+
+func (r *teamRun) redeem(invite protocol.Invite) error {
+	identity, err := r.device()
+	if err != nil {
+		return err
+	}
+	var opened struct{ Team, Key string }
+	args := protocol.Args{"p_token": invite.Token(), "p_recipient": identity.Recipient().String()}
+	if err := r.callWithRetries("mb_open_invite", args, &opened); err != nil {
+		return err
+	}
+	// A link must not replace a key that is already trusted.
+	if known := r.teams[opened.Team]; known != nil {
+		err := r.refresh(known)
+		if err != nil && !protocol.Is(err, "not_member") {
+			return err
+		}
+		if err == nil && !known.Locked {
+			r.account.Current = known.ID
+			if err := r.saveAccount(); err != nil {
+				return err
+			}
+			return r.pull(known, 1)
+		}
+	}
+	keys, err := invite.OpenKey(opened.Team, opened.Key)
+	if err != nil {
+		return state.Invalid("the backend's key does not match this invite; ask a team admin for a new one")
+	}
+	self, err := r.enrolSelf(keys)
+	if err != nil {
+		return err
+	}
+	state, err := r.trust(keys)
+	if err != nil {
+		return err
+	}
+	args = protocol.Args{"p_token": invite.Token(), "p_profile": r.profile(keys), "p_device": self}
+	if err := r.callWithRetries("mb_join", args, nil); err != nil {
+		_ = r.refresh(state) // lets go of the team just trusted, if the user did not get in
+		return err
+	}
+	if err := r.refresh(state); err != nil {
+		return err
+	}
+	return r.pull(state, 1)
+}

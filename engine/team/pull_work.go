@@ -1,0 +1,55 @@
+package team
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/team/protocol"
+	"membridge/engine/text/shell"
+)
+
+var titleSources = []string{"user", "checkpoint", "pr", "commit", "goal", "branch"}
+
+// checkedWork bounds what a teammate says of a task. What this release does not understand is left out, and the entry stays.
+func checkedWork(sent *memory.SharedWork, past func(time.Time) time.Time) *memory.SharedWork {
+	if sent == nil || !isItemID(strings.TrimPrefix(sent.Task, "t")) {
+		return nil
+	}
+	work := *sent
+	if !slices.Contains([]store.Fate{store.FateDirty, store.FateCommitted, store.FateLanded}, store.Fate(work.Edits)) {
+		work.Edits = ""
+	}
+	if !slices.Contains([]memory.TaskStatus{memory.TaskOpen, memory.TaskLanded, memory.TaskClosed}, work.Status) {
+		work.Status = ""
+	}
+	if !slices.Contains(titleSources, work.TitleSource) {
+		work.TitleSource = "goal"
+	}
+	work.LandedAt = past(work.LandedAt)
+	work.Commits = slices.DeleteFunc(work.Commits, func(c memory.SharedCommit) bool { return !isItemID(c.Hash) })
+	work.Commits = work.Commits[:min(len(work.Commits), sharedCommits)]
+	if pr := work.PullRequest; pr != nil && !strings.HasPrefix(pr.URL, "https://") {
+		pr.URL = ""
+	}
+	return &work
+}
+
+func checkedFixes(sent []memory.SharedFix) (fixes []memory.SharedFix) {
+	for _, fix := range sent[:min(len(sent), recall.MaxSharedFixes)] {
+		fix.Errors = slices.DeleteFunc(fix.Errors[:min(len(fix.Errors), recall.MaxSharedErrors)], func(text string) bool {
+			_, ok := shell.ParsePrint(text)
+			return !ok
+		})
+		fix.Files = fix.Files[:min(len(fix.Files), sharedFiles)]
+		for i, file := range fix.Files {
+			fix.Files[i] = state.LocalPath(protocol.OneLine(file))
+		}
+		fixes = append(fixes, fix)
+	}
+	return fixes
+}

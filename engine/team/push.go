@@ -1,0 +1,256 @@
+package team
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"membridge/engine/recall/brief"
+	"membridge/engine/store"
+	"membridge/engine/team/protocol"
+)
+
+const (
+	batchItems = 199
+	batchBytes = 800 << 10
+	// heartbeat is how often presence is sent again, well within presenceFor.
+	heartbeat = time.Minute
+	// unknownDigest stands for a body that may or may not have arrived.
+	unknownDigest = "?"
+)
+
+func digestOf(body any) string {
+	if body == nil {
+		return ""
+	}
+	data, _ := json.Marshal(body)
+	return store.ID(string(data))
+}
+
+// push empties a team's outbox.
+func (r *teamRun) push(state *teamState) error {
+	links, err := r.db.Links()
+	if err != nil {
+		return err
+	}
+	linked := slices.DeleteFunc(
+		slices.Clone(links),
+		func(l store.Link) bool { return l.Team != state.ID || l.State != store.Linked },
+	)
+	if err := r.stage(state, linked); err != nil {
+		return err
+	}
+	for refusals := 0; ; {
+		presence, err := r.presenceDue(state, linked)
+		if err != nil {
+			return err
+		}
+		waiting, err := r.db.Outbox(state.ID, 1)
+		if err != nil || len(waiting) == 0 && presence == nil {
+			return err
+		}
+		keys, err := r.freshKeys(state)
+		if err == nil {
+			err = r.pushBatch(state, keys, links, presence)
+		}
+		if protocol.Is(err, "stale_key") && refusals < 3 {
+			refusals++
+			err = r.refresh(state)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// stage queues what has changed. With nothing new it writes nothing.
+func (r *teamRun) stage(state *teamState, linked []store.Link) error {
+	for _, link := range linked {
+		if err := r.stageEntries(link); err != nil {
+			return err
+		}
+	}
+	revision, err := r.db.NotesRevision()
+	if revision <= state.NotesStaged || err != nil {
+		return err
+	}
+	return r.db.WriteUnannounced(func(tx *store.Tx) error {
+		if err := tx.QueueNotes(state.ID, state.NotesStaged); err != nil {
+			return err
+		}
+		state.NotesStaged = revision
+		return tx.PutTeam(state.ID, state)
+	})
+}
+
+// outgoing is an item with the body that it is to have.
+type outgoing struct {
+	store.TeamItem
+	body any
+}
+
+// presenceDue returns what this device's agents are at, or nil if the team knows that already.
+func (r *teamRun) presenceDue(state *teamState, linked []store.Link) (*outgoing, error) {
+	identity, err := r.device()
+	if err != nil {
+		return nil, err
+	}
+	packer, err := r.packer(r.db.Queries, state.ID)
+	if err != nil {
+		return nil, err
+	}
+	due := &outgoing{}
+	if working := packer.working(linked); len(working.Spots) > 0 {
+		due.body = working
+	}
+	if packer.err != nil {
+		return nil, packer.err
+	}
+	item := store.TeamItem{ID: store.ID(identity.Recipient().String()), Kind: protocol.Presence, Team: state.ID}
+	if due.TeamItem, err = r.db.TeamItem(item); err != nil {
+		return nil, err
+	}
+	sent, err := r.db.Meta("presence " + state.ID)
+	if err != nil {
+		return nil, err
+	}
+	sentAt, _ := time.Parse(time.RFC3339, sent)
+	if due.Digest == digestOf(due.body) && (due.body == nil || time.Since(sentAt).Abs() < heartbeat) {
+		return nil, nil
+	}
+	return due, nil
+}
+
+// pushBatch sends one request.
+func (r *teamRun) pushBatch(state *teamState, keys protocol.Keyring, links []store.Link, presence *outgoing) error {
+	var next batch
+	err := r.db.WriteUnannounced(func(tx *store.Tx) (err error) {
+		next, err = r.nextBatch(tx, keys, links, presence)
+		return err
+	})
+	if err != nil || len(next.items) == 0 {
+		return err
+	}
+	var reply struct{ Ahead []protocol.Item }
+	if err := r.ask(r.call, state, "mb_push", protocol.Args{"p_epoch": keys.Epoch, "p_items": next.sealed}, &reply); err != nil {
+		return err
+	}
+	return r.db.WriteUnannounced(func(tx *store.Tx) error {
+		for _, sent := range next.items {
+			if err := r.settle(tx, sent, reply.Ahead); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// settle records what the server now holds. An item that was queued again meanwhile stays queued.
+func (r *teamRun) settle(tx *store.Tx, sent outgoing, ahead []protocol.Item) error {
+	item, err := tx.TeamItem(sent.TeamItem)
+	if err != nil {
+		return err
+	}
+	newer := slices.IndexFunc(ahead, func(a protocol.Item) bool {
+		return a.ID == sent.ID && a.Kind == sent.Kind && a.Revision > sent.Revision
+	})
+	if newer >= 0 {
+		item.Revision = ahead[newer].Revision
+	} else {
+		item.Digest = digestOf(sent.body)
+		item.Titled = hasTitle(sent.body)
+		if item.State == store.Sending {
+			item.State = store.Settled
+			r.report.Sent++
+		}
+	}
+	if item.Kind == protocol.Presence {
+		if err := tx.SetMeta("presence "+item.Team, time.Now().Format(time.RFC3339)); err != nil {
+			return err
+		}
+	}
+	return tx.PutTeamItem(item)
+}
+
+func (r *teamRun) stageEntries(link store.Link) error {
+	p, err := r.db.Project(link.Project)
+	if err != nil || p.Revision <= link.Staged {
+		return err
+	}
+	return r.db.WriteUnannounced(func(tx *store.Tx) error {
+		if err := tx.QueueEntries(link, time.Now().Add(-brief.UnfinishedFor)); err != nil {
+			return err
+		}
+		if link.Staged, err = tx.CurrentRevision(); err != nil {
+			return err
+		}
+		return tx.PutLink(link)
+	})
+}
+
+// batch is one request's items, plain and sealed.
+type batch struct {
+	items  []outgoing
+	sealed []protocol.Item
+	size   int
+}
+
+// add seals an item. Its revision is saved before it goes, so no two bodies ever share one.
+func (b *batch) add(tx *store.Tx, keys protocol.Keyring, author string, o outgoing) error {
+	// The clock only helps a device that has lost its count; the server's reply corrects the rest.
+	o.Revision = max(o.Revision+1, time.Now().UnixMilli())
+	o.Digest = unknownDigest
+	o.State = store.Sending
+	o.Titled = o.Titled || hasTitle(o.body)
+	if o.Kind == protocol.Presence {
+		o.State = store.Settled // presenceDue brings it up again until it arrives
+	}
+	item := protocol.Item{Kind: o.Kind, ID: o.ID, Project: o.Shared, Author: author, Revision: o.Revision, Gone: o.body == nil}
+	body := o.body
+	if item.Gone {
+		body = protocol.Gone{Gone: true}
+	}
+	item.Body = keys.Seal(item.Place(), o.Revision, body)
+	b.items = append(b.items, o)
+	b.sealed = append(b.sealed, item)
+	b.size += len(item.Body)
+	return tx.PutTeamItem(o.TeamItem)
+}
+
+// nextBatch takes items from the outbox, and settles those that need no sending.
+func (r *teamRun) nextBatch(
+	tx *store.Tx,
+	keys protocol.Keyring,
+	links []store.Link,
+	presence *outgoing,
+) (next batch, err error) {
+	waiting, err := tx.Outbox(keys.Team, batchItems)
+	if err != nil {
+		return next, err
+	}
+	packer, err := r.packer(tx.Queries, keys.Team)
+	if err != nil {
+		return next, err
+	}
+	if presence != nil {
+		if err := next.add(tx, keys, r.account.User.ID, *presence); err != nil {
+			return next, err
+		}
+	}
+	for _, item := range waiting {
+		if next.size > batchBytes {
+			break
+		}
+		body, keep := packer.body(item, links)
+		if keep || digestOf(body) == item.Digest {
+			item.State = store.Settled
+			err = tx.PutTeamItem(item)
+		} else {
+			err = next.add(tx, keys, r.account.User.ID, outgoing{item, body})
+		}
+		if err != nil {
+			return next, err
+		}
+	}
+	return next, packer.err
+}

@@ -1,0 +1,134 @@
+package team
+
+import (
+	"context"
+
+	"filippo.io/age"
+
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/team/protocol"
+)
+
+func (r *teamRun) recoveryDevice(keys protocol.Keyring) (protocol.Device, string, error) {
+	identity, err := age.GenerateX25519Identity()
+	if err != nil {
+		return protocol.Device{}, "", err
+	}
+	device, err := keys.Enrol(r.account.User.ID, identity.Recipient().String(), "recovery")
+	return device, protocol.Recovery{Identity: identity, Anchor: keys.Anchor(), Backend: r.backend}.Code(), err
+}
+
+// NewRecoveryCode enrols another recovery code for the user. Earlier ones hold until their device is removed.
+func (t Client) NewRecoveryCode(ctx context.Context) (code string, err error) {
+	err = t.manage(ctx, func(r *teamRun, state *teamState) error {
+		keys, err := r.unlock(state)
+		if err != nil {
+			return err
+		}
+		var device protocol.Device
+		if device, code, err = r.recoveryDevice(keys); err != nil {
+			return err
+		}
+		return r.ask(r.callWithRetries, state, "mb_add_device", protocol.Args{"p_epoch": keys.Epoch, "p_device": device}, nil)
+	})
+	return code, err
+}
+
+func parseRecovery(code string) (protocol.Recovery, error) {
+	recovery, err := protocol.ParseRecoveryCode(code)
+	if err != nil {
+		return recovery, &memory.FieldError{Field: "code", Message: err.Error()}
+	}
+	return recovery, nil
+}
+
+// Recover gives this device the key of the team that a recovery code is for. The user must be signed in.
+func (t Client) Recover(ctx context.Context, code string) error {
+	recovery, err := parseRecovery(code)
+	if err != nil {
+		return err
+	}
+	return t.signedIn(ctx, func(r *teamRun) error { return r.recover(recovery) })
+}
+
+// joinByRecovery is Recover that first logs in, on the code's own backend. It makes no account.
+func (t Client) joinByRecovery(ctx context.Context, code string, c memory.Credentials) (user memory.Account, err error) {
+	recovery, err := parseRecovery(code)
+	if err != nil {
+		return user, err
+	}
+	err = t.withLock(ctx, func(r *teamRun) error {
+		user = r.account.User
+		if r.account.SignedIn && c.Email == "" {
+			return r.recover(recovery)
+		}
+		if err := r.useBackendOf(recovery); err != nil {
+			return err
+		}
+		if user, err = r.authenticate(c, protocol.Auth.LogIn); err != nil {
+			return err
+		}
+		return r.recover(recovery)
+	})
+	return user, err
+}
+
+func (r *teamRun) useBackendOf(recovery protocol.Recovery) error {
+	if recovery.Backend.URL == "" {
+		return nil
+	}
+	isNew := r.account.Backend.URL == ""
+	if err := r.useBackend(recovery.Backend); err != nil || !isNew {
+		return err
+	}
+	// Saved before the login, so that someone who has forgotten their password too can reset it.
+	return r.saveAccount()
+}
+
+func (r *teamRun) recover(recovery protocol.Recovery) error {
+	if err := r.discover(); err != nil {
+		return err
+	}
+	for _, state := range r.allTeams() {
+		keys, err := protocol.Unlock(state.ID, state.Roster, r.account.User.ID, recovery.Identity, recovery.Anchor)
+		if err != nil {
+			continue
+		}
+		self, err := r.enrolSelf(keys)
+		if err != nil {
+			return err
+		}
+		args := protocol.Args{"p_epoch": keys.Epoch, "p_device": self}
+		if err := r.ask(r.callWithRetries, state, "mb_add_device", args, nil); err != nil {
+			return err
+		}
+		if _, err := r.trust(keys); err != nil {
+			return err
+		}
+		if err := r.refresh(state); err != nil {
+			return err
+		}
+		return r.pull(state, 1)
+	}
+	return state.Invalid("that code opens none of %s's teams; it may be another account's, or have been removed",
+		r.account.User.Email)
+}
+
+// mayKeepPrivate lets any of the user's devices take a session back. Only the one where it ran can send it.
+func (t Client) mayKeepPrivate(ctx context.Context, session store.Session, private bool) error {
+	if session.Author == "" {
+		return nil
+	}
+	mine, err := t.env.Store(ctx).WasSentByUser(session.PK)
+	switch {
+	case err != nil:
+		return err
+	case !mine:
+		return state.Invalid("that session is a teammate's; only they can make it private")
+	case !private:
+		return state.Invalid("that session ran on another machine; only there can it be shared again")
+	}
+	return nil
+}

@@ -1,0 +1,279 @@
+package team
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"filippo.io/age"
+
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/engine/team/protocol"
+)
+
+// teamMemory is what a process keeps between runs, to spare the keychain. The team lock guards its secrets.
+type teamMemory struct {
+	access   string
+	identity *age.X25519Identity
+	// lookedAt is when a dashboard was last being watched, in Unix seconds.
+	lookedAt atomic.Int64
+}
+
+// teamState is one team as this machine knows it.
+type teamState struct {
+	ID string `json:"id"`
+	// Anchor is that of the newest key trusted, and Locked is set while the roster gives this device none.
+	Anchor string `json:"anchor"`
+	Locked bool   `json:"locked"`
+	// Device is this machine's recipient.
+	Device string          `json:"device"`
+	Roster protocol.Roster `json:"roster"`
+	View   protocol.View   `json:"view"`
+	// Cursor is nil before the first poll. History below Backfill has still to be fetched.
+	Cursor   *int64 `json:"cursor"`
+	Backfill int64  `json:"backfill"`
+	// Reread is set by an upgrade that has more use for history than the release before had.
+	Reread bool `json:"reread,omitempty"`
+	// Skipped counts the rows that the release SkippedIn could not read.
+	Skipped   int    `json:"skipped"`
+	SkippedIn string `json:"skippedIn"`
+	// NotesStaged is the revision up to which notes have been queued.
+	NotesStaged int64                        `json:"notesStaged"`
+	Presence    map[string][]memory.Presence `json:"presence"`
+
+	// AnnouncedAt is when the backend last heard of this device and its session.
+	AnnouncedAt time.Time `json:"announcedAt,omitzero"`
+
+	keys *protocol.Keyring
+}
+
+// teamRun is one conversation with the backend. The team lock admits one at a time, in any process,
+// because a refresh token may be spent only once.
+type teamRun struct {
+	Client
+	ctx        context.Context
+	db         *store.Store
+	rules      *state.Rules
+	account    account
+	backend    memory.Backend
+	backendErr error
+	teams      map[string]*teamState
+	report     memory.SyncReport
+	// gavePassword is set once the user has signed in during this run.
+	gavePassword bool
+}
+
+var errSignedOut = state.Invalid(
+	"you are not signed in to a team backend; run `membridge login`, `membridge signup` or `membridge join LINK`",
+)
+
+// signedIn runs fn as the signed-in user.
+func (t Client) signedIn(ctx context.Context, fn func(*teamRun) error) error {
+	return t.withLock(ctx, func(r *teamRun) error {
+		if !r.account.SignedIn {
+			return errSignedOut
+		}
+		if r.backendErr != nil {
+			return r.backendErr
+		}
+		return fn(r)
+	})
+}
+
+// manage runs fn on the current team, with its roster fresh before and after.
+func (t Client) manage(ctx context.Context, fn func(*teamRun, *teamState) error) error {
+	return t.signedIn(ctx, func(r *teamRun) error {
+		state, err := r.findTeam("")
+		if err != nil {
+			return err
+		}
+		return r.change(state, func() error { return fn(r, state) })
+	})
+}
+
+// change runs a change to a team, again if the team's key changed under it.
+func (r *teamRun) change(state *teamState, fn func() error) error {
+	for attempt := 1; ; attempt++ {
+		err := r.refresh(state)
+		if err == nil {
+			err = fn()
+		}
+		if protocol.Is(err, "stale_key") && attempt < 4 {
+			continue
+		}
+		if err == nil {
+			_ = r.refresh(state) // the change is made, and the next poll shows it if this does not
+		}
+		return err
+	}
+}
+
+func (r *teamRun) allTeams() []*teamState {
+	return slices.SortedFunc(maps.Values(r.teams), byTeamName)
+}
+
+// findTeam takes a name or an id. An empty one is the current team.
+func (r *teamRun) findTeam(ref string) (*teamState, error) {
+	all := r.allTeams()
+	if ref == "" && len(all) > 0 {
+		return cmp.Or(r.teams[r.account.Current], all[0]), nil
+	}
+	if ref == "" {
+		return nil, state.Invalid("you are in no team; run `membridge team create NAME`, or `membridge join LINK`")
+	}
+	return pick("team", ref, all, func(s *teamState) []string { return []string{s.ID, s.View.Name} })
+}
+
+// pick finds the one candidate that has ref among its names, the first of which is an id that may be cut short.
+func pick[T any](what, ref string, candidates []T, names func(T) []string) (found T, err error) {
+	matches := slices.DeleteFunc(slices.Clone(candidates), func(c T) bool {
+		known := names(c)
+		return !slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(ref)) }) &&
+			(len(ref) < state.MinIDPrefix || !strings.HasPrefix(known[0], ref))
+	})
+	switch len(matches) {
+	case 0:
+		return found, state.NotFound("no %s is called %q", what, ref)
+	case 1:
+		return matches[0], nil
+	}
+	return found, state.Invalid("more than one %s is called %q; give its id", what, ref)
+}
+
+// call runs a function as the user. It never reads a token's expiry, so a wrong clock does no harm.
+func (r *teamRun) call(function string, args protocol.Args, reply any) (err error) {
+	if r.memory.access == "" {
+		if r.memory.access, err = r.env.Secrets().Get(state.TeamAccessSecret); err != nil {
+			return err
+		}
+	}
+	err = protocol.Call(r.ctx, r.backend, r.memory.access, function, args, reply)
+	if refusal := new(protocol.Error); !errors.As(err, &refusal) || refusal.Status != http.StatusUnauthorized {
+		return err
+	}
+	if err := r.renew(); err != nil {
+		return err
+	}
+	return protocol.Call(r.ctx, r.backend, r.memory.access, function, args, reply)
+}
+
+// callWithRetries is call for a person who is waiting. Every function is safe to repeat, so a passing failure is tried again.
+func (r *teamRun) callWithRetries(function string, args protocol.Args, reply any) error {
+	for attempt := 1; ; attempt++ {
+		err := r.call(function, args, reply)
+		if failure := new(protocol.Error); attempt == 3 || !errors.As(err, &failure) || !failure.Passing() || r.ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(time.Duration(attempt) * 150 * time.Millisecond)
+	}
+}
+
+func (r *teamRun) renew() error {
+	refresh, err := r.env.Secrets().Get(state.TeamRefreshSecret)
+	if err != nil {
+		return err
+	}
+	session, err := protocol.Auth(r.backend).Renew(r.ctx, refresh)
+	if protocol.IsSessionOver(err) {
+		return r.sessionEnded()
+	}
+	if err != nil {
+		return err
+	}
+	return r.saveTokens(session)
+}
+
+func (r *teamRun) saveTeam(state *teamState) error {
+	r.teams[state.ID] = state
+	return r.db.Write(func(tx *store.Tx) error { return tx.PutTeam(state.ID, state) })
+}
+
+// ask sends a request about a team, and lets the team go if the user is no longer in it.
+func (r *teamRun) ask(
+	send func(string, protocol.Args, any) error,
+	state *teamState,
+	function string,
+	args protocol.Args,
+	reply any,
+) error {
+	args["p_team"] = state.ID
+	err := send(function, args, reply)
+	if protocol.Is(err, "not_member") {
+		return r.turnedAway(state, err)
+	}
+	return err
+}
+
+// refresh fetches the roster if it has changed.
+func (r *teamRun) refresh(state *teamState) error {
+	var page protocol.Page
+	if r.teams[state.ID] == nil || !r.account.SignedIn {
+		return nil
+	}
+	if err := r.ask(r.callWithRetries, state, "mb_pull", protocol.Args{"p_roster": state.Roster.Version}, &page); err != nil {
+		return err
+	}
+	if err := r.adopt(state, page.Roster); err != nil {
+		return err
+	}
+	return r.announce(state)
+}
+
+func (r *teamRun) dropTeam(state *teamState) error {
+	delete(r.teams, state.ID)
+	return r.db.Write(func(tx *store.Tx) error { return tx.DropTeam(state.ID) })
+}
+
+// discover learns of teams that the user joined on another device, and brings every roster up to date.
+func (r *teamRun) discover() error {
+	var reply struct{ Teams []string }
+	err := r.callWithRetries("mb_teams", protocol.Args{}, &reply)
+	if err != nil {
+		return err
+	}
+	for _, id := range reply.Teams {
+		r.teams[id] = cmp.Or(r.teams[id], &teamState{ID: id})
+	}
+	for _, state := range r.allTeams() {
+		state.Roster.Version = 0 // a device's name and last-seen time change without it
+		if refreshErr := r.refresh(state); !protocol.Is(refreshErr, "not_member") {
+			err = errors.Join(err, refreshErr)
+		}
+	}
+	return err
+}
+
+func (t Client) withLock(ctx context.Context, fn func(*teamRun) error) error {
+	return t.env.WithLock(ctx, state.TeamLockFile, func() error {
+		r, err := t.newRun(ctx)
+		if err != nil {
+			return err
+		}
+		return fn(r)
+	})
+}
+
+func (t Client) newRun(ctx context.Context) (r *teamRun, err error) {
+	r = &teamRun{Client: t, ctx: ctx, db: t.env.Store(ctx), teams: map[string]*teamState{}}
+	if r.account, err = loadAccount(ctx, t.env); err != nil {
+		return nil, err
+	}
+	r.backend, r.backendErr = r.account.backend()
+	states, err := store.Teams[teamState](r.db.Queries)
+	if err != nil {
+		return nil, err
+	}
+	for _, state := range states {
+		r.teams[state.ID] = state
+	}
+	r.rules, err = t.env.Rules()
+	return r, err
+}

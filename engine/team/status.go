@@ -1,0 +1,155 @@
+package team
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"membridge/engine/memory"
+	"membridge/engine/store"
+)
+
+// Status says what this machine knows of its teams. It uses no network.
+func (t Client) Status(ctx context.Context) (memory.TeamStatus, error) {
+	db := t.env.Store(ctx)
+	status := memory.TeamStatus{
+		Secrets:        t.env.Secrets().Where(),
+		Teams:          []memory.Team{},
+		Suggestions:    []memory.LinkSuggestion{},
+		Presence:       []memory.Presence{},
+		SharedProjects: []string{},
+	}
+	saved, err := loadAccount(ctx, t.env)
+	if err != nil {
+		return status, err
+	}
+	if backend, err := saved.backend(); err == nil {
+		status.Backend = &backend
+	}
+	problems, err := db.Problems()
+	if err != nil {
+		return status, err
+	}
+	if i := slices.IndexFunc(problems, func(p memory.Problem) bool { return p.Code == "team_sync" }); i >= 0 {
+		status.Notice = problems[i].Message
+	}
+	if status.Off, err = whyOff(db, saved); err != nil {
+		return status, err
+	}
+	if len(status.Off) > 0 {
+		status.Notice = cmp.Or(status.Notice, offProblem(status.Off[0]).Message)
+	}
+	links, err := db.Links()
+	if err != nil {
+		return status, err
+	}
+	for _, link := range links {
+		status.SharedProjects = append(status.SharedProjects, link.Project)
+	}
+	if status.Waiting, err = db.CountOutbox(); err != nil {
+		return status, err
+	}
+	status.PrivateSessions, err = db.PrivateSessions()
+	if err != nil || !saved.SignedIn {
+		return status, err
+	}
+	status.Account = &saved.User
+	err = addTeams(db, &status, saved, links)
+	return status, err
+}
+
+func byTeamName(a, b *teamState) int { return strings.Compare(a.View.Name+a.ID, b.View.Name+b.ID) }
+
+func describeTeam(state *teamState, account account, links []store.Link) memory.Team {
+	described := memory.Team{
+		ID:       state.ID,
+		Name:     cmp.Or(state.View.Name, "A locked team"),
+		Locked:   state.Locked,
+		Loading:  state.Backfill > 0,
+		Skipped:  state.Skipped,
+		Members:  append([]memory.Member{}, state.View.Members...),
+		Devices:  describeDevices(state, account.User.ID),
+		Projects: []memory.TeamProject{},
+	}
+	for _, member := range state.Roster.Members {
+		if member.ID == account.User.ID {
+			described.Role = member.Role
+		}
+	}
+	for id, shared := range state.View.Projects {
+		p := memory.TeamProject{ID: id, Name: shared.Name, Remote: shared.Remote}
+		if i := slices.IndexFunc(links, func(l store.Link) bool { return l.Team == state.ID && l.Shared == id }); i >= 0 {
+			p.ProjectID = links[i].Project
+			p.Linked = links[i].State == store.Linked
+		}
+		described.Projects = append(described.Projects, p)
+	}
+	slices.SortFunc(
+		described.Projects,
+		func(a, b memory.TeamProject) int { return strings.Compare(a.Name+a.ID, b.Name+b.ID) },
+	)
+	return described
+}
+
+func addTeams(db *store.Store, status *memory.TeamStatus, saved account, links []store.Link) error {
+	states, err := store.Teams[teamState](db.Queries)
+	if err != nil {
+		return err
+	}
+	all, err := db.Projects()
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(states, byTeamName)
+	expired := func(p memory.Presence) bool { return p.Until.Before(time.Now()) }
+	for _, state := range states {
+		status.Teams = append(status.Teams, describeTeam(state, saved, links))
+		if status.Current == "" || state.ID == saved.Current {
+			status.Current = state.ID
+		}
+		for _, device := range slices.Sorted(maps.Keys(state.Presence)) {
+			status.Presence = append(status.Presence, slices.DeleteFunc(state.Presence[device], expired)...)
+		}
+	}
+	if status.Backend != nil && len(states) > 0 {
+		current := slices.IndexFunc(states, func(state *teamState) bool { return state.ID == status.Current })
+		status.Backend.WebURL = webURL(states[current], status.Backend.WebURL)
+	}
+	status.TaskOffers = taskOffers(states, links, all)
+	for _, p := range all {
+		if !isUndecided(p, links) {
+			continue
+		}
+		if found := findCounterpart(states, links, p); found.state != nil {
+			status.Suggestions = append(status.Suggestions, memory.LinkSuggestion{
+				ProjectID: p.ID, ProjectName: p.Name, TeamID: found.state.ID, TeamName: found.state.View.Name,
+			})
+		}
+	}
+	return nil
+}
+
+// Backlog says whether anything waits to be pushed, and whether older history has still to be fetched,
+// for the teams whose key this device has.
+func (t Client) Backlog(ctx context.Context) (news, history bool, err error) {
+	db := t.env.Store(ctx)
+	states, err := store.Teams[teamState](db.Queries)
+	if err != nil {
+		return false, false, err
+	}
+	for _, state := range states {
+		if state.Locked {
+			continue
+		}
+		waiting, err := db.HasNewsForTeam(state.ID, state.NotesStaged)
+		if err != nil {
+			return false, false, err
+		}
+		news = news || waiting
+		history = history || state.Backfill > 0
+	}
+	return news, history, nil
+}

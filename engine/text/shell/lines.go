@@ -1,0 +1,119 @@
+package shell
+
+import (
+	"math/bits"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// lineKind recognises the lines that begin with any of many patterns. An import asks this of millions of lines,
+// so a pattern is tried only on one that holds some text which every match of it has.
+type lineKind struct {
+	alternatives []alternative
+	// byPair gives, for two neighbouring bytes, the set of alternatives that need a text in which they stand.
+	byPair [pairSlots]uint64
+	// always is the set of alternatives that no pair can rule out.
+	always uint64
+}
+
+const pairSlots = 2048
+
+func slotOf(first, second byte) int { return (int(first)*61 + int(second)) % pairSlots }
+
+type alternative struct {
+	// needs holds texts of which a match has at least one, or nothing if there is no telling.
+	needs   []string
+	pattern func() *regexp.Regexp
+}
+
+// linePattern takes up to 64 patterns.
+func linePattern(patterns ...string) func() *lineKind {
+	return sync.OnceValue(func() *lineKind {
+		kind := &lineKind{}
+		for _, pattern := range patterns {
+			parsed, err := syntax.Parse(pattern, syntax.Perl)
+			if err != nil {
+				panic(err)
+			}
+			kind.add(alternative{needs: neededBy(parsed), pattern: lazyPattern(`^(?:` + pattern + `)`)})
+		}
+		return kind
+	})
+}
+
+func (kind *lineKind) add(a alternative) {
+	member := uint64(1) << len(kind.alternatives)
+	kind.alternatives = append(kind.alternatives, a)
+	if shortest(a.needs) < 2 {
+		kind.always |= member
+		return
+	}
+	for _, text := range a.needs {
+		// A capital makes a pair rare.
+		at := max(0, strings.IndexFunc(text[:len(text)-1], unicode.IsUpper))
+		kind.byPair[slotOf(text[at], text[at+1])] |= member
+	}
+}
+
+func shortest(texts []string) int {
+	if len(texts) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
+}
+
+// neededBy prefers the choice of texts whose shortest is longest.
+func neededBy(re *syntax.Regexp) (texts []string) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		if re.Flags&syntax.FoldCase == 0 {
+			return []string{string(re.Rune)}
+		}
+	case syntax.OpCapture, syntax.OpPlus:
+		return neededBy(re.Sub[0])
+	case syntax.OpConcat:
+		for _, part := range re.Sub {
+			if found := neededBy(part); shortest(found) > shortest(texts) {
+				texts = found
+			}
+		}
+	case syntax.OpAlternate:
+		for _, choice := range re.Sub {
+			found := neededBy(choice)
+			if found == nil {
+				return nil
+			}
+			texts = append(texts, found...)
+		}
+	default:
+	}
+	return texts
+}
+
+func (a alternative) mayMatch(line string) bool {
+	return a.needs == nil || slices.ContainsFunc(a.needs, func(text string) bool { return strings.Contains(line, text) })
+}
+
+// FindString returns the start of a line that the first fitting pattern matches, or "".
+func (kind *lineKind) FindString(line string) string {
+	candidates := kind.always
+	for i := 1; i < len(line); i++ {
+		candidates |= kind.byPair[slotOf(line[i-1], line[i])]
+	}
+	for ; candidates != 0; candidates &= candidates - 1 {
+		a := kind.alternatives[bits.TrailingZeros64(candidates)]
+		if !a.mayMatch(line) {
+			continue
+		}
+		if found := a.pattern().FindString(line); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+func (kind *lineKind) MatchString(line string) bool { return kind.FindString(line) != "" }

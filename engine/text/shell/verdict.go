@@ -1,0 +1,152 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"membridge/engine/text/plain"
+)
+
+// Of a long output, this much is read at each end.
+const maxOutput = 48 << 10
+
+var (
+	// failedTest names a test that failed.
+	failedTest = linePattern(
+		`\s*--- FAIL: `, `=== FAIL: `, // Go
+		`test \S+ .*\.\.\. FAILED$`, `---- \S+ stdout ----`, `\s+FAIL \[`, // Rust
+		`(?:FAILED|ERROR) \S+\.py\b`, `\S+\.py::.* FAILED\b`, `(?:FAIL|ERROR): \w+ \(`, // Python
+		` ?FAIL +\S*[./]\S`, `\s+● .+ › `, `not ok \d`, `\(fail\) `, // JavaScript and TAP
+		`rspec \S+:\d+`, `\s+Failed \S+ \[[\d<]`, `\[  FAILED  \] `, // Ruby, .NET and C++
+		`\S.* > .* FAILED$`, `\[ERROR\] .*<<< (?:FAILURE|ERROR)!`, // Java
+	)
+	// failedRun is a runner's own word that the run failed.
+	failedRun = linePattern(
+		`FAIL(?:$|\t| +\S+ +(?:\[|[\d.]+s))`, `[1-9]\d* issues?:$`, `DONE \d+ tests.* [1-9]\d* (?:failure|error)`,
+		`test result: FAILED`, `error: (?:could not compile|test failed|test run failed|Recipe .* failed)`,
+		`(?:=+ )?(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b.* in [\d.]+s`, `FAILED \((?:failures|errors)=`,
+		`Found [1-9]\d* errors?(?:\.$| in )`, `[1-9]\d* errors?, \d+ warnings?`,
+		`\s*(?:Tests|Test Suites|Test Files):? .*\b[1-9]\d* failed`, `\s+[1-9]\d* (?:failing|failed|fail)$`,
+		`[#ℹ] fail [1-9]`, `✖ \d+ problems? \([1-9]`, `Failed to compile`, `error during build:`,
+		`svelte-check found [1-9]`, `\[warn\] Code style issues`,
+		`npm (?:ERR!|error) (?:Lifecycle script|Test failed|code ELIFECYCLE|Missing script)`, `\s*ELIFECYCLE\s`,
+		`\s*ERR_PNPM_`, `error Command failed with exit code`, `error: script ".*" exited with code`,
+		`(?:\[\w+\] )?BUILD FAIL(?:URE|ED)`, `FAILURE: Build failed`, `\[ERROR\] Failed to execute goal`,
+		`Build FAILED`, `Failed! +- Failed:`, `Test Run Failed`, `\*\* (?:BUILD|TEST) FAILED`,
+		`\d+ (?:examples?|tests?|runs), (?:\d+ assertions, )?(?:0 failures, )?[1-9]\d* (?:failure|error)`,
+		`\d+ files? inspected, [1-9]`, `(?:FAILURES|ERRORS)!$`, `\s*\[ERROR\] Found \d+ error`,
+		`\s*Executed \d+ tests?, with [1-9]`, `\d+% tests passed, [1-9]`, `.{0,30}Some tests failed\.$`,
+		`g?make(?:\[\d+\])?: \*\*\* `, `ninja: build stopped`, `ERROR task failed`, `mise ERROR `,
+		`task: Failed to run task`, `panic: test timed out`,
+	)
+	// diagnostic is an error of a compiler or a linter. A test may print one on purpose.
+	diagnostic = linePattern(
+		`(?:vet: )?\S+\.go:\d+:\d+: `, `error\[E\d+\]`, `(?:\S.*(?:\):|\d -) )?error (?:TS|CS|MSB)\d+:`,
+		`\S+:\d+(?::\d+)?: (?:fatal )?error\b`, `\S+\.py:\d+:\d+: [A-Z]+\d+ `, `\s+\d+:\d+ +error  `,
+		`\[ERROR\] \S+:\[\d+,\d+\]`, `e: \S+\.kts?:`,
+	)
+	// passedRun ends a whole run of one runner, where passedPart may end one package of many.
+	passedRun = linePattern(
+		`(?:=+ )?\d+ passed\b.* in [\d.]+s`, `OK(?:$| \()`,
+		`\s*(?:Test Suites:|Test Files) +(?:\d+ skipped, )?\d+ passed`,
+		`(?:\[INFO\] )?BUILD SUCCESS`, `\d+ examples?, 0 failures`,
+	)
+	passedPart = linePattern(`ok\s+\S+\s`, `PASS$`, `test result: ok`, `Passed! `, `[#ℹ] fail 0`)
+
+	// taskLabel is what a task runner puts before each line of a task's output.
+	taskLabel = linePattern(`\[[a-z][\w:-]*\] `, `[@\w/.-]+[: ](?:test|build|lint|typecheck|check)[\w:-]*: `)
+)
+
+// Judge says whether a command failed, and gives a failure's error lines, the most telling first.
+// A check may have failed though its status says not, when a pipe or a later step hid that.
+// The output is asked for only after a check or a bad status.
+func Judge(command string, badStatus bool, output func() string) (failed bool, errorLines string) {
+	steps := Steps(command)
+	checks := checksIn(steps)
+	if len(checks) == 0 && !badStatus {
+		return false, ""
+	}
+	lines := linesOf(output())
+	if !badStatus && !saysFailed(checks, lines) {
+		return false, ""
+	}
+	// The status of `check | grep FAIL` is grep's, which fails when it finds nothing.
+	if len(checks) > 0 && len(lines) == 0 && in("grep egrep rg", steps[len(steps)-1].Program()) {
+		return false, ""
+	}
+	return true, telling(lines)
+}
+
+func saysFailed(checks []check, lines []string) bool {
+	// With several checks, one's pass says nothing of another.
+	alone := len(checks) == 1 && !checks[0].scripted
+	testsPassed := false
+	for _, line := range slices.Backward(lines) {
+		switch {
+		case failedRun().MatchString(line) || failedTest().MatchString(line):
+			// Tests that a project expects to fail, and errors that make is told to ignore, fail nothing.
+			if !strings.Contains(line, "# TODO") && !strings.HasSuffix(line, "(ignored)") {
+				return true
+			}
+		case isMissing(checks, line):
+			return true
+		case diagnostic().MatchString(line):
+			if !testsPassed || len(checks) > 1 {
+				return true
+			}
+		case passedRun().MatchString(line):
+			if alone {
+				return false
+			}
+			testsPassed = true
+		case passedPart().MatchString(line):
+			testsPassed = true
+		}
+	}
+	return false
+}
+
+// isMissing reports whether a line is the shell's word that a runner is not installed.
+func isMissing(checks []check, line string) bool {
+	if !strings.Contains(line, "not found") && !strings.Contains(line, "No module named") {
+		return false
+	}
+	match := missing().FindStringSubmatch(line)
+	return match != nil && slices.ContainsFunc(checks, func(c check) bool {
+		program, _, _ := strings.Cut(c.runner, " ")
+		return slices.Contains(match[1:], program)
+	})
+}
+
+var missing = lazyPattern(`: (\S+): (?:command )?not found$`, `(?:command not found:|: No module named) (\S+)$`)
+
+// linesOf gives an output's lines as a terminal would show them, without blank ones and the tool's own additions.
+func linesOf(output string) (lines []string) {
+	if len(output) > 2*maxOutput {
+		head, tail := output[:maxOutput], output[len(output)-maxOutput:]
+		_, tail, _ = strings.Cut(tail, "\n")
+		output = head[:strings.LastIndexByte(head, '\n')+1] + tail
+	}
+	for line := range strings.Lines(output) {
+		line = strings.TrimRight(line, " \t\r\n")
+		line = line[strings.LastIndexByte(line, '\r')+1:]
+		if strings.ContainsFunc(line, func(r rune) bool { return r < ' ' && r != '\t' }) {
+			line = plain.Lines(ansi.Strip(line))
+		}
+		if label := taskLabel().FindString(line); label != "" && !in("[warn] [error]", strings.TrimSpace(label)) {
+			line = line[len(label):]
+		}
+		if strings.TrimSpace(line) != "" && !toolsOwn().MatchString(line) {
+			lines = append(lines, strings.TrimPrefix(line, "Output: "))
+		}
+	}
+	return lines
+}
+
+// toolsOwn is what agents' tools put around a command's output.
+var toolsOwn = linePattern(
+	`(?:Error: )?Exit [Cc]ode:? -?\d+$`, `<shellId: `, `Process Group PGID: `, `</?untrusted_context>`,
+	`(?:Output: )?\((?:empty|no output)\)$`, `Shell cwd was reset`,
+)
