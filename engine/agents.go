@@ -26,7 +26,7 @@ func (a Agents) Offer(ctx context.Context) ([]memory.Integration, error) {
 
 // EndOffer records that the first-run question was answered. Connect does so too.
 func (a Agents) EndOffer(ctx context.Context) error {
-	return setup.EndOffer(ctx, a.engine.env)
+	return setup.EndOffer(a.engine.env.Store(ctx))
 }
 
 // Connect gives each tool the hooks and the MCP server that it supports, and returns those for which it worked.

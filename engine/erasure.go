@@ -29,7 +29,7 @@ func (t Team) PreviewUnlink(ctx context.Context, ref string) (memory.Erasure, er
 
 // PreviewPrivate says what SetPrivate would take back.
 func (t Team) PreviewPrivate(ctx context.Context, session string) (memory.Erasure, error) {
-	rows, _, err := state.FindSession(ctx, t.engine.env, session)
+	rows, _, err := state.FindSession(t.engine.env.Store(ctx), session)
 	if err != nil {
 		return memory.Erasure{}, err
 	}

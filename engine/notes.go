@@ -156,7 +156,7 @@ const Instructions = "## MemBridge\n" +
 
 // AppendInstructions keeps Instructions in a file, under their own markers. A second call changes nothing.
 func (n Notes) AppendInstructions(ctx context.Context, file string) (memory.FileChange, error) {
-	return publish.AppendInstructions(ctx, n.engine.env, file, Instructions)
+	return publish.AppendInstructions(ctx, n.engine.env.Store(ctx), file, Instructions)
 }
 
 // Prune forgets the notes that have expired, and returns their ids.
@@ -189,5 +189,5 @@ func (n Notes) Unconfirmed(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return notes.CountUnconfirmed(ctx, n.engine.env, r)
+	return notes.CountUnconfirmed(n.engine.env.Store(ctx), r)
 }

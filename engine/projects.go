@@ -65,7 +65,7 @@ func (p Projects) Resume(ctx context.Context, ref string) error {
 
 // List returns every project, most recently active first.
 func (p Projects) List(ctx context.Context) ([]memory.Project, error) {
-	return projects.List(ctx, p.engine.env)
+	return projects.List(p.engine.env.Store(ctx))
 }
 
 // Get returns one project.

@@ -57,7 +57,7 @@ func (e *Engine) PreviewPattern(ctx context.Context, pattern string) (memory.Pat
 	if err != nil {
 		return memory.PatternEffect{}, err
 	}
-	return pipeline.PreviewPattern(ctx, e.env, r, pattern)
+	return pipeline.PreviewPattern(e.env.Store(ctx), r, pattern)
 }
 
 // HeldPatterns previews the sweeping patterns in the settings, which mask output but have not rewritten the store.

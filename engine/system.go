@@ -27,7 +27,7 @@ func (s System) SetAutostart(ctx context.Context, on bool) error {
 
 // UpdateStatus returns what the last check found. It makes no request.
 func (s System) UpdateStatus(ctx context.Context) (memory.Update, error) {
-	return setup.UpdateStatus(ctx, s.engine.env)
+	return setup.UpdateStatus(s.engine.env.Store(ctx))
 }
 
 // CheckUpdate asks the release address which version is the newest.

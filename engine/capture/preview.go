@@ -56,7 +56,7 @@ func preview(ctx context.Context, env *state.Env, adapter transcript.Adapter) (m
 	if err != nil {
 		return memory.AdapterPreview{}, err
 	}
-	checkouts, err := projects.CheckoutPaths(ctx, env)
+	checkouts, err := projects.CheckoutPaths(env.Store(ctx))
 	if err != nil {
 		return memory.AdapterPreview{}, err
 	}

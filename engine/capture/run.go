@@ -192,7 +192,7 @@ func Run(ctx context.Context, env *state.Env, request Request) (memory.SyncRepor
 		return s.report, err
 	}
 	if s.Only == nil {
-		if err := projects.NoteRead(ctx, env, began); err != nil {
+		if err := projects.NoteRead(env.Store(ctx), began); err != nil {
 			return s.report, err
 		}
 	}

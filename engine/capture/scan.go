@@ -34,7 +34,7 @@ func scan(options state.Options, checkouts []string) ([]memory.ToolStatus, error
 
 // Scan is the function of that name, for this store.
 func Scan(ctx context.Context, env *state.Env) ([]memory.ToolStatus, error) {
-	checkouts, err := projects.CheckoutPaths(ctx, env)
+	checkouts, err := projects.CheckoutPaths(env.Store(ctx))
 	if err != nil {
 		return nil, err
 	}

@@ -17,12 +17,12 @@ import (
 const maxInferredFiles = 200
 
 // InferShellEdits gives a session's last turn the files that git shows changed while it ran commands.
-func InferShellEdits(ctx context.Context, env *state.Env, r *state.Rules, session string) error {
-	last, found, err := state.LastEntry(ctx, env, session)
+func InferShellEdits(ctx context.Context, db *store.Store, r *state.Rules, session string) error {
+	last, found, err := state.LastEntry(db, session)
 	if _, isRepo := git.At(last.Checkout); !found || !isRepo || last.Remote || err != nil {
 		return err
 	}
-	if ran, err := env.Store(ctx).RanCommands(last); !ran || err != nil {
+	if ran, err := db.RanCommands(last); !ran || err != nil {
 		return err
 	}
 	// Git can be slow or broken here, and the turn is then captured without these files.
@@ -41,11 +41,11 @@ func InferShellEdits(ctx context.Context, env *state.Env, r *state.Rules, sessio
 		if deleted {
 			since = since.Add(-state.ActiveFor)
 		}
-		editors, err := env.Store(ctx).Editors(last.ProjectID, name.String(), since, 5)
+		editors, err := db.Editors(last.ProjectID, name.String(), since, 5)
 		if err != nil {
 			return err
 		}
-		touches, err := env.Store(ctx).Touches(last.ProjectID, name.String(), since)
+		touches, err := db.Touches(last.ProjectID, name.String(), since)
 		if err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func InferShellEdits(ctx context.Context, env *state.Env, r *state.Rules, sessio
 	if len(files) == 0 {
 		return nil
 	}
-	return env.Store(ctx).Write(func(tx *store.Tx) error { return tx.AddInferredFiles(last, files) })
+	return db.Write(func(tx *store.Tx) error { return tx.AddInferredFiles(last, files) })
 }
 
 // changeTime is when a file changed, or for a deleted one, when the nearest folder above it did.

@@ -113,7 +113,7 @@ func Summaries(ctx context.Context, env *state.Env, r *state.Rules) error {
 			return err
 		}
 	}
-	return notes.SketchFiles(ctx, env)
+	return notes.SketchFiles(env.Store(ctx))
 }
 
 // projectAround is a folder's project, or with no git to say where one begins, the nearest above it.

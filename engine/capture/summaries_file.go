@@ -18,7 +18,7 @@ const summariesFile = "summaries.jsonl"
 
 // TakeSummariesFile moves a checkout's file of summaries into the store.
 // One that git tracks may have come with a clone, so it is neither read nor removed.
-func TakeSummariesFile(ctx context.Context, env *state.Env, r *state.Rules, checkout string) error {
+func TakeSummariesFile(ctx context.Context, db *store.Store, r *state.Rules, checkout string) error {
 	file, exists := transcript.Stat(filepath.Join(checkout, ".membridge", summariesFile))
 	if !exists {
 		return nil
@@ -30,7 +30,7 @@ func TakeSummariesFile(ctx context.Context, env *state.Env, r *state.Rules, chec
 	if err != nil {
 		return nil // a link, or the like, is not our file
 	}
-	err = env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error {
+	err = db.WriteUnannounced(func(tx *store.Tx) error {
 		for line := range strings.Lines(string(data)) {
 			c, ok := summary.ParseStored(line)
 			if !ok {

@@ -83,7 +83,7 @@ func LogWork(ctx context.Context, env *state.Env, log memory.WorkLog) (memory.En
 	if err != nil {
 		return memory.Entry{}, err
 	}
-	entry, _, err := state.LastEntry(ctx, env, session)
+	entry, _, err := state.LastEntry(env.Store(ctx), session)
 	return present.Entries(ctx, env, r, []store.Entry{entry})[0], err
 }
 

@@ -199,7 +199,7 @@ func (n Book) Write(ctx context.Context, change func(*Gate) error) error {
 	if err := n.env.Store(ctx).Write(func(tx *store.Tx) error { return change(n.Gate(r, tx)) }); err != nil {
 		return err
 	}
-	return SketchFiles(context.WithoutCancel(ctx), n.env)
+	return SketchFiles(n.env.Store(context.WithoutCancel(ctx)))
 }
 
 // Get returns the note with this id, or a unique start of one.

@@ -30,12 +30,12 @@ func staysAnyway(note store.Note) bool {
 }
 
 // CountUnconfirmed counts the notes that wait for the user's word to leave the machine.
-func CountUnconfirmed(ctx context.Context, env *state.Env, r *state.Rules) (int, error) {
-	asks, err := folderAsks(env.Store(ctx).Queries, r)
+func CountUnconfirmed(db *store.Store, r *state.Rules) (int, error) {
+	asks, err := folderAsks(db.Queries, r)
 	if err != nil {
 		return 0, err
 	}
-	waiting, err := env.Store(ctx).UnconfirmedNotes(asks)
+	waiting, err := db.UnconfirmedNotes(asks)
 	return len(slices.DeleteFunc(waiting, staysAnyway)), err
 }
 

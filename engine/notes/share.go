@@ -124,7 +124,7 @@ func (n Book) Export(
 	err = n.Write(ctx, func(g *Gate) error {
 		options.Description = g.Rules.Redactor.String(options.Description)
 		options.For = g.Rules.Redactor.String(options.For)
-		if data, err = bundle.Write(sent, state.Me(ctx, n.env), options); err != nil {
+		if data, err = bundle.Write(sent, state.Me(n.env.Store(ctx)), options); err != nil {
 			return state.Invalid("%v", err)
 		}
 		for _, note := range sent {

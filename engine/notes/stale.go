@@ -19,8 +19,8 @@ import (
 const watchedNotes = 500
 
 // staleness returns the active notes whose files have been deleted or rewritten, or have come back, since they were last looked at.
-func staleness(ctx context.Context, env *state.Env, projectID string) (map[string]string, error) {
-	active, err := env.Store(ctx).Notes(store.NoteFilter{Project: projectID, Status: memory.Active}, -1)
+func staleness(db *store.Store, projectID string) (map[string]string, error) {
+	active, err := db.Notes(store.NoteFilter{Project: projectID, Status: memory.Active}, -1)
 	inspector := sketch.Inspector{}
 	homes := map[string]string{}
 	changed := map[string]string{}
@@ -30,7 +30,7 @@ func staleness(ctx context.Context, env *state.Env, projectID string) (map[strin
 		}
 		home, known := homes[note.ProjectID+note.Checkout]
 		if !known {
-			home = homeOf(env.Store(ctx), note)
+			home = homeOf(db, note)
 			homes[note.ProjectID+note.Checkout] = home
 		}
 		if !paths.IsDir(home) {
@@ -74,7 +74,7 @@ func (g *Gate) setStaleness(changed map[string]string) error {
 }
 
 func (n Book) refreshStaleness(ctx context.Context, projectID string) error {
-	changed, err := staleness(ctx, n.env, projectID)
+	changed, err := staleness(n.env.Store(ctx), projectID)
 	if len(changed) == 0 || err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func FlagStale(ctx context.Context, env *state.Env) error {
 	if revision, err := db.NotesRevision(); revision == 0 {
 		return err
 	}
-	if err := SketchFiles(ctx, env); err != nil {
+	if err := SketchFiles(env.Store(ctx)); err != nil {
 		return err
 	}
 	states, err := notedFileStates(db)
@@ -129,15 +129,15 @@ func notedFileStates(db *store.Store) (map[string]string, error) {
 }
 
 // SketchFiles reads the files of the notes that have just been affirmed, outside any transaction.
-func SketchFiles(ctx context.Context, env *state.Env) error {
-	waiting, err := env.Store(ctx).UnsketchedNotes()
+func SketchFiles(db *store.Store) error {
+	waiting, err := db.UnsketchedNotes()
 	if len(waiting) == 0 || err != nil {
 		return err
 	}
 	for i, note := range waiting {
-		waiting[i].Sketches = sketch.Files(homeOf(env.Store(ctx), note), note.Files)
+		waiting[i].Sketches = sketch.Files(homeOf(db, note), note.Files)
 	}
-	return env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error {
+	return db.WriteUnannounced(func(tx *store.Tx) error {
 		for _, note := range waiting {
 			if err := tx.PutSketches(note); err != nil {
 				return err

@@ -50,7 +50,7 @@ func DescribeResults(ctx context.Context, env *state.Env, found memory.SearchRes
 		case result.Note != nil:
 			w.Add("", fmt.Sprintf("%s, note %s: %s", where, *result.Note, plain.Inert(result.Snippet, 300)))
 		case result.Entry != nil && result.Session != nil:
-			who := reader.Who(memory.Entry{Tool: result.Tool, Author: result.Author, Remote: result.Author != state.Me(ctx, env)})
+			who := reader.Who(memory.Entry{Tool: result.Tool, Author: result.Author, Remote: result.Author != state.Me(env.Store(ctx))})
 			ids := "turn " + plain.ShortID(*result.Entry) + ", session " + plain.Inert(*result.Session, 100)
 			w.Add("", where+", "+who+", "+ids+": "+describeHit(result))
 		}

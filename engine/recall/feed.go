@@ -54,7 +54,7 @@ func Facets(ctx context.Context, env *state.Env) (memory.Facets, error) {
 		return facets, err
 	}
 	for _, author := range authors {
-		if name := cmp.Or(author, state.Me(ctx, env)); !slices.Contains(facets.People, name) {
+		if name := cmp.Or(author, state.Me(env.Store(ctx))); !slices.Contains(facets.People, name) {
 			facets.People = append(facets.People, name)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
+	"membridge/engine/store"
 	"membridge/engine/store/present"
 	"membridge/engine/store/state"
 	"membridge/engine/text/plain"
@@ -51,7 +52,7 @@ func loadSaved(
 ) (all saved, due time.Time, err error) {
 	quoted := budget >= roomyTokens && !reader.Committable
 	if reader.Checkout != "" {
-		all = usersParts(ctx, env, r, reader.Checkout, quoted)
+		all = usersParts(ctx, env.Store(ctx), r, reader.Checkout, quoted)
 	}
 	limit := 1
 	if quoted {
@@ -70,7 +71,7 @@ func loadSaved(
 }
 
 // usersParts passes over a file that cannot be read, which must not cost the whole brief.
-func usersParts(ctx context.Context, env *state.Env, r *state.Rules, dir string, quoted bool) saved {
+func usersParts(ctx context.Context, db *store.Store, r *state.Rules, dir string, quoted bool) saved {
 	part := func(heading, name, text string) savedPart {
 		made := savedPart{heading: heading, where: "`.membridge/" + name + "`", unquoted: !quoted}
 		for _, paragraph := range Paragraphs(r.Redactor.Clip(text, mostWords).String()) {
@@ -82,7 +83,7 @@ func usersParts(ctx context.Context, env *state.Env, r *state.Rules, dir string,
 		return made
 	}
 	background, _ := inject.ReadOwn(dir, ContextFile)
-	words, _ := HandoffWords(ctx, env, dir)
+	words, _ := HandoffWords(db, dir)
 	if words != "" && quoted {
 		if tracked, err := IsHandoffTracked(ctx, dir); tracked || err != nil {
 			words = ""

@@ -118,10 +118,10 @@ func noteFilter(env *state.Env, query memory.SearchQuery, filter store.Filter) (
 }
 
 // leavesOut applies the rest of a query's filters to a note.
-func leavesOut(ctx context.Context, env *state.Env, query memory.SearchQuery, n memory.Note) bool {
+func leavesOut(db *store.Store, query memory.SearchQuery, n memory.Note) bool {
 	return query.Branch != "" || !notes.IsCurrent(n) || n.CreatedAt.Before(query.Since) ||
 		!query.Until.IsZero() && !n.CreatedAt.Before(query.Until) ||
-		query.Person != "" && !strings.EqualFold(cmp.Or(n.From, state.Me(ctx, env)), query.Person)
+		query.Person != "" && !strings.EqualFold(cmp.Or(n.From, state.Me(db)), query.Person)
 }
 
 func searchNotes(
@@ -139,7 +139,7 @@ func searchNotes(
 	stored, err := env.Store(ctx).SearchNotes(match, wanted, 2*query.Limit)
 	return slices.DeleteFunc(
 		present.NewView(ctx, env, r).Notes(stored),
-		func(n memory.Note) bool { return leavesOut(ctx, env, query, n) },
+		func(n memory.Note) bool { return leavesOut(env.Store(ctx), query, n) },
 	), err
 }
 

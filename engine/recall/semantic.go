@@ -157,7 +157,7 @@ func resultsAmong(
 	stored, err := env.Store(ctx).NotesAmong(neighbours, wanted)
 	stored = slices.DeleteFunc(stored, func(note store.Note) bool { return projects.Withholds(env, note) })
 	for i, note := range view.Notes(stored) {
-		if !leavesOut(ctx, env, query, note) {
+		if !leavesOut(env.Store(ctx), query, note) {
 			found[stored[i].Item()] = func() memory.SearchResult { return noteResult(ctx, view, env, note, parsed) }
 		}
 	}

@@ -34,7 +34,7 @@ func writeParentRules(ctx context.Context, env *state.Env, w *brief.Writer, r *s
 	if !hearsRelatives(reader) {
 		return nil
 	}
-	parents, err := projects.Parents(ctx, env, r, reader.Checkout)
+	parents, err := projects.Parents(env.Store(ctx), r, reader.Checkout)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func writeSubmoduleWork(ctx context.Context, env *state.Env, w *brief.Writer, r 
 	if !hearsRelatives(reader) {
 		return nil
 	}
-	submodules, err := projects.Submodules(ctx, env, r, reader.Checkout)
+	submodules, err := projects.Submodules(env.Store(ctx), r, reader.Checkout)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func writeSubmoduleWork(ctx context.Context, env *state.Env, w *brief.Writer, r 
 		if !reader.Concerns(folder) {
 			continue
 		}
-		_ = tasks.Update(soon, env, submodule.ID) // failing that, they are read as they are
+		_ = tasks.Update(soon, env.Store(soon), submodule.ID) // failing that, they are read as they are
 		lately := store.Filter{Project: submodule.ID, Since: time.Now().Add(-submoduleNews)}
 		found, _, err := env.Store(ctx).Tasks(store.TaskFilter{Filter: lately}, "", briefDepth)
 		if err != nil {

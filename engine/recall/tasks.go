@@ -76,7 +76,7 @@ func Task(ctx context.Context, env *state.Env, id string) (memory.TaskDetail, er
 	}
 	detail := memory.TaskDetail{WorkTask: present.NewView(ctx, env, r).Task(task).WorkTask, Conversations: []memory.Session{}}
 	for _, id := range task.Sessions {
-		rows, _, err := state.FindSession(ctx, env, id)
+		rows, _, err := state.FindSession(env.Store(ctx), id)
 		if err != nil {
 			return detail, err
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"membridge/engine/deliver/inject"
+	"membridge/engine/store"
 	"membridge/engine/store/state"
 	"membridge/engine/system/git"
 	"membridge/engine/text/plain"
@@ -59,7 +60,7 @@ func IsHandoffTracked(ctx context.Context, dir string) (bool, error) {
 }
 
 // HandoffWords is what the user has written in a checkout's handoff.
-func HandoffWords(ctx context.Context, env *state.Env, dir string) (string, error) {
+func HandoffWords(db *store.Store, dir string) (string, error) {
 	data, err := inject.ReadOwn(dir, HandoffFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
@@ -67,7 +68,7 @@ func HandoffWords(ctx context.Context, env *state.Env, dir string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	records, err := env.Store(ctx).Records(state.MarksOwner(dir))
+	records, err := db.Records(state.MarksOwner(dir))
 	if err != nil {
 		return "", err
 	}

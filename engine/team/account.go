@@ -40,8 +40,8 @@ type account struct {
 	Lost     []lostTeam     `json:"lost,omitempty"`
 }
 
-func loadAccount(ctx context.Context, env *state.Env) (saved account, err error) {
-	text, err := env.Store(ctx).Meta(accountKey)
+func loadAccount(db *store.Store) (saved account, err error) {
+	text, err := db.Meta(accountKey)
 	if text == "" || err != nil {
 		return saved, err
 	}
@@ -137,7 +137,7 @@ func (t Client) LogIn(ctx context.Context, c memory.Credentials) (memory.Account
 
 // MailReset has the backend email a code for ResetPassword.
 func (t Client) MailReset(ctx context.Context, email string) error {
-	saved, err := loadAccount(ctx, t.env)
+	saved, err := loadAccount(t.env.Store(ctx))
 	if err != nil {
 		return err
 	}
@@ -201,8 +201,8 @@ func (r *teamRun) signOut() error {
 }
 
 // User is the account that is signed in, or nil.
-func User(ctx context.Context, env *state.Env) (*memory.Account, error) {
-	saved, err := loadAccount(ctx, env)
+func User(db *store.Store) (*memory.Account, error) {
+	saved, err := loadAccount(db)
 	if !saved.SignedIn || err != nil {
 		return nil, err
 	}

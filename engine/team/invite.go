@@ -119,7 +119,7 @@ func (t Client) backendIn(link string) (memory.Backend, error) {
 	if err != nil || recovery.Backend.URL != "" {
 		return recovery.Backend, err
 	}
-	saved, err := loadAccount(context.Background(), t.env)
+	saved, err := loadAccount(t.env.Store(context.Background()))
 	return saved.Backend, err
 }
 

@@ -294,7 +294,7 @@ func (r *teamRun) withdrawAll(state *teamState) error {
 
 // SetPrivate keeps a session off every team and queues the taking back of what was sent of it, or shares it again.
 func (t Client) SetPrivate(ctx context.Context, session string, private bool) error {
-	rows, _, err := state.FindSession(ctx, t.env, session)
+	rows, _, err := state.FindSession(t.env.Store(ctx), session)
 	if err != nil {
 		return err
 	}

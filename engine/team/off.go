@@ -7,7 +7,6 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/store"
-	"membridge/engine/store/state"
 )
 
 // Why sync is off.
@@ -76,12 +75,12 @@ func whyOff(db *store.Store, saved account) ([]memory.SyncOff, error) {
 }
 
 // OffProblems says why team sync is off, if it is, and what to do.
-func OffProblems(ctx context.Context, env *state.Env) (problems []memory.Problem, err error) {
-	saved, err := loadAccount(ctx, env)
+func OffProblems(db *store.Store) (problems []memory.Problem, err error) {
+	saved, err := loadAccount(db)
 	if err != nil || saved.User.ID == "" {
 		return nil, err
 	}
-	off, err := whyOff(env.Store(ctx), saved)
+	off, err := whyOff(db, saved)
 	for _, one := range off {
 		problems = append(problems, offProblem(one))
 	}

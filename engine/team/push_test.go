@@ -130,7 +130,7 @@ func TestNoPushFollowsAFailedAutoLink(t *testing.T) {
 	m.Set("team.autoLink", true)
 	m.run.rules = m.Rules()
 	_, id := m.AddProject("blog")
-	Check(projects.Update(t.Context(), m.Env, id, func(p *store.Project) { p.Remote = "example.invalid/blog" }))
+	Check(projects.Update(m.Env.Store(t.Context()), id, func(p *store.Project) { p.Remote = "example.invalid/blog" }))
 	m.state.View.Projects["shared-2"] = memory.SharedProject{Name: "blog", Remote: "example.invalid/blog"}
 	// Linking writes this table, and a push of entries alone does not.
 	mend := m.BreakTable("teams")
@@ -148,5 +148,5 @@ func TestARefusedBackendIsNotProbed(t *testing.T) {
 	defer other.Close()
 	Fails(t, m.run.Setup(t.Context(), memory.Backend{URL: other.URL, AnonKey: "anon"}), "log out")
 	Equal(t, requests.Load(), 0)
-	Equal(t, Must(loadAccount(t.Context(), m.Env)).Backend, m.run.account.Backend)
+	Equal(t, Must(loadAccount(m.Env.Store(t.Context()))).Backend, m.run.account.Backend)
 }

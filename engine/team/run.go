@@ -263,7 +263,7 @@ func (t Client) withLock(ctx context.Context, fn func(*teamRun) error) error {
 
 func (t Client) newRun(ctx context.Context) (r *teamRun, err error) {
 	r = &teamRun{Client: t, ctx: ctx, db: t.env.Store(ctx), teams: map[string]*teamState{}}
-	if r.account, err = loadAccount(ctx, t.env); err != nil {
+	if r.account, err = loadAccount(t.env.Store(ctx)); err != nil {
 		return nil, err
 	}
 	r.backend, r.backendErr = r.account.backend()

@@ -22,7 +22,7 @@ func (t Client) Status(ctx context.Context) (memory.TeamStatus, error) {
 		Presence:       []memory.Presence{},
 		SharedProjects: []string{},
 	}
-	saved, err := loadAccount(ctx, t.env)
+	saved, err := loadAccount(t.env.Store(ctx))
 	if err != nil {
 		return status, err
 	}

@@ -112,7 +112,7 @@ func (t Client) Look() { t.memory.lookedAt.Store(time.Now().Unix()) }
 
 // Sync pushes and pulls every team, with up to some pages of history.
 func (t Client) Sync(ctx context.Context, historyPages int) (report memory.SyncReport, err error) {
-	if user, err := User(ctx, t.env); user == nil {
+	if user, err := User(t.env.Store(ctx)); user == nil {
 		return report, err
 	}
 	err = t.withLock(ctx, func(r *teamRun) error {

@@ -43,7 +43,7 @@ func Follow(ctx context.Context, env *state.Env, r *state.Rules, projectID strin
 	if err := followEach(ctx, env, r, chosen); err != nil {
 		return err
 	}
-	return Update(ctx, env, projectID)
+	return Update(ctx, env.Store(ctx), projectID)
 }
 
 var errGit = errors.New("git could not answer")
@@ -138,7 +138,7 @@ func (f *follower) follow(ctx context.Context) error {
 	if err := f.save(fates); err != nil {
 		return err
 	}
-	if err := Update(ctx, f.env, f.project.ID); err != nil {
+	if err := Update(ctx, f.env.Store(ctx), f.project.ID); err != nil {
 		return err
 	}
 	return f.saveStamp(refs, whole)
@@ -262,8 +262,8 @@ func (f *follower) saveStamp(refs string, whole bool) error {
 }
 
 // RecentStamp changes when git moves in one of the projects last worked in. It starts no process.
-func RecentStamp(ctx context.Context, env *state.Env) func() string {
-	recent, _ := env.Store(ctx).RecentProjects(state.WatchedProjects) // the next full sync looks at them all anyway
+func RecentStamp(db *store.Store) func() string {
+	recent, _ := db.RecentProjects(state.WatchedProjects) // the next full sync looks at them all anyway
 	var stampers []func() string
 	for _, p := range recent {
 		if repo, isRepo := git.At(projects.MainCheckout(p)); isRepo && p.Path != nil {
@@ -280,7 +280,7 @@ func RecentStamp(ctx context.Context, env *state.Env) func() string {
 
 // followEach asks git only where something has changed. A repository that git cannot read is left as it was last seen.
 func followEach(ctx context.Context, env *state.Env, r *state.Rules, chosen []store.Project) error {
-	if paused, err := projects.AllPaused(ctx, env); paused {
+	if paused, err := projects.AllPaused(env.Store(ctx)); paused {
 		return err
 	}
 	for _, p := range chosen {
@@ -305,5 +305,5 @@ func Refresh(ctx context.Context, env *state.Env, r *state.Rules, projectID stri
 	if env.DaemonPID() == 0 {
 		_ = Follow(ctx, env, r, projectID)
 	}
-	_ = Update(ctx, env, projectID)
+	_ = Update(ctx, env.Store(ctx), projectID)
 }

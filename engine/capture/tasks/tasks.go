@@ -22,8 +22,7 @@ const derivedAtOnce = 100
 
 // Update brings the tasks of a project, or with an empty id of all, up to date with their entries.
 // It starts no process, and with nothing new it writes nothing.
-func Update(ctx context.Context, env *state.Env, projectID string) error {
-	db := env.Store(ctx)
+func Update(ctx context.Context, db *store.Store, projectID string) error {
 	waiting, err := db.ProjectsToDerive()
 	if err != nil {
 		return err
@@ -85,10 +84,10 @@ func (b branches) isAhead(name string) bool { return slices.Contains(b.Ahead, st
 
 // Find resolves the id of a task, or of a session or an entry in one. A session's task is that of its last turn.
 func Find(ctx context.Context, env *state.Env, id string) (store.Task, error) {
-	if err := Update(ctx, env, ""); store.UnlessReadOnly(err) != nil {
+	if err := Update(ctx, env.Store(ctx), ""); store.UnlessReadOnly(err) != nil {
 		return store.Task{}, err
 	}
-	if task, found, err := ByID(ctx, env, id); found || err != nil {
+	if task, found, err := ByID(env.Store(ctx), id); found || err != nil {
 		return task, err
 	}
 	rows, entry, err := projects.ReadSession(ctx, env, id)
@@ -117,11 +116,11 @@ func Find(ctx context.Context, env *state.Env, id string) (store.Task, error) {
 }
 
 // ByID finds a task by its own id, or the start of it.
-func ByID(ctx context.Context, env *state.Env, id string) (store.Task, bool, error) {
+func ByID(db *store.Store, id string) (store.Task, bool, error) {
 	if len(id) < state.MinIDPrefix {
 		return store.Task{}, false, nil
 	}
-	found, err := env.Store(ctx).TasksByPrefix(strings.ToLower(id))
+	found, err := db.TasksByPrefix(strings.ToLower(id))
 	if len(found) > 1 {
 		return store.Task{}, false, state.Invalid("more than one task's id begins with %q; give more of it", id)
 	}

@@ -71,7 +71,7 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 		built.Text = generated
 		return built, source, err
 	}
-	words, err := recall.HandoffWords(ctx, env, dir)
+	words, err := recall.HandoffWords(env.Store(ctx), dir)
 	if err != nil {
 		return built, source, err
 	}
@@ -83,14 +83,14 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 	if use != toSave {
 		return built, source, nil
 	}
-	if allowed, err := maySave(ctx, env, task.ProjectID); !allowed || err != nil {
+	if allowed, err := maySave(env.Store(ctx), task.ProjectID); !allowed || err != nil {
 		return built, source, err
 	}
 	built.Path = filepath.Join(dir, ".membridge", File)
 	if err := env.Store(ctx).PutRecord(state.MarksOwner(dir), askedRecord, nil); err != nil {
 		return built, source, err
 	}
-	return built, source, writeHandoff(ctx, env, dir, generated, words)
+	return built, source, writeHandoff(env.Store(ctx), dir, generated, words)
 }
 
 // workFolder is the worktree in which an entry's work would go on, or "" if there is none here.
@@ -137,12 +137,12 @@ func knowledge(ctx context.Context, env *state.Env, r *state.Rules, project stri
 }
 
 // maySave reports whether a handoff may be left in a project's folder.
-func maySave(ctx context.Context, env *state.Env, projectID string) (bool, error) {
-	p, err := env.Store(ctx).Project(projectID)
+func maySave(db *store.Store, projectID string) (bool, error) {
+	p, err := db.Project(projectID)
 	if p.Paused || err != nil {
 		return false, err
 	}
-	encrypting, err := state.IsEncrypting(ctx, env)
+	encrypting, err := state.IsEncrypting(db)
 	return !encrypting, err
 }
 

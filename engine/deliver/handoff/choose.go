@@ -49,7 +49,7 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 	}
 	_ = tasks.Follow(ctx, env, r, p.ID)
 	here := place{p.ID, checkout, state.BranchAt(checkout)}
-	latest, err := latestTasks(ctx, env, p.ID)
+	latest, err := latestTasks(env.Store(ctx), p.ID)
 	if err != nil {
 		return store.Task{}, err
 	}
@@ -90,8 +90,7 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 	return store.Task{}, state.NotFound("there is no unfinished work from the last three days to continue")
 }
 
-func latestTasks(ctx context.Context, env *state.Env, projectID string) ([]store.Task, error) {
-	db := env.Store(ctx)
+func latestTasks(db *store.Store, projectID string) ([]store.Task, error) {
 	latest, more, err := db.Tasks(store.TaskFilter{Filter: store.Filter{Project: projectID}}, "", offered)
 	if more == nil || err != nil {
 		return latest, err
@@ -117,7 +116,7 @@ func unfinished(latest []store.Task) (store.Task, bool) {
 // ForContinue returns what a bare "continue" in a new session means: this worktree's unfinished task.
 // That session's own "continue" may have joined the task already, and is no part of what it is told.
 func ForContinue(ctx context.Context, env *state.Env, r *state.Rules, projectID, checkout, reader string) (Source, bool, error) {
-	latest, err := latestTasks(ctx, env, projectID)
+	latest, err := latestTasks(env.Store(ctx), projectID)
 	if err != nil {
 		return Source{}, false, err
 	}

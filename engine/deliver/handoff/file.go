@@ -10,6 +10,7 @@ import (
 	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/recall"
+	"membridge/engine/store"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	"membridge/engine/system/paths"
@@ -22,8 +23,8 @@ const (
 	askedRecord = "handoff-asked"
 )
 
-func writeHandoff(ctx context.Context, env *state.Env, dir, generated, words string) error {
-	records, err := env.Store(ctx).Records(state.MarksOwner(dir))
+func writeHandoff(db *store.Store, dir, generated, words string) error {
+	records, err := db.Records(state.MarksOwner(dir))
 	if err != nil {
 		return err
 	}
@@ -31,7 +32,7 @@ func writeHandoff(ctx context.Context, env *state.Env, dir, generated, words str
 	_ = json.Unmarshal(records[File], &before)
 	record := func(marks []uint32) error {
 		data, _ := json.Marshal(marks)
-		return env.Store(ctx).PutRecord(state.MarksOwner(dir), File, data)
+		return db.PutRecord(state.MarksOwner(dir), File, data)
 	}
 	// Both versions' lines count as ours until the file is safely replaced.
 	if err := record(append(before, recall.Marks(generated)...)); err != nil {
@@ -49,29 +50,29 @@ func writeHandoff(ctx context.Context, env *state.Env, dir, generated, words str
 }
 
 // Strip leaves of a checkout's handoff only what the user wrote.
-func Strip(ctx context.Context, env *state.Env, dir string) error {
-	if records, err := env.Store(ctx).
+func Strip(db *store.Store, dir string) error {
+	if records, err := db.
 		Records(state.MarksOwner(dir)); len(records[File]) <= len("null") || !paths.IsDir(dir) ||
 		err != nil {
 		return err
 	}
-	words, err := recall.HandoffWords(ctx, env, dir)
+	words, err := recall.HandoffWords(db, dir)
 	if err != nil {
 		return err
 	}
-	return writeHandoff(ctx, env, dir, "", words)
+	return writeHandoff(db, dir, "", words)
 }
 
 // StripUnasked is Strip for a handoff that an earlier release wrote, unless git tracks it.
-func StripUnasked(ctx context.Context, env *state.Env, dir string) error {
-	records, err := env.Store(ctx).Records(state.MarksOwner(dir))
+func StripUnasked(ctx context.Context, db *store.Store, dir string) error {
+	records, err := db.Records(state.MarksOwner(dir))
 	if _, asked := records[askedRecord]; asked || len(records[File]) <= len("null") || err != nil {
 		return err
 	}
 	if tracked, err := recall.IsHandoffTracked(ctx, dir); tracked || err != nil {
 		return nil // the next sync asks git again
 	}
-	return Strip(ctx, env, dir)
+	return Strip(db, dir)
 }
 
 // Document reads a project's "handoff.md" or "project-context.md". One that does not exist is empty.

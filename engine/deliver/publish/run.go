@@ -280,7 +280,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	if err != nil {
 		return err
 	}
-	encrypting, err := state.IsEncrypting(ctx, p.env)
+	encrypting, err := state.IsEncrypting(p.env.Store(ctx))
 	if err != nil {
 		return err
 	}
@@ -305,7 +305,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	if err := p.record(ctx, checkout, result); err != nil || ctx.Err() != nil {
 		return err
 	}
-	return projects.RefreshIdentity(ctx, p.env, p.project)
+	return projects.RefreshIdentity(ctx, p.env.Store(ctx), p.project)
 }
 
 // record reports what was done in a checkout, and saves how it stands.

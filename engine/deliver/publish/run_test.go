@@ -21,7 +21,7 @@ func withWork(t *testing.T) *World {
 }
 
 func written(t *testing.T, w *World) []memory.FileChange {
-	Check(tasks.Update(t.Context(), w.Env, ""))
+	Check(tasks.Update(t.Context(), w.Env.Store(t.Context()), ""))
 	return Must(publish.Run(t.Context(), w.Env, publish.Request{Rules: w.Rules()})).Files
 }
 

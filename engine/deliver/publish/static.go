@@ -50,7 +50,7 @@ func writtenStatic(db *store.Store, dir string) (map[string][]string, error) {
 }
 
 // AppendInstructions keeps a text in a file, under its own markers. A second call changes nothing.
-func AppendInstructions(ctx context.Context, env *state.Env, file, text string) (memory.FileChange, error) {
+func AppendInstructions(ctx context.Context, db *store.Store, file, text string) (memory.FileChange, error) {
 	path, err := filepath.Abs(file)
 	if err != nil {
 		return memory.FileChange{}, err
@@ -60,7 +60,7 @@ func AppendInstructions(ctx context.Context, env *state.Env, file, text string) 
 		return memory.FileChange{}, err
 	}
 	name := folder.Relative(filepath.Join(folder.Dir, filepath.Base(path)))
-	return inject.Block(ctx, env.Store(ctx), folder.Checkout, name, instructionsMarker, text, false)
+	return inject.Block(ctx, db, folder.Checkout, name, instructionsMarker, text, false)
 }
 
 // WriteStatic writes a project's notes into files that tools with no MCP read, and that are usually committed.

@@ -77,7 +77,7 @@ func SetFolder(ctx context.Context, env *state.Env, path string) error {
 }
 
 func openFolder(ctx context.Context, env *state.Env, dir string) (*vault.Folder, error) {
-	encrypting, err := state.IsEncrypting(ctx, env)
+	encrypting, err := state.IsEncrypting(env.Store(ctx))
 	if err != nil {
 		return nil, err
 	}

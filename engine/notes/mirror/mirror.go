@@ -240,7 +240,7 @@ func (m *pass) run(ctx context.Context, r *state.Rules, dir string, names []stri
 			return err
 		}
 	}
-	return notes.SketchFiles(ctx, m.env)
+	return notes.SketchFiles(m.env.Store(ctx))
 }
 
 // outgoing is the file that a note should have, if it should have one.

@@ -143,7 +143,7 @@ func (m Service) summarise(ctx context.Context, r *state.Rules, last store.Entry
 
 // Extract has the model propose notes from a session. Each goes the way of any agent's note, and cites its turn.
 func (m Service) Extract(ctx context.Context, id string) (taken memory.Extraction, err error) {
-	rows, _, err := state.FindSession(ctx, m.env, id)
+	rows, _, err := state.FindSession(m.env.Store(ctx), id)
 	if err != nil {
 		return taken, err
 	}

@@ -39,13 +39,13 @@ func Status(ctx context.Context, env *state.Env) (memory.Status, error) {
 	status := memory.Status{Version: state.Build.Version, Dir: env.Dir, Daemon: env.DaemonPID(), Tools: []memory.ToolStatus{}}
 	status.Secrets = env.Secrets().Where()
 	var err error
-	if status.Account, err = team.User(ctx, env); err != nil {
+	if status.Account, err = team.User(env.Store(ctx)); err != nil {
 		return status, err
 	}
 	if status.Problems, err = env.Store(ctx).Problems(); err != nil {
 		return status, err
 	}
-	off, err := team.OffProblems(ctx, env)
+	off, err := team.OffProblems(env.Store(ctx))
 	if err != nil {
 		return status, err
 	}
@@ -99,10 +99,10 @@ func Status(ctx context.Context, env *state.Env) (memory.Status, error) {
 		status.Problems = append(status.Problems, capture.SourceProblem(source))
 	}
 	status.Problems = append(status.Problems, notConnected(status)...)
-	if status.Paused, err = projects.AllPaused(ctx, env); err != nil {
+	if status.Paused, err = projects.AllPaused(env.Store(ctx)); err != nil {
 		return status, err
 	}
-	if status.Unconfirmed, err = notes.CountUnconfirmed(ctx, env, r); err != nil {
+	if status.Unconfirmed, err = notes.CountUnconfirmed(env.Store(ctx), r); err != nil {
 		return status, err
 	}
 	if status.Working, err = atWork(ctx, env, r); err != nil {

@@ -24,7 +24,7 @@ func watchTeams(ctx context.Context, env *state.Env, teams team.Client) {
 	loading := false
 	for wait := time.Duration(0); sleep(ctx, wait); {
 		wait = tickEvery
-		if user, _ := team.User(ctx, env); user == nil {
+		if user, _ := team.User(env.Store(ctx)); user == nil {
 			wait = 3 * tickEvery
 			continue
 		}
@@ -80,7 +80,7 @@ func SyncTeams(ctx context.Context, env *state.Env, teams team.Client, pages int
 	if err != nil && ctx.Err() == nil && !reported {
 		report.Problems = append(report.Problems, team.Behind(err))
 	}
-	off, _ := team.OffProblems(ctx, env) // a store that cannot be read has failed the sync too
+	off, _ := team.OffProblems(env.Store(ctx)) // a store that cannot be read has failed the sync too
 	for _, problem := range off {
 		if !slices.ContainsFunc(report.Problems, func(p memory.Problem) bool { return p.Message == problem.Message }) {
 			report.Problems = append(report.Problems, problem)

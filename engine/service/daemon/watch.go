@@ -221,7 +221,7 @@ func (l *watchLoop) sync(ctx context.Context) {
 		l.midTurnAt = time.Now()
 		l.midTurnCost = time.Since(began)
 	} else {
-		l.gitStamp = tasks.RecentStamp(ctx, l.env)
+		l.gitStamp = tasks.RecentStamp(l.env.Store(ctx))
 	}
 	if ctx.Err() != nil {
 		return

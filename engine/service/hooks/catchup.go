@@ -87,7 +87,7 @@ func (c *call) pollWithoutDaemon(ctx context.Context) {
 	if !ever || time.Since(polled.ModTime).Abs() <= 3*team.BriskPoll {
 		return
 	}
-	if user, _ := team.User(ctx, c.env); user != nil && c.env.DaemonPID() == 0 {
+	if user, _ := team.User(c.env.Store(ctx)); user != nil && c.env.DaemonPID() == 0 {
 		_ = os.WriteFile(path, nil, 0o600)
 		c.inBackground("sync")
 	}
@@ -107,8 +107,8 @@ type catchUp struct {
 // ingestSummaries also takes in what an earlier release left here, since with hooks alone no full sync need ever run.
 func (c *call) ingestSummaries(ctx context.Context) error {
 	return errors.Join(
-		capture.TakeSummariesFile(ctx, c.env, c.rules, c.folder.Checkout),
-		handoff.StripUnasked(ctx, c.env, c.folder.Checkout),
+		capture.TakeSummariesFile(ctx, c.env.Store(ctx), c.rules, c.folder.Checkout),
+		handoff.StripUnasked(ctx, c.env.Store(ctx), c.folder.Checkout),
 		capture.Summaries(ctx, c.env, c.rules))
 }
 
@@ -116,7 +116,7 @@ func (c *call) ingestSummaries(ctx context.Context) error {
 func (c *call) updateTasks(ctx context.Context) bool {
 	soon, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
-	return tasks.Update(soon, c.env, c.project.ID) == nil
+	return tasks.Update(soon, c.env.Store(soon), c.project.ID) == nil
 }
 
 // followGitWithoutDaemon starts a sync once git has moved, so that statuses follow it and no hook waits for that.

@@ -90,7 +90,7 @@ func (c *call) turnsOf(ctx context.Context, id string) ([]store.TaskTurn, error)
 	if i := slices.IndexFunc(rows, func(row store.Session) bool { return row.Project == c.project.ID }); i >= 0 {
 		return db.SessionTurns(rows[i].PK)
 	}
-	task, found, err := tasks.ByID(ctx, c.env, id)
+	task, found, err := tasks.ByID(c.env.Store(ctx), id)
 	if !found || err != nil {
 		return nil, err
 	}

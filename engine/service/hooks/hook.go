@@ -193,10 +193,10 @@ func (c *call) locate(ctx context.Context) (captured bool, err error) {
 	if private, err := projects.Witness(ctx, c.env, c.rules, c.folder); private || err != nil {
 		return false, err
 	}
-	if paused, err := projects.AllPaused(ctx, c.env); paused || err != nil || !c.rules.Adapters.Enabled(c.tool) {
+	if paused, err := projects.AllPaused(c.env.Store(ctx)); paused || err != nil || !c.rules.Adapters.Enabled(c.tool) {
 		return false, err
 	}
-	id, err := projects.Known(git.Until(ctx, time.Now().Add(git.Patience)), c.env, &c.folder)
+	id, err := projects.Known(git.Until(ctx, time.Now().Add(git.Patience)), c.env.Store(git.Until(ctx, time.Now().Add(git.Patience))), &c.folder)
 	if id == "" && err == nil {
 		if projects.IsTooBroad(c.folder.Checkout) || !c.folder.Exists {
 			return false, nil
@@ -229,7 +229,7 @@ func (c *call) loadListener(ctx context.Context) error {
 		c.listener = store.Listener{Session: c.SessionID, Tool: c.tool}
 		c.listener.Heard, err = c.env.Store(ctx).CurrentRevision()
 		// Hooks installed mid-session find it under way.
-		if last, ok, _ := state.LastEntry(ctx, c.env, c.SessionID); ok {
+		if last, ok, _ := state.LastEntry(c.env.Store(ctx), c.SessionID); ok {
 			c.listener.Heard = last.Revision
 			c.listener.Prompted = true
 		}

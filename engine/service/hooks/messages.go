@@ -31,7 +31,7 @@ func Send(ctx context.Context, env *state.Env, session, sender, text string) err
 	listeners, err := env.Store(ctx).Listeners(session)
 	if len(listeners) == 0 && err == nil {
 		var rows []store.Session
-		rows, _, err = state.FindSession(ctx, env, session)
+		rows, _, err = state.FindSession(env.Store(ctx), session)
 		if err == nil {
 			session = rows[0].ID
 			listeners, err = env.Store(ctx).Listeners(session)

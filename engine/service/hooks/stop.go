@@ -35,7 +35,7 @@ func (c *call) onStop(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	last, found, err := state.LastEntry(ctx, c.env, c.SessionID)
+	last, found, err := state.LastEntry(c.env.Store(ctx), c.SessionID)
 	if err != nil {
 		return err
 	}
@@ -89,13 +89,13 @@ func (c *call) askForSummary(ctx context.Context, last store.Entry) error {
 
 // finishTurn completes the turn that was just read, and publishes it.
 func (c *call) finishTurn(ctx context.Context) error {
-	if err := capture.InferShellEdits(ctx, c.env, c.rules, c.SessionID); err != nil {
+	if err := capture.InferShellEdits(ctx, c.env.Store(ctx), c.rules, c.SessionID); err != nil {
 		return err
 	}
 	if err := c.ingestSummaries(ctx); err != nil {
 		return err
 	}
-	if err := tasks.Update(ctx, c.env, c.project.ID); err != nil {
+	if err := tasks.Update(ctx, c.env.Store(ctx), c.project.ID); err != nil {
 		return err
 	}
 	_, err := publish.Run(ctx, c.env, publish.Request{Rules: c.rules, Project: c.project.ID})

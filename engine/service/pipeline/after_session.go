@@ -22,7 +22,7 @@ func awaitAnswer(ctx context.Context, runner *Runner, request Request, report *p
 	var path string
 	var read transcript.File
 	for deadline := time.Now().Add(answerPatience); time.Now().Before(deadline); {
-		last, found, err := state.LastEntry(ctx, runner.env, request.AfterSession)
+		last, found, err := state.LastEntry(runner.env.Store(ctx), request.AfterSession)
 		if err != nil || !found || last.State != memory.Working {
 			return err
 		}

@@ -35,7 +35,7 @@ func AwaitAsker(ctx context.Context, env *state.Env, asker Asker) (string, error
 		if _, err := Sync(ctx, env, Request{}); err != nil {
 			return "", err
 		}
-		named, found, err := state.LastEntry(ctx, env, asker.Session)
+		named, found, err := state.LastEntry(env.Store(ctx), asker.Session)
 		if err != nil {
 			return "", err
 		}
@@ -66,7 +66,7 @@ func refusePaused(ctx context.Context, env *state.Env, ref string) error {
 	if err != nil {
 		return err
 	}
-	allPaused, err := projects.AllPaused(ctx, env)
+	allPaused, err := projects.AllPaused(env.Store(ctx))
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func DataStatus(ctx context.Context, env *state.Env) (memory.DataStatus, error) 
 	if err != nil {
 		return memory.DataStatus{}, err
 	}
-	encrypting, err := state.IsEncrypting(ctx, env)
+	encrypting, err := state.IsEncrypting(env.Store(ctx))
 	status := memory.DataStatus{Folder: folder, Encrypted: encrypting, Secrets: env.Secrets().Where(), Backups: backups(env)}
 	if file, ok := transcript.Stat(env.Path(state.SnapshotFile)); ok {
 		status.Snapshot = &file.ModTime
@@ -59,32 +59,32 @@ func SetEncryption(ctx context.Context, env *state.Env, on bool, passphrase stri
 		if err := env.Secrets().Set(state.PassphraseSecret, ""); err != nil {
 			return err
 		}
-		return saveEncryption(ctx, env, "")
+		return saveEncryption(env.Store(ctx), "")
 	}
 	if passphrase != "" {
 		if err := env.Secrets().Set(state.PassphraseSecret, passphrase); err != nil {
 			return err
 		}
 	}
-	if err := saveEncryption(ctx, env, "on"); err != nil {
+	if err := saveEncryption(env.Store(ctx), "on"); err != nil {
 		return err
 	}
-	return removeLogs(ctx, env)
+	return removeLogs(env.Store(ctx))
 }
 
-func removeLogs(ctx context.Context, env *state.Env) error {
-	checkouts, err := env.Store(ctx).Checkouts("")
+func removeLogs(db *store.Store) error {
+	checkouts, err := db.Checkouts("")
 	for _, checkout := range checkouts {
 		if checkout.Published != "" && paths.IsDir(checkout.Path) {
 			err = errors.Join(err, inject.DeleteOwn(checkout.Path, "memory.md"), inject.DeleteOwn(checkout.Path, "memory.json"))
 		}
-		err = errors.Join(err, handoff.Strip(ctx, env, checkout.Path))
+		err = errors.Join(err, handoff.Strip(db, checkout.Path))
 	}
 	return err
 }
 
-func saveEncryption(ctx context.Context, env *state.Env, setting string) error {
-	return env.Store(ctx).Write(func(tx *store.Tx) error {
+func saveEncryption(db *store.Store, setting string) error {
+	return db.Write(func(tx *store.Tx) error {
 		if err := tx.SetMeta(state.EncryptionKey, setting); err != nil {
 			return err
 		}
@@ -94,7 +94,7 @@ func saveEncryption(ctx context.Context, env *state.Env, setting string) error {
 
 // backupKey is empty only when encryption is known to be off.
 func backupKey(ctx context.Context, env *state.Env) (string, error) {
-	encrypting, err := state.IsEncrypting(ctx, env)
+	encrypting, err := state.IsEncrypting(env.Store(ctx))
 	if !encrypting || err != nil {
 		return "", err
 	}

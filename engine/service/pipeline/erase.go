@@ -69,7 +69,7 @@ func (p *pass) purgeFiles(ctx context.Context) (failures error) {
 	if err != nil || len(owed) == 0 && !p.erased {
 		return err
 	}
-	dirs, err := projects.CheckoutPaths(ctx, p.env)
+	dirs, err := projects.CheckoutPaths(p.env.Store(ctx))
 	if err != nil {
 		return err
 	}
@@ -92,8 +92,8 @@ func (p *pass) purge(ctx context.Context, dir string) error {
 		return db.PutRecord(state.MarksOwner(dir), purgeOwed, nil)
 	}
 	err = errors.Join(
-		capture.TakeSummariesFile(ctx, p.env, p.rules, dir),
-		handoff.Strip(ctx, p.env, dir),
+		capture.TakeSummariesFile(ctx, p.env.Store(ctx), p.rules, dir),
+		handoff.Strip(p.env.Store(ctx), dir),
 		publish.PurgeStatic(ctx, p.env, p.rules, dir))
 	if _, wasOwed := records[purgeOwed]; !wasOwed || err != nil {
 		return err

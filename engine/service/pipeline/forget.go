@@ -22,10 +22,10 @@ func RemoveBlock(ctx context.Context, env *state.Env, ref string) (changes []mem
 		return nil, err
 	}
 	err = env.Exclusively(ctx, func() error {
-		if err := projects.Update(ctx, env, found.ID, func(p *store.Project) { p.BlockOff = true }); err != nil {
+		if err := projects.Update(env.Store(ctx), found.ID, func(p *store.Project) { p.BlockOff = true }); err != nil {
 			return err
 		}
-		changes, err = RemoveFiles(ctx, env, found.ID, false)
+		changes, err = RemoveFiles(ctx, env.Store(ctx), found.ID, false)
 		return err
 	})
 	return changes, err
@@ -34,11 +34,10 @@ func RemoveBlock(ctx context.Context, env *state.Env, ref string) (changes []mem
 // RemoveFiles takes what MemBridge wrote out of a project's checkouts, or with an empty id out of all, as many as it can.
 func RemoveFiles(
 	ctx context.Context,
-	env *state.Env,
+	db *store.Store,
 	projectID string,
 	dryRun bool,
 ) (changes []memory.FileChange, failures error) {
-	db := env.Store(ctx)
 	checkouts, err := db.Checkouts(projectID)
 	if err != nil {
 		return nil, err
@@ -49,7 +48,7 @@ func RemoveFiles(
 			continue
 		}
 		if !dryRun {
-			failures = errors.Join(failures, handoff.Strip(ctx, env, checkout.Path))
+			failures = errors.Join(failures, handoff.Strip(db, checkout.Path))
 		}
 		result := inject.Remove(ctx, db, checkout.Path, dryRun)
 		changes = append(changes, result.Changes...)
@@ -67,7 +66,7 @@ func RemoveFiles(
 // read again, and leave no bytes in the database or in any file made from it.
 func Forget(ctx context.Context, env *state.Env, ids ...string) error {
 	return erase(ctx, env, func() error {
-		remove, err := forgetting(ctx, env, ids)
+		remove, err := forgetting(env.Store(ctx), ids)
 		if err != nil {
 			return err
 		}
@@ -76,10 +75,10 @@ func Forget(ctx context.Context, env *state.Env, ids ...string) error {
 }
 
 // forgetting returns the deletion of all that the ids name.
-func forgetting(ctx context.Context, env *state.Env, ids []string) (func(*store.Tx) error, error) {
+func forgetting(db *store.Store, ids []string) (func(*store.Tx) error, error) {
 	var targets []target
 	for _, id := range ids {
-		found, err := findTarget(ctx, env, id)
+		found, err := findTarget(db, id)
 		if err != nil {
 			return nil, err
 		}
@@ -107,14 +106,14 @@ func DeleteProject(ctx context.Context, env *state.Env, ref string, takeBack boo
 			return err
 		}
 		if !takeBack {
-			if err := checkNothingWaits(ctx, env, found.ID); err != nil {
+			if err := checkNothingWaits(env.Store(ctx), found.ID); err != nil {
 				return err
 			}
 		}
-		if _, err := RemoveFiles(ctx, env, found.ID, false); err != nil {
+		if _, err := RemoveFiles(ctx, env.Store(ctx), found.ID, false); err != nil {
 			return err
 		}
-		folders, err := projects.Folders(ctx, env, found.ID)
+		folders, err := projects.Folders(env.Store(ctx), found.ID)
 		if err != nil {
 			return err
 		}
@@ -128,8 +127,8 @@ func DeleteProject(ctx context.Context, env *state.Env, ref string, takeBack boo
 }
 
 // checkNothingWaits guards changes that could not be made again after a deletion. One may take something back.
-func checkNothingWaits(ctx context.Context, env *state.Env, project string) error {
-	waiting, err := env.Store(ctx).CountWaiting(project)
+func checkNothingWaits(db *store.Store, project string) error {
+	waiting, err := db.CountWaiting(project)
 	if waiting == 0 || err != nil {
 		return err
 	}
@@ -144,9 +143,9 @@ type target struct {
 	sessions []store.Session
 }
 
-func findTarget(ctx context.Context, env *state.Env, id string) (target, error) {
-	rows, entry, err := state.FindSession(ctx, env, id)
-	note, noteErr := notes.Find(env.Store(ctx).Queries, id)
+func findTarget(db *store.Store, id string) (target, error) {
+	rows, entry, err := state.FindSession(db, id)
+	note, noteErr := notes.Find(db.Queries, id)
 	if noteErr != nil {
 		return target{entry: entry, sessions: rows}, err
 	}

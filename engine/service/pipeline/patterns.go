@@ -33,7 +33,7 @@ var heldProblem = memory.Problem{
 }
 
 // PreviewPattern says what a pattern would do to the stored text.
-func PreviewPattern(ctx context.Context, env *state.Env, r *state.Rules, pattern string) (memory.PatternEffect, error) {
+func PreviewPattern(db *store.Store, r *state.Rules, pattern string) (memory.PatternEffect, error) {
 	effect := memory.PatternEffect{Pattern: pattern, Examples: []memory.Rewrite{}}
 	alone, err := redact.New(false, []string{pattern})
 	if err != nil {
@@ -44,7 +44,7 @@ func PreviewPattern(ctx context.Context, env *state.Env, r *state.Rules, pattern
 		return effect, err
 	}
 	hidden := map[string]bool{}
-	err = env.Store(ctx).EachStoredText(func(text string) {
+	err = db.EachStoredText(func(text string) {
 		effect.Total++
 		matches := alone.Matches(text)
 		if len(matches) == 0 {
@@ -97,7 +97,7 @@ func HeldPatterns(ctx context.Context, env *state.Env) ([]memory.PatternEffect, 
 		if verdicts[state.PatternID(pattern)] {
 			continue
 		}
-		effect, err := PreviewPattern(ctx, env, r, pattern)
+		effect, err := PreviewPattern(env.Store(ctx), r, pattern)
 		if err != nil {
 			return nil, err
 		}
@@ -148,7 +148,7 @@ func (p *pass) judgePatterns(ctx context.Context) (*redact.Redactor, error) {
 	for _, pattern := range p.rules.Patterns() {
 		accepted, judged := before[state.PatternID(pattern)]
 		if !judged {
-			effect, err := PreviewPattern(ctx, p.env, p.rules, pattern)
+			effect, err := PreviewPattern(p.env.Store(ctx), p.rules, pattern)
 			if err != nil {
 				return nil, err
 			}

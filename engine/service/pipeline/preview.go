@@ -16,7 +16,7 @@ import (
 
 // PreviewForget says what Forget would erase.
 func PreviewForget(ctx context.Context, env *state.Env, ids ...string) (memory.Erasure, error) {
-	remove, err := forgetting(ctx, env, ids)
+	remove, err := forgetting(env.Store(ctx), ids)
 	if err != nil {
 		return memory.Erasure{}, err
 	}
@@ -68,7 +68,7 @@ func PreviewTakeBack(ctx context.Context, env *state.Env, of Sent) (memory.Erasu
 
 // rehearse runs the deletion itself, so that a preview cannot differ from what follows it.
 func rehearse(ctx context.Context, env *state.Env, remove func(*store.Tx) error) (memory.Erasure, error) {
-	if err := tasks.Update(ctx, env, ""); err != nil {
+	if err := tasks.Update(ctx, env.Store(ctx), ""); err != nil {
 		return memory.Erasure{}, err
 	}
 	missing, err := projects.FindMoved(ctx, env)

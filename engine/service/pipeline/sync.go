@@ -210,7 +210,7 @@ func (p *pass) inferShellEdits(ctx context.Context) error {
 	if p.AfterSession == "" {
 		return nil
 	}
-	return capture.InferShellEdits(ctx, p.env, p.rules, p.AfterSession)
+	return capture.InferShellEdits(ctx, p.env.Store(ctx), p.rules, p.AfterSession)
 }
 
 func (p *pass) ingestSummaries(ctx context.Context) error {
@@ -222,13 +222,13 @@ func (p *pass) takeOldFiles(ctx context.Context) (failures error) {
 	if p.DryRun {
 		return nil
 	}
-	dirs, err := projects.CheckoutPaths(ctx, p.env)
+	dirs, err := projects.CheckoutPaths(p.env.Store(ctx))
 	if err != nil {
 		return err
 	}
 	for _, dir := range dirs {
 		ctx := p.background().Impatient(ctx)
-		failures = errors.Join(failures, capture.TakeSummariesFile(ctx, p.env, p.rules, dir), handoff.StripUnasked(ctx, p.env, dir))
+		failures = errors.Join(failures, capture.TakeSummariesFile(ctx, p.env.Store(ctx), p.rules, dir), handoff.StripUnasked(ctx, p.env.Store(ctx), dir))
 	}
 	return failures
 }
@@ -260,7 +260,7 @@ func (p *pass) writeFiles(ctx context.Context) error {
 	request := publish.Request{Rules: p.rules, DryRun: p.DryRun}
 	request.Background = p.background()
 	request.MidTurn = p.MidTurn
-	request.Withdrawing = func(ctx context.Context, dir string) error { return handoff.Strip(ctx, p.env, dir) }
+	request.Withdrawing = func(ctx context.Context, dir string) error { return handoff.Strip(p.env.Store(ctx), dir) }
 	if p.Project != "" {
 		only, _, err := projects.Find(ctx, p.env, p.Project)
 		if err != nil {
@@ -304,7 +304,7 @@ func (p *pass) followGit(ctx context.Context) error {
 	if p.runner == nil {
 		return tasks.Follow(ctx, p.env, p.rules, "")
 	}
-	if paused, err := projects.AllPaused(ctx, p.env); paused {
+	if paused, err := projects.AllPaused(p.env.Store(ctx)); paused {
 		return err
 	}
 	chosen, err := p.chosen(ctx)
@@ -323,7 +323,7 @@ func (p *pass) indexOlderEntries(ctx context.Context) error {
 	}
 }
 
-func (p *pass) updateTasks(ctx context.Context) error { return tasks.Update(ctx, p.env, "") }
+func (p *pass) updateTasks(ctx context.Context) error { return tasks.Update(ctx, p.env.Store(ctx), "") }
 
 func (p *pass) background() *git.Background {
 	if p.runner == nil {

@@ -41,7 +41,7 @@ func Connect(ctx context.Context, env *state.Env, write *bool, tools ...string) 
 	if len(done) == 0 {
 		return done, err
 	}
-	return done, errors.Join(err, EndOffer(ctx, env))
+	return done, errors.Join(err, EndOffer(env.Store(ctx)))
 }
 
 // Offer lists the installed tools that connecting would change, until the user has answered.
@@ -55,8 +55,8 @@ func Offer(ctx context.Context, env *state.Env) ([]memory.Integration, error) {
 }
 
 // EndOffer records that the user has answered, so that nothing asks again.
-func EndOffer(ctx context.Context, env *state.Env) error {
-	return env.Store(ctx).Write(func(tx *store.Tx) error { return tx.SetMeta(answeredKey, "1") })
+func EndOffer(db *store.Store) error {
+	return db.Write(func(tx *store.Tx) error { return tx.SetMeta(answeredKey, "1") })
 }
 
 // Unconnected returns the ids of the tools that are in use and could take hooks, but have none.

@@ -57,7 +57,7 @@ func TestAnAnswerHoldsUntilUninstalling(t *testing.T) {
 	w := withAgents(t)
 	Must(setup.SetupHooks(t.Context(), w.Env, "gemini"))
 	Equal(t, offered(t, w), "claude-code codex")
-	Check(setup.EndOffer(t.Context(), w.Env))
+	Check(setup.EndOffer(w.Env.Store(t.Context())))
 	Equal(t, offered(t, w), "")
 	Must(setup.Uninstall(t.Context(), w.Env, setup.UninstallOptions{}))
 	Holds(t, offered(t, w), "claude-code codex")

@@ -75,13 +75,13 @@ func runningProgram() (string, error) {
 func releaseAddress() string { return cmp.Or(os.Getenv("MEMBRIDGE_UPDATE_URL"), state.Build.UpdateURL) }
 
 // UpdateStatus returns what the last check found. It makes no request.
-func UpdateStatus(ctx context.Context, env *state.Env) (memory.Update, error) {
+func UpdateStatus(db *store.Store) (memory.Update, error) {
 	offer := memory.Update{Current: state.Build.Version, Possible: releaseAddress() != ""}
 	var err error
-	if offer.Latest, err = env.Store(ctx).Meta(latestVersion); err != nil {
+	if offer.Latest, err = db.Meta(latestVersion); err != nil {
 		return offer, err
 	}
-	at, err := lastChecked(ctx, env)
+	at, err := lastChecked(db)
 	if !at.IsZero() && offer.Latest != "" {
 		offer.CheckedAt = &at
 	}
@@ -116,7 +116,7 @@ func check(ctx context.Context, env *state.Env) (offer memory.Update, newest upd
 		return tx.SetMeta(updateChecked, time.Now().UTC().Format(time.RFC3339))
 	})
 	if err == nil {
-		offer, err = UpdateStatus(ctx, env)
+		offer, err = UpdateStatus(env.Store(ctx))
 	}
 	return offer, newest, installed, err
 }
@@ -152,7 +152,7 @@ func CheckDaily(ctx context.Context, env *state.Env, r *state.Rules) {
 	if !r.Updates.Check || releaseAddress() == "" {
 		return
 	}
-	if last, err := lastChecked(ctx, env); err != nil || time.Since(last) < checkEvery {
+	if last, err := lastChecked(env.Store(ctx)); err != nil || time.Since(last) < checkEvery {
 		return
 	}
 	// A failed check counts too, so that a server that is down is not asked every minute.
@@ -163,8 +163,8 @@ func CheckDaily(ctx context.Context, env *state.Env, r *state.Rules) {
 }
 
 // lastChecked is zero before the first check.
-func lastChecked(ctx context.Context, env *state.Env) (time.Time, error) {
-	saved, err := env.Store(ctx).Meta(updateChecked)
+func lastChecked(db *store.Store) (time.Time, error) {
+	saved, err := db.Meta(updateChecked)
 	at, _ := time.Parse(time.RFC3339, saved)
 	return at, err
 }

@@ -112,7 +112,7 @@ func (u *uninstall) note(change memory.FileChange, err error) error {
 }
 
 func (u *uninstall) fromProjects(ctx context.Context) error {
-	changes, err := pipeline.RemoveFiles(ctx, u.env, "", u.dryRun)
+	changes, err := pipeline.RemoveFiles(ctx, u.env.Store(ctx), "", u.dryRun)
 	// Instructions may have been appended in a folder that is no project.
 	owners, ownersErr := u.env.Store(ctx).RecordOwners()
 	for _, owner := range owners {

@@ -24,7 +24,7 @@ type View struct {
 // NewView prepares to show stored text under the current rules.
 func NewView(ctx context.Context, env *state.Env, r *state.Rules) View {
 	applied := env.Store(ctx).MetaIs("redaction", r.Redactor.Version())
-	return View{env: env, rules: r, Me: state.Me(ctx, env), stale: !applied}
+	return View{env: env, rules: r, Me: state.Me(env.Store(ctx)), stale: !applied}
 }
 
 func (v View) Clean(texts ...*string) {

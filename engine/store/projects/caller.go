@@ -50,7 +50,7 @@ func Withholds(env *state.Env, note store.Note) bool {
 
 // ReadSession is FindSession for reading. Of work that the caller's project had a part in, it gives that part.
 func ReadSession(ctx context.Context, env *state.Env, id string) ([]store.Session, *store.Entry, error) {
-	rows, entry, err := state.FindSession(ctx, env, id)
+	rows, entry, err := state.FindSession(env.Store(ctx), id)
 	if err != nil {
 		return nil, nil, err
 	}

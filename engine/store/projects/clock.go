@@ -1,7 +1,6 @@
 package projects
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"time"
@@ -25,8 +24,7 @@ func readAt(q store.Queries) (time.Time, error) {
 }
 
 // NoteRead records that all that was written by some time has been read. Only the first reading in a pause matters.
-func NoteRead(ctx context.Context, env *state.Env, began time.Time) error {
-	db := env.Store(ctx)
+func NoteRead(db *store.Store, began time.Time) error {
 	pauses, err := db.Pauses()
 	if err != nil {
 		return err

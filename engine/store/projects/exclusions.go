@@ -23,7 +23,7 @@ func noteExclusions(ctx context.Context, env *state.Env, r *state.Rules) error {
 	}
 	for _, pattern := range r.Exclude {
 		if path := paths.ExpandHome(pattern); filepath.IsAbs(path) {
-			if err := pinExcluded(ctx, env, r, Inspect(path)); err != nil {
+			if err := pinExcluded(ctx, env.Store(ctx), r, Inspect(path)); err != nil {
 				return err
 			}
 		}

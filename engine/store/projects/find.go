@@ -32,7 +32,7 @@ func FilterWithRules(ctx context.Context, env *state.Env, f memory.Filter) (*sta
 			return nil, filter, err
 		}
 		filter.Authors = slices.DeleteFunc(authors, func(author string) bool {
-			return !strings.EqualFold(cmp.Or(author, state.Me(ctx, env)), f.Person) && (author != "" || f.Person != "me")
+			return !strings.EqualFold(cmp.Or(author, state.Me(env.Store(ctx))), f.Person) && (author != "" || f.Person != "me")
 		})
 	}
 	r, err := RulesInForce(ctx, env)
@@ -143,7 +143,7 @@ func At(ctx context.Context, env *state.Env, path string) (store.Project, string
 	if err != nil {
 		return store.Project{}, "", err
 	}
-	id, err := Known(ctx, env, &folder)
+	id, err := Known(ctx, env.Store(ctx), &folder)
 	if id == "" && err == nil {
 		id, err = followTo(ctx, env, folder)
 	}
@@ -192,7 +192,7 @@ func FindWritable(ctx context.Context, env *state.Env, ref string) (*state.Rules
 		var id string
 		id, _, err = Register(ctx, env, ref)
 		if err == nil {
-			err = Update(ctx, env, id, func(p *store.Project) { p.Registered = true })
+			err = Update(env.Store(ctx), id, func(p *store.Project) { p.Registered = true })
 		}
 		if err == nil {
 			r, p, dir, err = FindWithRules(ctx, env, ref)

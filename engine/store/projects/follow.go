@@ -30,8 +30,8 @@ func hashed(identity string) string {
 }
 
 // pins lists the recorded repositories whose paths are still excluded. Each has its pause's name as its id.
-func pins(ctx context.Context, env *state.Env, r *state.Rules) (found []store.Project, err error) {
-	pauses, err := env.Store(ctx).Pauses()
+func pins(db *store.Store, r *state.Rules) (found []store.Project, err error) {
+	pauses, err := db.Pauses()
 	for _, p := range pauses {
 		text, isPin := strings.CutPrefix(p.Project, pinPrefix)
 		parts := strings.SplitN(text, " ", 3)
@@ -45,11 +45,11 @@ func pins(ctx context.Context, env *state.Env, r *state.Rules) (found []store.Pr
 }
 
 // pinExcluded records which repository a folder is, if it is an excluded one, so that it is known under another name.
-func pinExcluded(ctx context.Context, env *state.Env, r *state.Rules, folder Folder) error {
+func pinExcluded(ctx context.Context, db *store.Store, r *state.Rules, folder Folder) error {
 	if !folder.IsRepo && folder.Remote+folder.RootCommit == "" || !config.Excluded(r.Exclude, folder.Main) {
 		return nil
 	}
-	known, err := pins(ctx, env, r)
+	known, err := pins(db, r)
 	if err != nil || slices.ContainsFunc(known, func(pin store.Project) bool { return *pin.Path == folder.Main }) {
 		return err
 	}
@@ -58,7 +58,7 @@ func pinExcluded(ctx context.Context, env *state.Env, r *state.Rules, folder Fol
 		return nil
 	}
 	name := pinPrefix + hashed(folder.Remote) + " " + hashed(folder.RootCommit) + " " + folder.Main
-	err = env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error { return tx.BeginPause(name, PausedByExclude, time.Now()) })
+	err = db.WriteUnannounced(func(tx *store.Tx) error { return tx.BeginPause(name, PausedByExclude, time.Now()) })
 	return store.UnlessReadOnly(err)
 }
 
@@ -67,7 +67,7 @@ func followExclusion(ctx context.Context, env *state.Env, r *state.Rules, folder
 	if len(r.Exclude) == 0 {
 		return false, nil
 	}
-	gone, err := pins(ctx, env, r)
+	gone, err := pins(env.Store(ctx), r)
 	if err != nil {
 		return true, err
 	}
@@ -77,7 +77,7 @@ func followExclusion(ctx context.Context, env *state.Env, r *state.Rules, folder
 		return true, err
 	}
 	if config.Excluded(r.Exclude, folder.Main) {
-		return true, pinExcluded(ctx, env, r, folder)
+		return true, pinExcluded(ctx, env.Store(ctx), r, folder)
 	}
 	gone = slices.DeleteFunc(gone, func(pin store.Project) bool { return Inspect(*pin.Path).IsRepo })
 	if len(gone) == 0 || !folder.IsRepo {
@@ -97,7 +97,7 @@ func followExclusion(ctx context.Context, env *state.Env, r *state.Rules, folder
 	if r, err = env.Exclude(folder.Main); err != nil {
 		return true, err
 	}
-	if err := pinExcluded(ctx, env, r, folder); err != nil {
+	if err := pinExcluded(ctx, env.Store(ctx), r, folder); err != nil {
 		return true, err
 	}
 	return true, env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error { return tx.EndPause(gone[i].ID, PausedByExclude, time.Now()) })

@@ -16,8 +16,8 @@ import (
 const vouchedFor = -1
 
 // Folders lists those of a project's checkouts that exist.
-func Folders(ctx context.Context, env *state.Env, id string) (folders []string, err error) {
-	checkouts, err := env.Store(ctx).Checkouts(id)
+func Folders(db *store.Store, id string) (folders []string, err error) {
+	checkouts, err := db.Checkouts(id)
 	for _, checkout := range checkouts {
 		if paths.IsDir(checkout.Path) {
 			folders = append(folders, checkout.Path)
@@ -37,8 +37,7 @@ func vouchFor(tx *store.Tx, folders []string) error {
 
 // Known returns the project that already has a folder, or "". It first takes the folder from a project
 // whose repository has been replaced by an unrelated one.
-func Known(ctx context.Context, env *state.Env, folder *Folder) (string, error) {
-	db := env.Store(ctx)
+func Known(ctx context.Context, db *store.Store, folder *Folder) (string, error) {
 	id, err := match(db.Queries, folder)
 	if id == "" || !folder.IsRepo || err != nil {
 		return id, err
@@ -177,7 +176,7 @@ func NoticeReplaced(ctx context.Context, env *state.Env, background *git.Backgro
 			continue
 		}
 		folder := Inspect(*p.Path)
-		if _, err := Known(background.Impatient(ctx), env, &folder); err != nil {
+		if _, err := Known(background.Impatient(ctx), env.Store(background.Impatient(ctx)), &folder); err != nil {
 			return err
 		}
 	}

@@ -241,7 +241,7 @@ func (g *Gate) recognise(ctx context.Context, s *site) error {
 		return err
 	}
 	s.parents = parents
-	id, err := Known(ctx, g.env, &s.Folder)
+	id, err := Known(ctx, g.env.Store(ctx), &s.Folder)
 	if id != "" || err != nil {
 		s.known = []string{id}
 		if !s.HasTop() {

@@ -24,14 +24,14 @@ func Witness(ctx context.Context, env *state.Env, r *state.Rules, folder Folder)
 		if excluded {
 			return true, nil
 		}
-		if paused, err := hasPausedParent(ctx, env, folder.Checkout); paused {
+		if paused, err := hasPausedParent(env.Store(ctx), folder.Checkout); paused {
 			return true, err
 		}
 		return false, endMarkers(ctx, env)
 	case PausedByExclude:
 		err = NotePauses(ctx, env, r)
 	default:
-		err = witnessMarker(ctx, env, dirs)
+		err = witnessMarker(env.Store(ctx), dirs)
 	}
 	if err != nil {
 		return true, err
@@ -39,10 +39,10 @@ func Witness(ctx context.Context, env *state.Env, r *state.Rules, folder Folder)
 	return true, env.SaveGuards(ctx)
 }
 
-func witnessMarker(ctx context.Context, env *state.Env, dirs []string) error {
+func witnessMarker(db *store.Store, dirs []string) error {
 	for _, dir := range dirs {
 		if marked, since := MarkedFolder(dir); marked != "" {
-			return beginMarker(ctx, env, Resolve(marked), state.Earlier(since, time.Now()))
+			return beginMarker(db, Resolve(marked), state.Earlier(since, time.Now()))
 		}
 	}
 	return nil
@@ -51,12 +51,12 @@ func witnessMarker(ctx context.Context, env *state.Env, dirs []string) error {
 // isFolderPause reports whether a pause names a marked folder, which need be no project, in place of a project's id.
 func isFolderPause(p store.Pause) bool { return filepath.IsAbs(p.Project) }
 
-func beginMarker(ctx context.Context, env *state.Env, dir string, since time.Time) error {
-	pauses, err := env.Store(ctx).Pauses()
+func beginMarker(db *store.Store, dir string, since time.Time) error {
+	pauses, err := db.Pauses()
 	if err != nil || slices.ContainsFunc(pauses, func(p store.Pause) bool { return p.Project == dir && p.Until.IsZero() }) {
 		return err
 	}
-	return env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error { return tx.BeginPause(dir, pausedByMarker, since) })
+	return db.WriteUnannounced(func(tx *store.Tx) error { return tx.BeginPause(dir, pausedByMarker, since) })
 }
 
 // endMarkers ends the pause of each folder that has lost its marker.

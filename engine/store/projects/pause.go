@@ -53,8 +53,8 @@ func PauseAll(ctx context.Context, env *state.Env, paused bool) error {
 }
 
 // AllPaused reports whether capture is paused for every project. When it cannot tell, it is.
-func AllPaused(ctx context.Context, env *state.Env) (bool, error) {
-	pauses, err := env.Store(ctx).Pauses()
+func AllPaused(db *store.Store) (bool, error) {
+	pauses, err := db.Pauses()
 	if err != nil {
 		return true, err
 	}
@@ -150,7 +150,7 @@ func NotePausesOf(ctx context.Context, env *state.Env, r *state.Rules, chosen []
 		now := PausedBy(r, *p.Path)
 		if now == PausedByExclude {
 			folder := Folder{Main: *p.Path, Remote: p.Remote, RootCommit: p.RootCommit}
-			if err := pinExcluded(ctx, env, r, folder); err != nil {
+			if err := pinExcluded(ctx, env.Store(ctx), r, folder); err != nil {
 				return err
 			}
 		}

@@ -40,11 +40,11 @@ func change(ctx context.Context, env *state.Env, ref string, edit func(*store.Pr
 	if err != nil {
 		return err
 	}
-	return Update(ctx, env, found.ID, edit)
+	return Update(env.Store(ctx), found.ID, edit)
 }
 
-func CheckoutPaths(ctx context.Context, env *state.Env) (paths []string, err error) {
-	checkouts, err := env.Store(ctx).Checkouts("")
+func CheckoutPaths(db *store.Store) (paths []string, err error) {
+	checkouts, err := db.Checkouts("")
 	for _, checkout := range checkouts {
 		paths = append(paths, checkout.Path)
 	}
@@ -52,14 +52,14 @@ func CheckoutPaths(ctx context.Context, env *state.Env) (paths []string, err err
 }
 
 // List returns every project, most recently active first.
-func List(ctx context.Context, env *state.Env) ([]memory.Project, error) {
-	stored, err := env.Store(ctx).Projects()
+func List(db *store.Store) ([]memory.Project, error) {
+	stored, err := db.Projects()
 	if err != nil {
 		return nil, err
 	}
 	all := make([]memory.Project, len(stored))
 	for i := range stored {
-		if all[i], err = describe(ctx, env, stored[i], stored); err != nil {
+		if all[i], err = describe(db, stored[i], stored); err != nil {
 			return nil, err
 		}
 	}
@@ -76,17 +76,17 @@ func Get(ctx context.Context, env *state.Env, ref string) (memory.Project, error
 	if err != nil {
 		return memory.Project{}, err
 	}
-	return describe(ctx, env, found, all)
+	return describe(env.Store(ctx), found, all)
 }
 
-func describe(ctx context.Context, env *state.Env, stored store.Project, all []store.Project) (p memory.Project, err error) {
+func describe(db *store.Store, stored store.Project, all []store.Project) (p memory.Project, err error) {
 	p = stored.Project
 	p.Missing = p.Path != nil && !paths.IsDir(*p.Path)
 	p.MayBelongTo = mayBelongTo(stored, all)
-	if p.Unconfirmed, err = env.Store(ctx).GuessedCheckouts(p.ID); err != nil {
+	if p.Unconfirmed, err = db.GuessedCheckouts(p.ID); err != nil {
 		return p, err
 	}
-	err = env.Store(ctx).CountProject(&p)
+	err = db.CountProject(&p)
 	return p, err
 }
 
@@ -96,7 +96,7 @@ func Add(ctx context.Context, env *state.Env, path string) (memory.Project, erro
 	if err != nil {
 		return memory.Project{}, err
 	}
-	if err := Update(ctx, env, id, func(p *store.Project) { p.Registered, p.BlockOff = true, false }); err != nil {
+	if err := Update(env.Store(ctx), id, func(p *store.Project) { p.Registered, p.BlockOff = true, false }); err != nil {
 		return memory.Project{}, err
 	}
 	return Get(ctx, env, id)
@@ -174,7 +174,7 @@ func Merge(ctx context.Context, env *state.Env, fromRef, intoRef string) error {
 	if exposure(cmp.Or(from.Inject, r.Inject)) < exposure(cmp.Or(into.Inject, r.Inject)) {
 		into.Inject = from.Inject
 	}
-	folders, err := Folders(ctx, env, from.ID)
+	folders, err := Folders(env.Store(ctx), from.ID)
 	if err != nil {
 		return err
 	}
@@ -222,8 +222,8 @@ func Delete(tx *store.Tx, id string, folders []string) error {
 	return tx.BeginPause(id, PausedByUser, pauses[open].Since)
 }
 
-func Update(ctx context.Context, env *state.Env, id string, change func(*store.Project)) error {
-	return env.Store(ctx).Write(func(tx *store.Tx) error {
+func Update(db *store.Store, id string, change func(*store.Project)) error {
+	return db.Write(func(tx *store.Tx) error {
 		p, err := tx.Project(id)
 		if err != nil {
 			return err
@@ -248,7 +248,7 @@ func FollowMove(ctx context.Context, env *state.Env) error {
 }
 
 // RefreshIdentity learns of a first commit or a remote, by which a move would be recognised.
-func RefreshIdentity(ctx context.Context, env *state.Env, p store.Project) error {
+func RefreshIdentity(ctx context.Context, db *store.Store, p store.Project) error {
 	if p.Path == nil || p.Remote != "" && p.RootCommit != "" {
 		return nil
 	}
@@ -259,7 +259,7 @@ func RefreshIdentity(ctx context.Context, env *state.Env, p store.Project) error
 	if folder.Remote == p.Remote && folder.RootCommit == p.RootCommit {
 		return nil
 	}
-	return Update(ctx, env, p.ID, func(p *store.Project) {
+	return Update(db, p.ID, func(p *store.Project) {
 		p.Remote = folder.Remote
 		p.RootCommit = folder.RootCommit
 	})

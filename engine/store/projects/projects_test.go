@@ -11,9 +11,9 @@ import (
 
 func TestCaptureIsPausedWhenPausesCannotBeRead(t *testing.T) {
 	w := NewWorld(t)
-	Equal(t, Must(projects.AllPaused(t.Context(), w.Env)), false)
+	Equal(t, Must(projects.AllPaused(w.Env.Store(t.Context()))), false)
 	w.BreakTable("pauses")
-	paused, err := projects.AllPaused(t.Context(), w.Env)
+	paused, err := projects.AllPaused(w.Env.Store(t.Context()))
 	Fails(t, err, "pauses")
 	Equal(t, paused, true)
 }

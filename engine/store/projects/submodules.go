@@ -1,7 +1,6 @@
 package projects
 
 import (
-	"context"
 	"slices"
 
 	"membridge/engine/store"
@@ -16,20 +15,20 @@ type Relative struct {
 }
 
 // Parents lists the projects that hold a checkout as a submodule, the nearest first, less those that are paused.
-func Parents(ctx context.Context, env *state.Env, r *state.Rules, checkout string) ([]Relative, error) {
-	all, err := relativesAt(env.Store(ctx).Queries, superprojects(checkout))
+func Parents(db *store.Store, r *state.Rules, checkout string) ([]Relative, error) {
+	all, err := relativesAt(db.Queries, superprojects(checkout))
 	return withoutPaused(r, all), err
 }
 
 // Submodules lists the projects that a checkout holds as submodules, less those that are paused.
-func Submodules(ctx context.Context, env *state.Env, r *state.Rules, checkout string) ([]Relative, error) {
-	all, err := relativesAt(env.Store(ctx).Queries, git.Submodules(checkout))
+func Submodules(db *store.Store, r *state.Rules, checkout string) ([]Relative, error) {
+	all, err := relativesAt(db.Queries, git.Submodules(checkout))
 	return withoutPaused(r, all), err
 }
 
 // hasPausedParent reports whether the user has paused a project that holds a checkout as a submodule.
-func hasPausedParent(ctx context.Context, env *state.Env, checkout string) (bool, error) {
-	parents, err := relativesAt(env.Store(ctx).Queries, superprojects(checkout))
+func hasPausedParent(db *store.Store, checkout string) (bool, error) {
+	parents, err := relativesAt(db.Queries, superprojects(checkout))
 	return err != nil || slices.ContainsFunc(parents, func(p Relative) bool { return p.PausedBy == PausedByUser }), err
 }
 

@@ -6,12 +6,13 @@ import (
 	"os/user"
 	"strings"
 
+	"membridge/engine/store"
 	"membridge/engine/system/git"
 )
 
 // Me is the name on this machine's entries.
-func Me(ctx context.Context, env *Env) string {
-	name, _ := env.Store(ctx).Meta("me") // the name is only for show
+func Me(db *store.Store) string {
+	name, _ := db.Meta("me") // the name is only for show
 	return cmp.Or(name, "You")
 }
 

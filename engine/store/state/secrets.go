@@ -1,9 +1,9 @@
 package state
 
 import (
-	"context"
 	"os"
 
+	"membridge/engine/store"
 	"membridge/engine/system/keychain"
 )
 
@@ -16,8 +16,8 @@ const (
 func (env *Env) Secrets() keychain.Keychain { return keychain.Keychain(env.Dir) }
 
 // IsEncrypting reports whether copies of the user's data must be encrypted. When it cannot tell, they must.
-func IsEncrypting(ctx context.Context, env *Env) (bool, error) {
-	setting, err := env.Store(ctx).Meta(EncryptionKey)
+func IsEncrypting(db *store.Store) (bool, error) {
+	setting, err := db.Meta(EncryptionKey)
 	return setting != "" || err != nil, err
 }
 

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -9,12 +8,12 @@ import (
 )
 
 // LastEntry returns the newest entry of a session, if it has any.
-func LastEntry(ctx context.Context, env *Env, session string) (store.Entry, bool, error) {
-	rows, err := env.Store(ctx).Sessions(session)
+func LastEntry(db *store.Store, session string) (store.Entry, bool, error) {
+	rows, err := db.Sessions(session)
 	if len(rows) == 0 {
 		return store.Entry{}, false, err
 	}
-	entries, err := env.Store(ctx).SessionEntries(rows[0].PK, 1)
+	entries, err := db.SessionEntries(rows[0].PK, 1)
 	if len(entries) == 0 {
 		return store.Entry{}, false, err
 	}
@@ -32,17 +31,17 @@ const ActiveFor = 30 * 24 * time.Hour
 const MinIDPrefix = 6
 
 // FindSession resolves an id to a session's rows, and also to an entry if that is what it named.
-func FindSession(ctx context.Context, env *Env, id string) ([]store.Session, *store.Entry, error) {
-	rows, err := env.Store(ctx).Sessions(id)
+func FindSession(db *store.Store, id string) ([]store.Session, *store.Entry, error) {
+	rows, err := db.Sessions(id)
 	if len(rows) > 0 || err != nil {
 		return rows, nil, err
 	}
 	var entries []store.Entry
 	if len(id) >= MinIDPrefix {
-		if rows, err = env.Store(ctx).SessionsByPrefix(id); err != nil {
+		if rows, err = db.SessionsByPrefix(id); err != nil {
 			return nil, nil, err
 		}
-		if entries, err = env.Store(ctx).EntriesByPrefix(id); err != nil {
+		if entries, err = db.EntriesByPrefix(id); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -52,7 +51,7 @@ func FindSession(ctx context.Context, env *Env, id string) ([]store.Session, *st
 	case distinct == 1:
 		return rows, nil, nil
 	case len(entries) == 1:
-		rows, err = env.Store(ctx).Sessions(entries[0].Session)
+		rows, err = db.Sessions(entries[0].Session)
 		return rows, &entries[0], err
 	}
 	return nil, nil, NotFound("nothing has the id %q; `membridge feed` shows ids", id)
