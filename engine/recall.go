@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
 	"membridge/engine/recall"
 	"membridge/engine/recall/models"
@@ -61,7 +62,7 @@ func (e *Engine) Activity(ctx context.Context, project string, days int, zone *t
 
 // MemoryLog returns the text of a project's .membridge/memory.md.
 func (e *Engine) MemoryLog(ctx context.Context, ref string) (string, error) {
-	return recall.MemoryLog(ctx, e.env, ref)
+	return publish.MemoryLog(ctx, e.env, ref)
 }
 
 // Injections lists what hooks told a project's sessions, or one of them, newest first. They are kept for 30 days.

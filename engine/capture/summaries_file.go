@@ -7,8 +7,8 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/agents/transcript/summary"
-	"membridge/engine/deliver/inject"
 	"membridge/engine/store"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/state"
 	"membridge/engine/system/git"
 )
@@ -26,7 +26,7 @@ func TakeSummariesFile(ctx context.Context, db *store.Store, r *state.Rules, che
 	if tracked, err := git.Tracks(ctx, checkout, ".membridge/"+summariesFile); tracked || err != nil {
 		return nil // the next sync asks git again
 	}
-	data, err := inject.ReadOwn(checkout, summariesFile)
+	data, err := projectdir.ReadOwn(checkout, summariesFile)
 	if err != nil {
 		return nil // a link, or the like, is not our file
 	}
@@ -46,5 +46,5 @@ func TakeSummariesFile(ctx context.Context, db *store.Store, r *state.Rules, che
 	if err != nil {
 		return err
 	}
-	return inject.DeleteOwn(checkout, summariesFile)
+	return projectdir.DeleteOwn(checkout, summariesFile)
 }

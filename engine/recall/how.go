@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	"membridge/engine/text/search"
@@ -157,7 +157,7 @@ func worksHere(
 	if len(known) == 0 || err != nil {
 		return nil, err
 	}
-	instructions := inject.UsersText(reader.Checkout, append([]string{"AGENTS.md", "CLAUDE.md"}, r.TargetsOf(p)...))
+	instructions := projectdir.UsersText(reader.Checkout, append([]string{"AGENTS.md", "CLAUDE.md"}, r.TargetsOf(p)...))
 	// Settled practice in a far folder says nothing against a command of a nearer one.
 	settledAt := -1
 	if i := slices.IndexFunc(known, func(k memory.KnownCommand) bool { return k.Sessions >= settledSessions }); i >= 0 {

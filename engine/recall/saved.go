@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/state"
 	"membridge/engine/text/plain"
 )
@@ -82,7 +82,7 @@ func usersParts(ctx context.Context, db *store.Store, r *state.Rules, dir string
 		}
 		return made
 	}
-	background, _ := inject.ReadOwn(dir, ContextFile)
+	background, _ := projectdir.ReadOwn(dir, ContextFile)
 	words, _ := HandoffWords(db, dir)
 	if words != "" && quoted {
 		if tracked, err := IsHandoffTracked(ctx, dir); tracked || err != nil {

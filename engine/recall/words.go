@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"membridge/engine/deliver/inject"
 	"membridge/engine/store"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/state"
 	"membridge/engine/system/git"
 	"membridge/engine/text/plain"
@@ -61,7 +61,7 @@ func IsHandoffTracked(ctx context.Context, dir string) (bool, error) {
 
 // HandoffWords is what the user has written in a checkout's handoff.
 func HandoffWords(db *store.Store, dir string) (string, error) {
-	data, err := inject.ReadOwn(dir, HandoffFile)
+	data, err := projectdir.ReadOwn(dir, HandoffFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}

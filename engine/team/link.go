@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/store"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	"membridge/engine/system/paths"
@@ -41,7 +41,7 @@ type counterpart struct {
 func findCounterpart(teams []*teamState, links []store.Link, p store.Project) (found counterpart) {
 	var pointer teamPointer
 	if p.Path != nil {
-		data, _ := inject.ReadOwn(*p.Path, teamFile)
+		data, _ := projectdir.ReadOwn(*p.Path, teamFile)
 		_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &pointer)
 	}
 	for _, state := range teams {
@@ -164,10 +164,10 @@ func (t Client) Link(ctx context.Context, options memory.LinkOptions) error {
 			return err
 		}
 		// A clone's own copy is left as it was committed.
-		if _, missing := inject.ReadOwn(projects.MainCheckout(p), teamFile); missing != nil &&
+		if _, missing := projectdir.ReadOwn(projects.MainCheckout(p), teamFile); missing != nil &&
 			paths.IsDir(projects.MainCheckout(p)) {
 			pointer, _ := json.MarshalIndent(teamPointer{state.ID, link.Shared}, "", "  ")
-			err = inject.WriteOwn(*p.Path, teamFile, append(pointer, '\n'))
+			err = projectdir.WriteOwn(*p.Path, teamFile, append(pointer, '\n'))
 		}
 		_ = r.syncAll(1) // the link is made, and a failure shows as the notice
 		return err

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"membridge/engine/capture/tasks"
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	"membridge/engine/system/git"
@@ -62,7 +62,7 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 		built.Text = source.Full()
 		return built, source, nil
 	}
-	background, _ := inject.ReadOwn(dir, contextFile)
+	background, _ := projectdir.ReadOwn(dir, contextFile)
 	source.Surroundings = append(surroundings(ctx, env, r, dir),
 		Section{Heading: "Project context", Lines: recall.Paragraphs(r.Redactor.Clip(string(background), 4000).String())})
 	generated := source.Full() + Diff(ctx, r.Redactor, dir)

@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"strings"
 
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/recall"
 	"membridge/engine/store"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	"membridge/engine/system/paths"
@@ -39,9 +39,9 @@ func writeHandoff(db *store.Store, dir, generated, words string) error {
 		return err
 	}
 	if text := recall.WithUsersWords(generated, words); text == "" {
-		err = inject.DeleteOwn(dir, File)
+		err = projectdir.DeleteOwn(dir, File)
 	} else {
-		err = inject.WriteOwn(dir, File, []byte(text))
+		err = projectdir.WriteOwn(dir, File, []byte(text))
 	}
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func Document(ctx context.Context, env *state.Env, ref, name string) (string, er
 	if err != nil {
 		return "", err
 	}
-	data, err := inject.ReadOwn(dir, name)
+	data, err := projectdir.ReadOwn(dir, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
@@ -102,9 +102,9 @@ func SaveDocument(ctx context.Context, env *state.Env, ref, name, text string) e
 	case len(text) > maxDocumentSize:
 		err = &memory.FieldError{Field: "text", Message: "is over 256 KB"}
 	case strings.TrimSpace(text) == "":
-		err = inject.DeleteOwn(dir, name)
+		err = projectdir.DeleteOwn(dir, name)
 	default:
-		err = inject.WriteOwn(dir, name, []byte(text))
+		err = projectdir.WriteOwn(dir, name, []byte(text))
 	}
 	return err
 }

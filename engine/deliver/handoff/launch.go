@@ -1,7 +1,6 @@
 package handoff
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -13,7 +12,6 @@ import (
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
 	"membridge/engine/store/state"
-	"membridge/engine/system/host"
 )
 
 // Launch returns the command that carries a handoff on in a tool. If the work came from
@@ -102,22 +100,5 @@ func OpenTerminal(ctx context.Context, env *state.Env, toolID, id string) error 
 	if err != nil {
 		return err
 	}
-	return RunInTerminal(env, "to", tool.ID, "--session", task.ID)
-}
-
-// RunInTerminal runs one of our commands, for this store, in a new terminal window.
-func RunInTerminal(env *state.Env, args ...string) error {
-	args = append(args, "--dir", env.Dir)
-	cli, err := env.CLIProgram()
-	if err == nil {
-		err = host.OpenTerminal(append([]string{cli}, args...))
-	}
-	if err != nil {
-		return state.Invalid(
-			"Cannot open a terminal (%v). Run this in one: %s",
-			err,
-			host.ShellLine(append([]string{cmp.Or(cli, "membridge")}, args...)),
-		)
-	}
-	return nil
+	return env.RunInTerminal("to", tool.ID, "--session", task.ID)
 }

@@ -3,7 +3,6 @@ package publish
 import (
 	"context"
 
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
@@ -41,7 +40,7 @@ func Deliveries(ctx context.Context, env *state.Env, ref string) ([]memory.Deliv
 		blocked.Detail = "The project has had no agent work for 30 days."
 	default:
 		request.DryRun = true
-		return append([]memory.Delivery{}, inject.Apply(ctx, env.Store(ctx), request).Deliveries...), nil
+		return append([]memory.Delivery{}, apply(ctx, env.Store(ctx), request).Deliveries...), nil
 	}
 	deliveries := []memory.Delivery{}
 	for _, blocked.Tool = range request.Tools {

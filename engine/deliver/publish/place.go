@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"membridge/engine/agents"
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
@@ -50,14 +49,14 @@ func (all *places) addHome(home string, tool agents.Tool) {
 }
 
 // bar says why nothing may be written in a project's checkout, or is empty. It is given the checkouts inside that one.
-func (all places) bar(p store.Project, dir string, inside []store.Checkout) inject.Bar {
+func (all places) bar(p store.Project, dir string, inside []store.Checkout) refusal {
 	switch {
 	case all.isGlobal(dir):
-		return inject.Bar{Reason: "shared", Detail: "A tool reads its instructions for every project from this folder."}
+		return refusal{Reason: "shared", Detail: "A tool reads its instructions for every project from this folder."}
 	case holdsProjects(p, dir, inside):
-		return inject.Bar{Reason: "shared", Detail: "The projects inside this folder would read a file put here."}
+		return refusal{Reason: "shared", Detail: "The projects inside this folder would read a file put here."}
 	}
-	return inject.Bar{}
+	return refusal{}
 }
 
 func (all places) isGlobal(dir string) bool {
@@ -106,7 +105,7 @@ func CommittedBriefs(ctx context.Context, env *state.Env) (problems []memory.Pro
 		if p.Path == nil || cmp.Or(p.Inject, r.Inject) == "files" {
 			continue
 		}
-		names := inject.Committed(ctx, *p.Path, r.TargetsOf(p), brief.Title)
+		names := committedFiles(ctx, *p.Path, r.TargetsOf(p), brief.Title)
 		if len(names) == 0 {
 			continue
 		}

@@ -14,7 +14,6 @@ import (
 
 	"membridge/engine/agents"
 	"membridge/engine/agents/transcript/summary"
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/recall"
 	"membridge/engine/store"
@@ -51,17 +50,17 @@ func injectRequest(
 	p store.Project,
 	dir string,
 	tools audience,
-) (inject.Request, time.Time, error) {
+) (contents, time.Time, error) {
 	used, err := env.Store(ctx).ToolsUsed(p.ID, time.Now().Add(-state.ActiveFor))
 	if err != nil {
-		return inject.Request{}, time.Time{}, err
+		return contents{}, time.Time{}, err
 	}
 	all := slices.Concat(tools.installed, used)
 	slices.Sort(all)
 	reader := r.Reader(dir, "")
 	rendered, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
 	due := rendered.Due
-	request := inject.Request{
+	request := contents{
 		Checkout:     dir,
 		Mode:         cmp.Or(p.Inject, r.Inject),
 		Targets:      r.TargetsOf(p),
@@ -99,7 +98,7 @@ func injectRequest(
 	return request, due, err
 }
 
-func hasUnhookedTool(request inject.Request) bool {
+func hasUnhookedTool(request contents) bool {
 	return slices.ContainsFunc(agents.Configurable(), func(tool agents.Tool) bool {
 		return slices.Contains(request.Tools, tool.ID) && !slices.Contains(request.Hooked, tool.ID)
 	})
@@ -245,18 +244,18 @@ func (p *publisher) withdraw(ctx context.Context, checkout store.Checkout) error
 			return err
 		}
 	}
-	request := inject.Request{Checkout: checkout.Path, Targets: p.Rules.TargetsOf(p.project), DryRun: p.DryRun}
+	request := contents{Checkout: checkout.Path, Targets: p.Rules.TargetsOf(p.project), DryRun: p.DryRun}
 	if !p.project.BlockOff {
 		request.Mode = cmp.Or(p.project.Inject, p.Rules.Inject) // a pointer that the user chose stays
 	}
-	result := inject.Apply(ctx, p.env.Store(ctx), request)
+	result := apply(ctx, p.env.Store(ctx), request)
 	result.Problems = slices.DeleteFunc(result.Problems, func(problem memory.Problem) bool { return !isFailure(problem) })
 	return p.record(ctx, store.Checkout{Path: checkout.Path}, result)
 }
 
 // key changes whenever anything that a checkout's files are made from may have.
 func (p *publisher) key(dir string, inside []store.Checkout) string {
-	files := inject.Fingerprint(dir, p.Rules.TargetsOf(p.project))
+	files := fingerprint(dir, p.Rules.TargetsOf(p.project))
 	bar := p.places.bar(p.project, dir, inside)
 	return store.ID(state.Build.Version, fmt.Sprint(p.project.Revision, p.tools, bar), p.Rules.Stamp, state.BranchAt(dir), files)
 }
@@ -286,13 +285,13 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	}
 	wantsLog := request.Mode == "files" || request.CommitMemory
 	if wantsLog && request.Brief != "" && !encrypting && !p.MidTurn {
-		if request.Files, err = recall.MemoryFiles(ctx, p.env, p.Rules, p.project, checkout.Path); err != nil {
+		if request.Files, err = MemoryFiles(ctx, p.env, p.Rules, p.project, checkout.Path); err != nil {
 			return err
 		}
 	}
 	request.DryRun = p.DryRun
 	request.BriefOnly = p.MidTurn
-	result := inject.Apply(ctx, db, request)
+	result := apply(ctx, db, request)
 	checkout.Due = due
 	if p.MidTurn {
 		// It looked at no context file, so the problems on record stand.
@@ -309,7 +308,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 }
 
 // record reports what was done in a checkout, and saves how it stands.
-func (p *publisher) record(ctx context.Context, checkout store.Checkout, result inject.Result) error {
+func (p *publisher) record(ctx context.Context, checkout store.Checkout, result Result) error {
 	db := p.env.Store(ctx)
 	if ctx.Err() != nil {
 		return nil // what git could not finish is no fault of the project's

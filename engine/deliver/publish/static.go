@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
@@ -60,7 +59,7 @@ func AppendInstructions(ctx context.Context, db *store.Store, file, text string)
 		return memory.FileChange{}, err
 	}
 	name := folder.Relative(filepath.Join(folder.Dir, filepath.Base(path)))
-	return inject.Block(ctx, db, folder.Checkout, name, instructionsMarker, text, false)
+	return writeBlock(ctx, db, folder.Checkout, name, instructionsMarker, text, false)
 }
 
 // WriteStatic writes a project's notes into files that tools with no MCP read, and that are usually committed.
@@ -109,7 +108,7 @@ func WriteStatic(
 		for _, note := range notes {
 			written[file] = append(written[file], note.ID)
 		}
-		change, err := inject.Block(ctx, db, dir, file, staticMarker, staticBody(notes), options.DryRun)
+		change, err := writeBlock(ctx, db, dir, file, staticMarker, staticBody(notes), options.DryRun)
 		failures = errors.Join(failures, err)
 		if change.Action != "" {
 			changes = append(changes, change)
@@ -132,7 +131,7 @@ func chooseStaticFiles(dir string, named []string) ([]string, error) {
 	if len(named) > 0 {
 		return named, nil
 	}
-	kept := slices.DeleteFunc(slices.Clone(staticFiles), func(name string) bool { return !inject.IsUsers(dir, name) })
+	kept := slices.DeleteFunc(slices.Clone(staticFiles), func(name string) bool { return !isUsersFile(dir, name) })
 	if len(kept) > 0 {
 		return kept, nil
 	}
@@ -161,7 +160,7 @@ func PurgeStatic(ctx context.Context, env *state.Env, r *state.Rules, dir string
 		}
 		text, _ := os.ReadFile(filepath.Join(dir, file))
 		if gone && strings.Contains(string(text), staticMarker+":begin") {
-			_, err := inject.Block(ctx, db, dir, file, staticMarker, staticBody(present.NewView(ctx, env, r).Notes(kept)), false)
+			_, err := writeBlock(ctx, db, dir, file, staticMarker, staticBody(present.NewView(ctx, env, r).Notes(kept)), false)
 			failures = errors.Join(failures, err)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"membridge/engine/agents/claude"
 	"membridge/engine/agents/codex"
-	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/recall"
@@ -230,5 +229,5 @@ func (m Service) OpenTask(ctx context.Context, project, id string) error {
 	if err != nil {
 		return err
 	}
-	return handoff.RunInTerminal(m.env, "roadmap", "--start", id, "--project", p.ID)
+	return m.env.RunInTerminal("roadmap", "--start", id, "--project", p.ID)
 }

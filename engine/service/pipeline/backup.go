@@ -10,10 +10,10 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/deliver/handoff"
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/notes/mirror"
 	"membridge/engine/store"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/store/state"
 	"membridge/engine/system/paths"
 	"membridge/engine/system/vault"
@@ -76,7 +76,7 @@ func removeLogs(db *store.Store) error {
 	checkouts, err := db.Checkouts("")
 	for _, checkout := range checkouts {
 		if checkout.Published != "" && paths.IsDir(checkout.Path) {
-			err = errors.Join(err, inject.DeleteOwn(checkout.Path, "memory.md"), inject.DeleteOwn(checkout.Path, "memory.json"))
+			err = errors.Join(err, projectdir.DeleteOwn(checkout.Path, "memory.md"), projectdir.DeleteOwn(checkout.Path, "memory.json"))
 		}
 		err = errors.Join(err, handoff.Strip(db, checkout.Path))
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"membridge/engine/deliver/handoff"
-	"membridge/engine/deliver/inject"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/store"
@@ -50,7 +50,7 @@ func RemoveFiles(
 		if !dryRun {
 			failures = errors.Join(failures, handoff.Strip(db, checkout.Path))
 		}
-		result := inject.Remove(ctx, db, checkout.Path, dryRun)
+		result := publish.Remove(ctx, db, checkout.Path, dryRun)
 		changes = append(changes, result.Changes...)
 		for _, problem := range result.Problems {
 			failures = errors.Join(failures, state.ProblemError(problem))

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"membridge/engine/agents"
-	"membridge/engine/deliver/inject"
 	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
 	"membridge/engine/service/pipeline"
@@ -117,7 +116,7 @@ func (u *uninstall) fromProjects(ctx context.Context) error {
 	owners, ownersErr := u.env.Store(ctx).RecordOwners()
 	for _, owner := range owners {
 		if filepath.IsAbs(owner) && paths.IsDir(owner) {
-			result := inject.Remove(ctx, u.env.Store(ctx), owner, u.dryRun)
+			result := publish.Remove(ctx, u.env.Store(ctx), owner, u.dryRun)
 			changes = append(changes, result.Changes...)
 			if len(result.Problems) > 0 && err == nil {
 				err = state.ProblemError(result.Problems[0])

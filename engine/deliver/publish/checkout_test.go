@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"cmp"
@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"membridge/engine/agents"
+	"membridge/engine/store/projectdir"
 	"membridge/internal/testhome"
 )
 
@@ -89,8 +90,8 @@ func (p project) git(args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (p project) request(mode string) Request {
-	return Request{
+func (p project) request(mode string) contents {
+	return contents{
 		Checkout: p.dir,
 		Mode:     mode,
 		Targets:  []string{"CLAUDE.md", "AGENTS.md"},
@@ -101,7 +102,7 @@ func (p project) request(mode string) Request {
 }
 
 func (p project) apply(mode string) Result {
-	return Apply(context.Background(), p.ledger, p.request(mode))
+	return apply(context.Background(), p.ledger, p.request(mode))
 }
 func (p project) remove() Result { return Remove(context.Background(), p.ledger, p.dir, false) }
 
@@ -181,7 +182,7 @@ func TestWhereTheBriefGoes(t *testing.T) {
 			before := p.snapshot()
 			dry := p.request(c.mode)
 			dry.DryRun = true
-			planned := Apply(t.Context(), p.ledger, dry)
+			planned := apply(t.Context(), p.ledger, dry)
 			if !maps.Equal(before, p.snapshot()) || len(p.ledger) > 0 {
 				t.Error("a dry run wrote")
 			}
@@ -199,7 +200,7 @@ func TestWhereTheBriefGoes(t *testing.T) {
 				); warned != (d.Via == "none") {
 					t.Errorf("%v with %v", d, result.Problems)
 				}
-				if d.Via == "pointer" && (!strings.Contains(p.read(d.File), pointer) || p.read(".git/"+briefFile) != news+"\n") {
+				if d.Via == "pointer" && (!strings.Contains(p.read(d.File), pointer) || p.read(".git/"+projectdir.BriefFile) != news+"\n") {
 					t.Errorf("%s does not lead to the brief", d.File)
 				}
 				if d.Via == "file" && strings.Count(p.read(d.File), news) != 1 {
@@ -236,9 +237,9 @@ func TestInjectThenRemoveIsTheIdentity(t *testing.T) {
 		},
 	)
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.SampledFrom([]string{"", bom}).Draw(t, "bom") + strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "text"), "")
-		at, damaged := briefMarkers().find(text)
-		if at.found {
+		text := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "bom") + strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "text"), "")
+		at, damaged := projectdir.BriefMarkers().Find(text)
+		if at.Found {
 			t.Skip("already has a block")
 		}
 		p.write("docs/AGENTS.md", text)
@@ -247,7 +248,7 @@ func TestInjectThenRemoveIsTheIdentity(t *testing.T) {
 		for range 2 {
 			req := p.request("files")
 			req.Block = news + strings.Join(rapid.SliceOfN(piece, 0, 4).Draw(t, "brief"), "")
-			Apply(context.Background(), p.ledger, req)
+			apply(context.Background(), p.ledger, req)
 			if got := p.read("AGENTS.md"); damaged == nil && strings.Count(got, news) != 1 {
 				t.Fatalf("got %q", got)
 			}
@@ -268,9 +269,9 @@ func TestAFileBecomesTheUsersInEveryWorktree(t *testing.T) {
 		t.Fatal("removal from one worktree exposed the other's files")
 	}
 	other.apply("auto")
-	stamp := Fingerprint(other.dir, nil)
+	stamp := fingerprint(other.dir, nil)
 	p.write(override, p.read(override)+"Use tabs.\n")
-	if Fingerprint(other.dir, nil) == stamp {
+	if fingerprint(other.dir, nil) == stamp {
 		t.Error("the fingerprint missed it")
 	}
 	p.apply("auto")
@@ -312,12 +313,12 @@ func TestAToolGetsAPointerWhereItIsUsedWithNoHook(t *testing.T) {
 		p.apply("auto")
 		req := p.request("auto")
 		req.Tools, req.Hooked = strings.Fields(c.tools), strings.Fields(c.hooked)
-		Apply(t.Context(), p.ledger, req)
+		apply(t.Context(), p.ledger, req)
 		if got := p.holders(pointer); got != c.want || p.git("status", "--porcelain") != "" {
 			t.Errorf("%s: the pointer is in %q", c.tools, got)
 		}
 		req.Brief = "Something else happened."
-		if changes := Apply(t.Context(), p.ledger, req).Changes; len(changes) != 1 || p.read(".git/"+briefFile) != req.Brief+"\n" {
+		if changes := apply(t.Context(), p.ledger, req).Changes; len(changes) != 1 || p.read(".git/"+projectdir.BriefFile) != req.Brief+"\n" {
 			t.Errorf("%s: a new brief changed %v", c.tools, changes)
 		}
 		if c.tools == "cursor" && !strings.HasPrefix(p.read(c.want), "---\nalwaysApply: true\n---\n") {
@@ -333,7 +334,7 @@ func TestLeavingFilesModeTakesTheMemoryOut(t *testing.T) {
 	p := newProject(t, true, nil)
 	req := p.request("files")
 	req.Files = map[string][]byte{"memory.md": []byte(news)}
-	Apply(t.Context(), p.ledger, req)
+	apply(t.Context(), p.ledger, req)
 	if got := p.holders(news); got != ".membridge/memory.md AGENTS.md CLAUDE.md" {
 		t.Fatal(got)
 	}
@@ -346,11 +347,11 @@ func TestLeavingFilesModeTakesTheMemoryOut(t *testing.T) {
 
 func TestGitSeesTheProjectContextOnlyWithCommitMemory(t *testing.T) {
 	p := newProject(t, true, nil)
-	must(WriteOwn(p.dir, "project-context.md", []byte("We sell feed.")))
+	must(projectdir.WriteOwn(p.dir, "project-context.md", []byte("We sell feed.")))
 	for _, commit := range []bool{true, false} {
 		req := p.request("auto")
 		req.CommitMemory = commit
-		Apply(t.Context(), p.ledger, req)
+		apply(t.Context(), p.ledger, req)
 		if status := p.git("status", "--porcelain"); (status != "") != commit {
 			t.Errorf("with commitMemory %v, git status is %q", commit, status)
 		}
@@ -371,7 +372,7 @@ func TestWhatTheLastReleaseWroteGoesAndTheUsersWordsStay(t *testing.T) {
 		"notes.md":                      "Mine.\n\n" + block(news),
 		rule:                            generated,
 		".cursor/rules/membridge.mdc":   "---\nalwaysApply: true\n---\n\n" + generated,
-		".membridge/.gitignore":         ignoreAll,
+		".membridge/.gitignore":         projectdir.IgnoreAll,
 		".membridge/brief.md":           news,
 		".membridge/memory.md":          news,
 		".membridge/memory.json":        news,
@@ -406,28 +407,15 @@ func TestWhatTheLastReleaseWroteGoesAndTheUsersWordsStay(t *testing.T) {
 	}
 }
 
-func TestAnEditDuringOurWriteSurvives(t *testing.T) {
-	const block = "\n<!-- membridge:begin -->\nCodex added the login form.\n<!-- membridge:end -->\n"
-	for edited, want := range map[string]string{"one\ntwo\n": "one\n" + block + "two\n", "zero\none\n": "zero\none\n" + block} {
-		p := newProject(t, false, map[string]string{"CLAUDE.md": "one\n"})
-		f, _ := openFolder(p.dir, false)
-		defer f.close()
-		f.beforeSwap = func() { p.write("CLAUDE.md", edited); f.beforeSwap = nil }
-		if _, err := f.edit("CLAUDE.md", 0o644, (&file{name: "CLAUDE.md", body: news}).withBlock); err != nil || p.read("CLAUDE.md") != want {
-			t.Errorf("got %q, want %q, %v", p.read("CLAUDE.md"), want, err)
-		}
-	}
-}
-
 func TestRemovalKeepsTheUsersWords(t *testing.T) {
 	p := newProject(t, true, nil)
 	p.apply("auto")
 	for _, name := range []string{"plan.json", "handoff.md", "team.json"} {
-		must(WriteOwn(p.dir, name, []byte("generated")))
+		must(projectdir.WriteOwn(p.dir, name, []byte("generated")))
 	}
 	p.write(".membridge/handoff.md", "my words")
 	for _, name := range []string{override, "docs/ai/rules.md"} {
-		_, err := Block(t.Context(), p.ledger, p.dir, name, "membridge-rules", "Use tabs.", false)
+		_, err := writeBlock(t.Context(), p.ledger, p.dir, name, "membridge-rules", "Use tabs.", false)
 		must(err)
 	}
 	if strings.Contains(p.read(override), pointer) || !strings.Contains(p.git("status", "--porcelain"), "?? "+override) {
@@ -442,7 +430,7 @@ func TestRemovalKeepsTheUsersWords(t *testing.T) {
 	); got != "?? .membridge/team.json\n!! .membridge/.gitignore\n!! .membridge/handoff.md" {
 		t.Error(got)
 	}
-	if data, err := ReadOwn(p.dir, "handoff.md"); string(data) != "my words" {
+	if data, err := projectdir.ReadOwn(p.dir, "handoff.md"); string(data) != "my words" {
 		t.Error(err)
 	}
 }
@@ -451,7 +439,7 @@ func TestNothingIsWrittenWithNothingToSayOrAtHome(t *testing.T) {
 	p := newProject(t, true, map[string]string{"AGENTS.md": "a"})
 	req := p.request("pointer")
 	req.Brief = ""
-	if changes := Apply(t.Context(), p.ledger, req).Changes; len(changes) > 0 {
+	if changes := apply(t.Context(), p.ledger, req).Changes; len(changes) > 0 {
 		t.Error(changes)
 	}
 	testhome.Set(t, p.dir)
@@ -474,7 +462,7 @@ func TestFileIndexLeavesOutWhatIsIgnored(t *testing.T) {
 			},
 		)
 		p.apply("auto")
-		if files, total := FileIndex(t.Context(), p.dir, 1); fmt.Sprint(files, total) != "[z.go] 2" {
+		if files, total := fileIndex(t.Context(), p.dir, 1); fmt.Sprint(files, total) != "[z.go] 2" {
 			t.Error(withGit, files, total)
 		}
 	}

@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"os"
@@ -7,16 +7,14 @@ import (
 	"strings"
 
 	"membridge/engine/agents"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/system/git"
 )
-
-// briefFile is inside a worktree's own git directory, which no packager or site generator publishes.
-const briefFile = "membridge/brief.md"
 
 // pointer is the same on every machine, so it may be committed or shipped.
 const pointer = "Before you start, read the MemBridge brief, unless you already have it. " +
 	"It says what other agents did here recently.\n" +
-	"It is the file that `git rev-parse --git-path " + briefFile + "` names. " +
+	"It is the file that `git rev-parse --git-path " + projectdir.BriefFile + "` names. " +
 	"If there is none, run `membridge brief`. If that fails too, go on without it."
 
 // A notice opens the block of a file that we generate and hide from git. Earlier releases ended it differently.
@@ -37,7 +35,7 @@ func (r *run) generatedPointer(tool agents.Tool, name string) string {
 		return body + "\nIf `" + usualFile(tool) + "` exists, read it before you start: this file hides it."
 	}
 	if r.canImport(tool) {
-		return body + "\n@" + strings.Repeat("../", strings.Count(name, "/")) + ".git/" + briefFile
+		return body + "\n@" + strings.Repeat("../", strings.Count(name, "/")) + ".git/" + projectdir.BriefFile
 	}
 	return body
 }
@@ -68,19 +66,19 @@ func (r *run) putBrief(text string) {
 }
 
 func (r *run) putBriefIn(gitDir, text string) {
-	where := filepath.Join(gitDir, briefFile)
-	f, err := openFolder(gitDir, r.folder.dryRun)
+	where := filepath.Join(gitDir, projectdir.BriefFile)
+	f, err := projectdir.Open(gitDir, r.folder.DryRun)
 	if err != nil {
 		r.failAt(where, err)
 		return
 	}
-	defer f.close()
-	how := becomes(text + "\n")
+	defer f.Close()
+	how := projectdir.Becomes(text + "\n")
 	if text == "" {
-		how = deleted
-		defer f.prune(filepath.Dir(briefFile))
+		how = projectdir.Deleted
+		defer f.Prune(filepath.Dir(projectdir.BriefFile))
 	}
-	done, err := f.edit(briefFile, 0o600, how)
+	done, err := f.Edit(projectdir.BriefFile, 0o600, how)
 	r.note(done)
 	r.failAt(where, err)
 }

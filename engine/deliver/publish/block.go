@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"context"
@@ -6,37 +6,38 @@ import (
 	"strings"
 
 	"membridge/engine/memory"
+	"membridge/engine/store/projectdir"
 )
 
-// Block keeps body between <!-- marker:begin --> and <!-- marker:end --> in any project file, which it
+// writeBlock keeps body between <!-- marker:begin --> and <!-- marker:end --> in any project file, which it
 // creates if need be. An empty body takes the block out. The change has no action when nothing changed.
-func Block(_ context.Context, l Ledger, checkout, file, marker, body string, dryRun bool) (memory.FileChange, error) {
-	if marker == "" || marker == "membridge" || strings.ContainsAny(marker, " \r\n") || !isProject(checkout) {
+func writeBlock(_ context.Context, l Ledger, checkout, file, marker, body string, dryRun bool) (memory.FileChange, error) {
+	if marker == "" || marker == "membridge" || strings.ContainsAny(marker, " \r\n") || !projectdir.IsProject(checkout) {
 		return memory.FileChange{}, fmt.Errorf("%w: cannot keep a block named %q in %s", memory.ErrInvalid, marker, checkout)
 	}
 	r, err := start(l, checkout, dryRun)
 	if err != nil {
 		return memory.FileChange{}, err
 	}
-	defer r.folder.close()
+	defer r.folder.Close()
 	if err := r.putStatic(file, marker, body); err != nil {
-		return memory.FileChange{}, fmt.Errorf("%s was left alone: %w", r.folder.abs(file), err)
+		return memory.FileChange{}, fmt.Errorf("%s was left alone: %w", r.folder.Abs(file), err)
 	}
 	if len(r.result.Changes) == 0 {
-		return memory.FileChange{Path: r.folder.abs(file)}, nil
+		return memory.FileChange{Path: r.folder.Abs(file)}, nil
 	}
 	return r.result.Changes[0], nil
 }
 
 func (r *run) putStatic(name, marker, body string) error {
-	name, err := r.folder.resolve(name)
+	name, err := r.folder.Resolve(name)
 	if err != nil {
 		return err
 	}
 	key := staticKind + marker + " " + name
 	made, _ := r.journal.get(key)
 	wasGenerated := false
-	done, err := r.folder.edit(name, 0o644, func(text string, exists bool) (string, bool, error) {
+	done, err := r.folder.Edit(name, 0o644, func(text string, exists bool) (string, bool, error) {
 		if body != "" {
 			// The file is about to be meant for git, so our hidden pointer leaves it first.
 			wasGenerated = isGenerated(text)
@@ -44,13 +45,13 @@ func (r *run) putStatic(name, marker, body string) error {
 				text = ""
 			}
 			if !exists || wasGenerated {
-				made = record{Created: true, Dirs: r.folder.missingDirs(name)}
+				made = record{Created: true, Dirs: r.folder.MissingDirs(name)}
 			}
 			if err := r.journal.put(key, made); err != nil {
 				return "", false, err
 			}
 		}
-		text, err := markersNamed(marker).put(text, body)
+		text, err := projectdir.MarkersNamed(marker).Put(text, body)
 		return text, text != "" || exists && !made.Created, err
 	})
 	if body == "" && done.Action == "updated" {
@@ -62,6 +63,6 @@ func (r *run) putStatic(name, marker, body string) error {
 	if err != nil || body != "" {
 		return err
 	}
-	r.folder.prune(made.Dirs...)
+	r.folder.Prune(made.Dirs...)
 	return r.journal.drop(key)
 }

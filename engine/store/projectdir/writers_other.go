@@ -1,6 +1,6 @@
 //go:build !linux
 
-package inject
+package projectdir
 
 import "os"
 

@@ -1,5 +1,4 @@
-// Package inject leads agents to the brief through a project's files, and takes it all out again without a trace.
-package inject
+package publish
 
 import (
 	"context"
@@ -13,11 +12,12 @@ import (
 
 	"membridge/engine/agents"
 	"membridge/engine/memory"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/system/git"
 )
 
-// Request says what one checkout is to hold.
-type Request struct {
+// contents says what one checkout is to hold.
+type contents struct {
 	Checkout string
 	// Mode is "auto", "pointer" or "files".
 	Mode    string
@@ -32,13 +32,13 @@ type Request struct {
 	Files                map[string][]byte
 	CommitMemory, DryRun bool
 	// Bar, when set, takes our blocks and files out whatever there is to say.
-	Bar Bar
+	Bar refusal
 	// BriefOnly leaves the working tree as it is, and starts no git.
 	BriefOnly bool
 }
 
-// Bar is why a checkout may hold none of our files: a Delivery's Reason and Detail.
-type Bar struct{ Reason, Detail string }
+// refusal is why a checkout may hold none of our files: a Delivery's Reason and Detail.
+type refusal struct{ Reason, Detail string }
 
 // Result is what was done, or in a dry run would be.
 type Result struct {
@@ -50,7 +50,7 @@ type Result struct {
 // run is one visit to a checkout.
 type run struct {
 	checkout string
-	folder   *folder
+	folder   *projectdir.Folder
 	journal  *journal
 	repo     git.Repo
 	inGit    bool
@@ -69,21 +69,13 @@ func start(l Ledger, checkout string, dryRun bool) (*run, error) {
 		return r, err
 	}
 	r.repo, r.inGit = git.Find(checkout)
-	r.folder, err = openFolder(checkout, dryRun)
+	r.folder, err = projectdir.Open(checkout, dryRun)
 	return r, err
 }
 
-// isProject refuses the home folder and the root, whose context files every project would inherit.
-func isProject(checkout string) bool {
-	home, _ := os.UserHomeDir()
-	homeInfo, _ := os.Stat(home)
-	info, _ := os.Stat(checkout)
-	return filepath.IsAbs(checkout) && filepath.Dir(checkout) != filepath.Clean(checkout) && !os.SameFile(info, homeInfo)
-}
-
-// Apply brings a checkout's brief, context files and .membridge/ into line with the request.
-func Apply(ctx context.Context, l Ledger, req Request) Result {
-	if !isProject(req.Checkout) {
+// apply brings a checkout's brief, context files and .membridge/ into line with the request.
+func apply(ctx context.Context, l Ledger, req contents) Result {
+	if !projectdir.IsProject(req.Checkout) {
 		return Result{}
 	}
 	r, err := start(l, req.Checkout, req.DryRun)
@@ -91,7 +83,7 @@ func Apply(ctx context.Context, l Ledger, req Request) Result {
 		r.fail("", err)
 		return r.result
 	}
-	defer r.folder.close()
+	defer r.folder.Close()
 	r.apply(ctx, req)
 	return r.result
 }
@@ -105,7 +97,7 @@ func Remove(ctx context.Context, l Ledger, checkout string, dryRun bool) Result 
 		}
 		return r.result
 	}
-	defer r.folder.close()
+	defer r.folder.Close()
 	var dirs []string
 	for _, key := range r.journal.names("") {
 		made, _ := r.journal.get(key)
@@ -116,13 +108,13 @@ func Remove(ctx context.Context, l Ledger, checkout string, dryRun bool) Result 
 		r.fail(name, r.putStatic(name, marker, ""))
 	}
 	r.removing = true
-	r.apply(ctx, Request{Checkout: checkout})
+	r.apply(ctx, contents{Checkout: checkout})
 	slices.SortFunc(dirs, func(a, b string) int { return len(b) - len(a) })
-	r.folder.prune(dirs...)
+	r.folder.Prune(dirs...)
 	return r.result
 }
 
-func (r *run) apply(ctx context.Context, req Request) {
+func (r *run) apply(ctx context.Context, req contents) {
 	if req.Bar.Reason != "" || req.Brief == "" {
 		req.Brief, req.Block, req.Files = "", "", nil
 	}
@@ -197,14 +189,14 @@ func (r *run) write(f *file) error {
 	if f.body != "" {
 		made.Created = !f.isUsers()
 		if !f.exists {
-			made.Dirs = append(r.folder.missingDirs(f.name), made.Dirs...)
+			made.Dirs = append(r.folder.MissingDirs(f.name), made.Dirs...)
 			made.Dirs = made.Dirs[:min(len(made.Dirs), strings.Count(f.name, "/"))]
 		}
 		if err := r.journal.put(key, made); err != nil {
 			return err
 		}
 	}
-	done, err := r.folder.edit(f.name, 0o644, f.withBlock)
+	done, err := r.folder.Edit(f.name, 0o644, f.withBlock)
 	if f.body == "" && done.Action == "updated" {
 		done.Action = "restored"
 	}
@@ -212,7 +204,7 @@ func (r *run) write(f *file) error {
 	if err != nil || f.body != "" {
 		return err
 	}
-	r.folder.prune(made.Dirs...)
+	r.folder.Prune(made.Dirs...)
 	return r.journal.drop(key)
 }
 
@@ -224,7 +216,7 @@ func (f *file) withBlock(text string, exists bool) (string, bool, error) {
 	if !exists {
 		text = headerOf(f.name)
 	}
-	text, err := briefMarkers().put(text, f.body)
+	text, err := projectdir.BriefMarkers().Put(text, f.body)
 	return text, true, err
 }
 
@@ -244,12 +236,12 @@ func (r *run) failAt(where string, err error) {
 	}
 	severity, code, fix := "warning", "inject_failed", "Check that it exists, can be written, and that the disk has room."
 	switch {
-	case errors.Is(err, errReadOnly), errors.Is(err, errNotFile):
-	case errors.Is(err, errMarkers):
+	case errors.Is(err, projectdir.ErrReadOnly), errors.Is(err, projectdir.ErrNotFile):
+	case errors.Is(err, projectdir.ErrMarkers):
 		code, fix = "inject_markers", "Delete the membridge:begin and membridge:end lines and the text between them, then sync again."
-	case errors.Is(err, errNotText):
+	case errors.Is(err, projectdir.ErrNotText):
 		code, fix = "inject_encoding", "Save it as UTF-8."
-	case errors.Is(err, errLink):
+	case errors.Is(err, projectdir.ErrLink):
 		code, fix = "inject_link", "Replace the link with a file, or run `membridge setup`."
 	case errors.Is(err, errVisible):
 		code, fix = "inject_tracked", "Take it out of git with `git rm --cached`, or set `commitMemory`."

@@ -1,4 +1,4 @@
-package inject
+package projectdir
 
 import (
 	"os"
@@ -15,18 +15,18 @@ func TestAWriterThatOpenedTheFileBeforeTheSwapIsNotLost(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _ = writer.WriteString("first\n")
-	f, err := openFolder(dir, false)
+	f, err := Open(dir, false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer f.close()
+	defer f.Close()
 	f.beforeSwap = func() {
 		time.AfterFunc(20*time.Millisecond, func() {
 			_, _ = writer.WriteString("late\n")
 			_ = writer.Close()
 		})
 	}
-	_, err = f.edit("AGENTS.md", 0o644, func(text string, _ bool) (string, bool, error) { return "ours\n" + text, true, nil })
+	_, err = f.Edit("AGENTS.md", 0o644, func(text string, _ bool) (string, bool, error) { return "ours\n" + text, true, nil })
 	if data, _ := os.ReadFile(path); err != nil || string(data) != "ours\nfirst\nlate\n" {
 		t.Errorf("%q, %v", data, err)
 	}

@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"fmt"
@@ -7,12 +7,13 @@ import (
 
 	"membridge/engine/agents"
 	"membridge/engine/memory"
+	"membridge/engine/store/projectdir"
 )
 
 // plan decides which block each file is to hold.
 type plan struct {
 	*run
-	Request
+	contents // what the checkout is to hold
 	// files holds each known name. Names that are links to one file share it.
 	files map[string]*file
 	// tooLong names, by tool, a file with no room.
@@ -38,7 +39,7 @@ func (p *plan) decide() {
 // keepPointers leaves the pointers that the user chose where they are, while there is nothing to say.
 func (p *plan) keepPointers() {
 	for _, f := range p.files {
-		if p.Mode == "pointer" && briefMarkers().body(f.text) == pointer {
+		if p.Mode == "pointer" && projectdir.BriefMarkers().Body(f.text) == pointer {
 			f.body = pointer
 		}
 	}
@@ -119,7 +120,7 @@ func (p *plan) offerGenerated(tool agents.Tool) {
 // Every tool counts, since one that is not here yet must get them at its first run.
 // Only against an override file, which is a last resort, do just the tools in use count.
 func (p *plan) hidesUsersFile(name string) bool {
-	hasUsersText := func(name string) bool { return !isBlank(p.files[name].usersText) }
+	hasUsersText := func(name string) bool { return !projectdir.IsBlank(p.files[name].usersText) }
 	isHidden := func(later string) bool { return hasUsersText(later) || !isOverride(name) && p.tracksBelow(later) }
 	for _, tool := range agents.All() {
 		if isOverride(name) && tool.OnlyWhereUsed && !slices.Contains(p.Tools, tool.ID) {
@@ -197,7 +198,7 @@ func (p *plan) makeRoom(tool agents.Tool) {
 		return
 	}
 	for _, f := range p.reads(tool) {
-		if text, _ := briefMarkers().put(f.text, f.body); f.body != "" && !f.committed && len(text) > tool.ContextLimit {
+		if text, _ := projectdir.BriefMarkers().Put(f.text, f.body); f.body != "" && !f.committed && len(text) > tool.ContextLimit {
 			f.body, p.tooLong[tool.ID] = "", f.name
 		}
 	}

@@ -1,4 +1,4 @@
-package inject
+package projectdir
 
 import (
 	"crypto/rand"
@@ -16,39 +16,39 @@ import (
 
 const (
 	largestFile = 8 << 20
-	tempSuffix  = ".membridge-tmp"
+	TempSuffix  = ".membridge-tmp"
 )
 
 var (
-	errLink     = errors.New("it is a link that does not lead to a text file in the project")
-	errNotFile  = errors.New("it is not an ordinary file of at most 8 MB")
-	errReadOnly = errors.New("it is read-only")
+	ErrLink     = errors.New("it is a link that does not lead to a text file in the project")
+	ErrNotFile  = errors.New("it is not an ordinary file of at most 8 MB")
+	ErrReadOnly = errors.New("it is read-only")
 	errBusy     = errors.New("it keeps changing")
 )
 
-// folder reads and writes below one directory, and cannot be led out of it. Names use forward slashes.
-type folder struct {
-	root   *os.Root
-	dryRun bool
+// Folder reads and writes below one directory, and cannot be led out of it. Names use forward slashes.
+type Folder struct {
+	Root   *os.Root
+	DryRun bool
 	// beforeSwap lets a test edit a file at the worst moment.
 	beforeSwap func()
 }
 
-func openFolder(dir string, dryRun bool) (*folder, error) {
+func Open(dir string, dryRun bool) (*Folder, error) {
 	root, err := os.OpenRoot(dir)
-	return &folder{root: root, dryRun: dryRun}, err
+	return &Folder{Root: root, DryRun: dryRun}, err
 }
 
-func (f *folder) close()                 { _ = f.root.Close() }
-func (f *folder) abs(name string) string { return filepath.Join(f.root.Name(), name) }
+func (f *Folder) Close()                 { _ = f.Root.Close() }
+func (f *Folder) Abs(name string) string { return filepath.Join(f.Root.Name(), name) }
 
-// isDirect reports whether name is inside the folder and reached through no link.
-func (f *folder) isDirect(name string) bool {
+// IsDirect reports whether name is inside the folder and reached through no link.
+func (f *Folder) IsDirect(name string) bool {
 	if !filepath.IsLocal(name) {
 		return false
 	}
 	for ; name != "."; name = path.Dir(name) {
-		if info, err := f.root.Lstat(
+		if info, err := f.Root.Lstat(
 			name,
 		); err == nil && info.Mode()&fs.ModeSymlink != 0 ||
 			strings.EqualFold(path.Base(name), ".git") {
@@ -58,30 +58,30 @@ func (f *folder) isDirect(name string) bool {
 	return true
 }
 
-// resolve follows links to the file that would really be written. A link may only lead to another
+// Resolve follows links to the file that would really be written. A link may only lead to another
 // document, or a repository could have us write into its scripts or its git configuration.
-func (f *folder) resolve(name string) (string, error) {
+func (f *Folder) Resolve(name string) (string, error) {
 	name = path.Clean(filepath.ToSlash(name))
-	if f.isDirect(name) {
+	if f.IsDirect(name) {
 		return name, nil
 	}
-	top, _ := filepath.EvalSymlinks(f.root.Name())
-	target, err := filepath.EvalSymlinks(f.abs(name))
+	top, _ := filepath.EvalSymlinks(f.Root.Name())
+	target, err := filepath.EvalSymlinks(f.Abs(name))
 	if err == nil {
 		target, err = filepath.Rel(top, target)
 	}
 	target = filepath.ToSlash(target)
 	isDocument := slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(target))) ||
 		strings.HasSuffix(target, "rules")
-	if err != nil || !f.isDirect(target) || !isDocument {
-		return name, errLink
+	if err != nil || !f.IsDirect(target) || !isDocument {
+		return name, ErrLink
 	}
 	return target, nil
 }
 
-// read returns a file's text, and a nil info when it does not exist.
-func (f *folder) read(name string) (string, fs.FileInfo, error) {
-	info, err := f.root.Lstat(name)
+// Read returns a file's text, and a nil info when it does not exist.
+func (f *Folder) Read(name string) (string, fs.FileInfo, error) {
+	info, err := f.Root.Lstat(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil, nil
 	}
@@ -89,26 +89,26 @@ func (f *folder) read(name string) (string, fs.FileInfo, error) {
 		return "", nil, err
 	}
 	if !info.Mode().IsRegular() || info.Size() > largestFile {
-		return "", info, errNotFile
+		return "", info, ErrNotFile
 	}
-	data, err := f.root.ReadFile(name)
+	data, err := f.Root.ReadFile(name)
 	return string(data), info, err
 }
 
-// change gives a file's new text, and whether the file is to exist.
-type change func(text string, exists bool) (string, bool, error)
+// Change gives a file's new text, and whether the file is to exist.
+type Change func(text string, exists bool) (string, bool, error)
 
-func becomes(text string) change {
+func Becomes(text string) Change {
 	return func(string, bool) (string, bool, error) { return text, true, nil }
 }
 
-func deleted(string, bool) (string, bool, error) { return "", false, nil }
+func Deleted(string, bool) (string, bool, error) { return "", false, nil }
 
-// edit applies a change atomically, and applies it again if someone else writes meanwhile.
+// Edit applies a change atomically, and applies it again if someone else writes meanwhile.
 // The action is "" when the bytes stay the same.
-func (f *folder) edit(name string, mode fs.FileMode, apply change) (memory.FileChange, error) {
+func (f *Folder) Edit(name string, mode fs.FileMode, apply Change) (memory.FileChange, error) {
 	for range 5 {
-		old, info, err := f.read(name)
+		old, info, err := f.Read(name)
 		if err != nil {
 			return memory.FileChange{}, err
 		}
@@ -116,18 +116,18 @@ func (f *folder) edit(name string, mode fs.FileMode, apply change) (memory.FileC
 		if err != nil || keep == (info != nil) && (text == old || !keep) {
 			return memory.FileChange{}, err
 		}
-		done := memory.FileChange{Path: f.abs(name), Action: "created"}
+		done := memory.FileChange{Path: f.Abs(name), Action: "created"}
 		if info != nil {
 			mode = info.Mode().Perm()
 			if mode&0o200 == 0 {
-				return memory.FileChange{}, errReadOnly
+				return memory.FileChange{}, ErrReadOnly
 			}
 			done.Action = "updated"
 			if !keep {
 				done.Action = "deleted"
 			}
 		}
-		if f.dryRun {
+		if f.DryRun {
 			return done, nil
 		}
 		err = f.swap(name, old, info != nil, text, keep, mode)
@@ -142,24 +142,24 @@ func (f *folder) edit(name string, mode fs.FileMode, apply change) (memory.FileC
 }
 
 // swap replaces old with text, or returns errBusy with the other writer's text in place.
-func (f *folder) swap(name, old string, existed bool, text string, keep bool, mode fs.FileMode) error {
-	commit := func() error { return f.root.Remove(name) }
+func (f *Folder) swap(name, old string, existed bool, text string, keep bool, mode fs.FileMode) error {
+	commit := func() error { return f.Root.Remove(name) }
 	if keep {
 		temp, err := f.stage(name, text, mode)
 		if err != nil {
 			return err
 		}
-		defer func() { _ = f.root.Remove(temp) }()
-		commit = func() error { return f.root.Rename(temp, name) }
+		defer func() { _ = f.Root.Remove(temp) }()
+		commit = func() error { return f.Root.Rename(temp, name) }
 	}
-	if now, info, err := f.read(name); err != nil || now != old || (info != nil) != existed {
+	if now, info, err := f.Read(name); err != nil || now != old || (info != nil) != existed {
 		return errors.Join(errBusy, err)
 	}
 	// A write that lands between that check and the rename goes to the replaced file, so hold it open.
 	// Windows cannot replace an open file, which protects such a writer there.
 	var replaced *os.File
 	if existed && filepath.Separator == '/' {
-		replaced, _ = f.root.Open(name)
+		replaced, _ = f.Root.Open(name)
 		if replaced != nil {
 			defer replaced.Close()
 		}
@@ -181,7 +181,7 @@ func (f *folder) swap(name, old string, existed bool, text string, keep bool, mo
 		old,
 	); ok && keep && strings.HasSuffix(old, "\n") &&
 		strings.HasSuffix(text, "\n") {
-		file, err := f.root.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+		file, err := f.Root.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
@@ -192,54 +192,54 @@ func (f *folder) swap(name, old string, existed bool, text string, keep bool, mo
 	if err != nil {
 		return err
 	}
-	if err := f.root.Rename(temp, name); err != nil {
+	if err := f.Root.Rename(temp, name); err != nil {
 		return err
 	}
 	return errBusy
 }
 
 // stage writes a temporary file, where git cannot see it if there is such a place.
-func (f *folder) stage(name, text string, mode fs.FileMode) (string, error) {
+func (f *Folder) stage(name, text string, mode fs.FileMode) (string, error) {
 	dir := path.Dir(name)
-	if err := f.root.MkdirAll(dir, 0o755); err != nil {
+	if err := f.Root.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
-	if _, err := f.root.Lstat(ownIgnore); err == nil && f.isDirect(ownDir) {
-		dir = ownDir
+	if _, err := f.Root.Lstat(OwnIgnore); err == nil && f.IsDirect(OwnDir) {
+		dir = OwnDir
 	}
-	temp := path.Join(dir, "."+rand.Text()[:8]+tempSuffix)
-	file, err := f.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temp := path.Join(dir, "."+rand.Text()[:8]+TempSuffix)
+	file, err := f.Root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return "", err
 	}
 	_, err = file.WriteString(text)
 	_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
-	if err == nil && path.Dir(name) != ownDir && name != briefFile {
+	if err == nil && path.Dir(name) != OwnDir && name != BriefFile {
 		err = file.Sync()
 	}
 	err = errors.Join(err, file.Close())
 	if err != nil {
-		_ = f.root.Remove(temp)
+		_ = f.Root.Remove(temp)
 	}
 	return temp, err
 }
 
-// missingDirs lists the folders that creating name would create, deepest first.
-func (f *folder) missingDirs(name string) []string {
+// MissingDirs lists the folders that creating name would create, deepest first.
+func (f *Folder) MissingDirs(name string) []string {
 	var dirs []string
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if _, err := f.root.Lstat(dir); err != nil {
+		if _, err := f.Root.Lstat(dir); err != nil {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
 }
 
-// prune deletes those of dirs that are empty.
-func (f *folder) prune(dirs ...string) {
+// Prune deletes those of dirs that are empty.
+func (f *Folder) Prune(dirs ...string) {
 	for _, dir := range dirs {
-		if info, err := f.root.Lstat(dir); err == nil && info.IsDir() && !f.dryRun {
-			_ = f.root.Remove(dir)
+		if info, err := f.Root.Lstat(dir); err == nil && info.IsDir() && !f.DryRun {
+			_ = f.Root.Remove(dir)
 		}
 	}
 }

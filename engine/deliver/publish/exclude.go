@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"os"
@@ -6,12 +6,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"membridge/engine/store/projectdir"
 )
 
 // excludeFile is shared by all worktrees of a repository.
 const excludeFile = "info/exclude"
 
-func excludeMarkers() markers { return markers{"# membridge:begin", "# membridge:end"} }
+func excludeMarkers() projectdir.Markers {
+	return projectdir.Markers{Begin: "# membridge:begin", End: "# membridge:end"}
+}
 
 // fromTop is name as seen from the top of the worktree.
 func (r *run) fromTop(name string) string {
@@ -33,12 +37,12 @@ func (r *run) inOtherWorktrees(name string, matches func(text string) bool) bool
 		if info, err := os.Stat(dir); err != nil || os.SameFile(info, here) {
 			return false
 		}
-		f, err := openFolder(dir, true)
+		f, err := projectdir.Open(dir, true)
 		if err != nil {
 			return false
 		}
-		defer f.close()
-		text, info, _ := f.read(r.fromTop(name))
+		defer f.Close()
+		text, info, _ := f.Read(r.fromTop(name))
 		return info != nil && matches(text)
 	})
 }
@@ -53,34 +57,34 @@ func (r *run) hide(files []*file) error {
 	if !r.inGit {
 		return nil
 	}
-	common, err := openFolder(r.repo.CommonDir, r.folder.dryRun)
+	common, err := projectdir.Open(r.repo.CommonDir, r.folder.DryRun)
 	if err != nil {
 		return err
 	}
-	defer common.close()
+	defer common.Close()
 	made, _ := r.journal.get(excludeKey)
 	empty := false
-	done, err := common.edit(excludeFile, 0o644, func(text string, exists bool) (string, bool, error) {
-		old := strings.FieldsFunc(excludeMarkers().body(text), func(c rune) bool { return c == '\n' })
+	done, err := common.Edit(excludeFile, 0o644, func(text string, exists bool) (string, bool, error) {
+		old := strings.FieldsFunc(excludeMarkers().Body(text), func(c rune) bool { return c == '\n' })
 		patterns := r.exclusions(old, files)
 		empty = len(patterns) == 0
 		if slices.Equal(patterns, old) {
 			return text, exists, nil
 		}
 		if !exists {
-			made = record{Created: true, Dirs: common.missingDirs(excludeFile)}
+			made = record{Created: true, Dirs: common.MissingDirs(excludeFile)}
 			if err := r.journal.put(excludeKey, made); err != nil {
 				return "", false, err
 			}
 		}
-		text, err := excludeMarkers().put(text, strings.Join(patterns, "\n"))
+		text, err := excludeMarkers().Put(text, strings.Join(patterns, "\n"))
 		return text, text != "" || !made.Created, err
 	})
 	r.note(done)
 	if err != nil || !empty {
 		return err
 	}
-	common.prune(made.Dirs...)
+	common.Prune(made.Dirs...)
 	return r.journal.drop(excludeKey)
 }
 

@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"membridge/engine/agents"
+	"membridge/engine/store/projectdir"
 	"membridge/engine/system/git"
 )
 
@@ -38,12 +39,12 @@ func (f *file) points() bool {
 }
 
 func (f *file) carriesBrief() bool { return f.body != "" && !f.points() && !f.committed }
-func (f *file) hasContent() bool   { return f.body != "" || !isBlank(f.usersText) }
+func (f *file) hasContent() bool   { return f.body != "" || !projectdir.IsBlank(f.usersText) }
 func (f *file) isUsers() bool      { return f.exists && !f.ours || f.tracked }
 
 // survey reads every file that bears on a request.
-func (r *run) survey(ctx context.Context, req Request) (*plan, error) {
-	p := &plan{run: r, Request: req, files: map[string]*file{}, tooLong: map[string]string{}}
+func (r *run) survey(ctx context.Context, req contents) (*plan, error) {
+	p := &plan{run: r, contents: req, files: map[string]*file{}, tooLong: map[string]string{}}
 	p.Targets = nil
 	for _, name := range req.Targets {
 		p.Targets = append(p.Targets, path.Clean(filepath.ToSlash(name)))
@@ -55,8 +56,8 @@ func (r *run) survey(ctx context.Context, req Request) (*plan, error) {
 		}
 		p.files[name] = p.files[f.name]
 	}
-	names := append(slices.Sorted(maps.Keys(p.files)), ownDir)
-	if err := r.askGit(ctx, slices.DeleteFunc(names, func(name string) bool { return !r.folder.isDirect(name) })); err != nil {
+	names := append(slices.Sorted(maps.Keys(p.files)), projectdir.OwnDir)
+	if err := r.askGit(ctx, slices.DeleteFunc(names, func(name string) bool { return !r.folder.IsDirect(name) })); err != nil {
 		return nil, err
 	}
 	for _, f := range p.files {
@@ -66,7 +67,7 @@ func (r *run) survey(ctx context.Context, req Request) (*plan, error) {
 			f.ours = true
 		}
 		// Taking out a teammate's block, or a generated pointer that was committed, would dirty the checkout.
-		body := briefMarkers().body(f.text)
+		body := projectdir.BriefMarkers().Body(f.text)
 		isPointer := strings.Contains(body, pointer) || strings.Contains(body, oldPointer)
 		if f.tracked && body != "" && (hasNotice(body) && isPointer || !hasNotice(body) && !recorded) {
 			f.body, f.committed = body, true
@@ -75,15 +76,15 @@ func (r *run) survey(ctx context.Context, req Request) (*plan, error) {
 	return p, nil
 }
 
-func readFile(f *folder, name string) *file {
-	real, err := f.resolve(name)
+func readFile(f *projectdir.Folder, name string) *file {
+	real, err := f.Resolve(name)
 	if err != nil {
 		return &file{name: name, exists: true, usersText: "?", unusable: err}
 	}
-	text, info, err := f.read(real)
+	text, info, err := f.Read(real)
 	found := &file{name: real, text: text, exists: info != nil, usersText: "?", unusable: err}
 	if err == nil {
-		found.usersText, found.unusable = briefMarkers().put(text, "")
+		found.usersText, found.unusable = projectdir.BriefMarkers().Put(text, "")
 		found.ours = isGenerated(text)
 		if found.ours {
 			found.usersText = ""
@@ -92,16 +93,14 @@ func readFile(f *folder, name string) *file {
 	return found
 }
 
-func briefMarkers() markers { return markersNamed("membridge") }
-
 func isGenerated(text string) bool {
-	return holdsOnlyBlock(text) && hasNotice(briefMarkers().body(text))
+	return holdsOnlyBlock(text) && hasNotice(projectdir.BriefMarkers().Body(text))
 }
 
 func holdsOnlyBlock(text string) bool {
-	rest, err := briefMarkers().put(text, "")
+	rest, err := projectdir.BriefMarkers().Put(text, "")
 	onlyHeader := slices.ContainsFunc(agents.All(), func(tool agents.Tool) bool { return tool.RuleHeader == rest })
-	return err == nil && (isBlank(rest) || onlyHeader)
+	return err == nil && (projectdir.IsBlank(rest) || onlyHeader)
 }
 
 // headerOf is what a file that we generate must begin with.
@@ -155,9 +154,9 @@ func (r *run) tracksBelow(name string) bool {
 	return slices.ContainsFunc(r.tracked, func(file string) bool { return strings.HasSuffix(file, "/"+strings.ToLower(name)) })
 }
 
-// Committed lists the context files whose version at HEAD holds a phrase, such as the brief's title.
-func Committed(ctx context.Context, checkout string, targets []string, phrase string) []string {
-	args := []string{"grep", "-l", "-z", "-F", "--no-color", "-e", phrase, "HEAD", "--", ownDir + "/brief.md"}
+// committedFiles lists the context files whose version at HEAD holds a phrase, such as the brief's title.
+func committedFiles(ctx context.Context, checkout string, targets []string, phrase string) []string {
+	args := []string{"grep", "-l", "-z", "-F", "--no-color", "-e", phrase, "HEAD", "--", projectdir.OwnDir + "/brief.md"}
 	out, _ := git.Run(ctx, checkout, slices.Concat(args, knownFiles(targets))...) // it fails when there is none
 	names := git.Fields(out)
 	for i := range names {
@@ -166,15 +165,15 @@ func Committed(ctx context.Context, checkout string, targets []string, phrase st
 	return names
 }
 
-// Fingerprint changes whenever a file that Apply's decisions depend on may have changed. It starts no process.
-func Fingerprint(checkout string, targets []string) string {
+// fingerprint changes whenever a file that Apply's decisions depend on may have changed. It starts no process.
+func fingerprint(checkout string, targets []string) string {
 	var paths []string
-	for _, name := range append(knownFiles(targets), ownDir+"/memory.md", ownDir+"/project-context.md", ownDir) {
+	for _, name := range append(knownFiles(targets), projectdir.OwnDir+"/memory.md", projectdir.OwnDir+"/project-context.md", projectdir.OwnDir) {
 		paths = append(paths, filepath.Join(checkout, name))
 	}
 	if repo, ok := git.Find(checkout); ok {
 		paths = append(paths,
-			filepath.Join(repo.Dir, briefFile),
+			filepath.Join(repo.Dir, projectdir.BriefFile),
 			filepath.Join(repo.Dir, "index"),
 			filepath.Join(repo.CommonDir, excludeFile))
 		for _, dir := range repo.Worktrees() {

@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"context"
@@ -10,21 +10,22 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"membridge/engine/store/projectdir"
 	"membridge/engine/system/git"
 )
 
 // longestWalk bounds the time spent in a huge folder that has no git.
 const longestWalk = 20_000
 
-// FileIndex lists up to limit of a project's files that are not ignored, shallowest first, and counts them all.
-func FileIndex(ctx context.Context, checkout string, limit int) (files []string, total int) {
+// fileIndex lists up to limit of a project's files that are not ignored, shallowest first, and counts them all.
+func fileIndex(ctx context.Context, checkout string, limit int) (files []string, total int) {
 	if _, ok := git.Find(checkout); ok {
 		out, _ := git.Run(ctx, checkout, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 		files = git.Fields(out)
 	} else {
 		files = walk(ctx, checkout)
 	}
-	files = slices.DeleteFunc(files, func(name string) bool { return strings.HasPrefix(name, ownDir+"/") })
+	files = slices.DeleteFunc(files, func(name string) bool { return strings.HasPrefix(name, projectdir.OwnDir+"/") })
 	slices.Sort(files)
 	files = slices.Compact(files)
 	total = len(files)
@@ -36,13 +37,13 @@ func FileIndex(ctx context.Context, checkout string, limit int) (files []string,
 
 // walk lists files without git, leaving out hidden files, dependencies, our own files and what .gitignore names.
 func walk(ctx context.Context, checkout string) []string {
-	f, err := openFolder(checkout, true)
+	f, err := projectdir.Open(checkout, true)
 	if err != nil {
 		return nil
 	}
-	defer f.close()
-	rules, _, _ := f.read(".gitignore")
-	patterns := strings.Split("node_modules\n__pycache__\nvenv\n.*\n"+strings.TrimPrefix(rules, bom), "\n")
+	defer f.Close()
+	rules, _, _ := f.Read(".gitignore")
+	patterns := strings.Split("node_modules\n__pycache__\nvenv\n.*\n"+strings.TrimPrefix(rules, "\ufeff"), "\n")
 	known := knownFiles(nil)
 	var files []string
 	visited := 0

@@ -1,4 +1,4 @@
-package inject
+package projectdir
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package inject
+package projectdir
 
 import (
 	"strings"
@@ -10,20 +10,20 @@ func FuzzBlock(f *testing.F) {
 	for _, text := range []string{"", "a", "a\r\n", bom + "# Rules\n\n", "```\n<!-- membridge:begin -->\n", "<!-- membridge:end -->\n"} {
 		f.Add(text, "- a line\n<!-- membridge:end -->\n```")
 	}
-	m := markersNamed("membridge")
+	m := MarkersNamed("membridge")
 	f.Fuzz(func(t *testing.T, text, body string) {
-		if at, err := m.find(text); err != nil || at.found || strings.TrimSpace(body) == "" {
+		if at, err := m.Find(text); err != nil || at.Found || strings.TrimSpace(body) == "" {
 			return
 		}
-		with, err := m.put(text, body)
+		with, err := m.Put(text, body)
 		if err != nil {
 			t.Fatal(err)
 		}
-		replaced, err := m.put(with, "second")
-		if err != nil || m.body(replaced) != "second" {
+		replaced, err := m.Put(with, "second")
+		if err != nil || m.Body(replaced) != "second" {
 			t.Fatalf("%q could not be replaced: %q, %v", with, replaced, err)
 		}
-		if without, err := m.put(replaced, ""); err != nil || without != text {
+		if without, err := m.Put(replaced, ""); err != nil || without != text {
 			t.Fatalf("%q became %q: %v", text, without, err)
 		}
 	})

@@ -1,4 +1,4 @@
-package recall
+package publish
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"membridge/engine/capture/tasks"
-	"membridge/engine/deliver/inject"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
@@ -153,7 +152,7 @@ func MemoryFiles(
 		log.Notes = append(log.Notes, loggedNote{note.ID, note.Kind, note.Text, note.Tags, note.Files, note.From, note.ByAgent()})
 	}
 	var files []string
-	files, log.FileCount = inject.FileIndex(ctx, dir, indexedFiles)
+	files, log.FileCount = fileIndex(ctx, dir, indexedFiles)
 	for _, file := range files {
 		log.Files = append(log.Files, r.Redactor.String(file))
 	}

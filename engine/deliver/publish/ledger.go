@@ -1,4 +1,4 @@
-package inject
+package publish
 
 import (
 	"bytes"
