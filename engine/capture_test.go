@@ -265,6 +265,4 @@ func TestPagesCoverTheFeedOnce(t *testing.T) {
 		query.After = *page.Next
 	}
 	equal(t, string(must(json.Marshal(paged))), string(must(json.Marshal(w.feed()))))
-	card := must(w.Cards(t.Context(), memory.FeedQuery{Limit: 1})).Cards[0]
-	equal(t, []any{card.Ask, card.Did, card.Asks, card.Files}, []any{"Add c", "Added c.", 2, []string{"c.go"}})
 }

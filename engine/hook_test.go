@@ -236,8 +236,7 @@ func TestACheckpointLeadsItsSession(t *testing.T) {
 		),
 	)
 	w.sync()
-	card := must(w.Cards(t.Context(), memory.FeedQuery{})).Cards[0]
-	inOrder(t, card.Did, "Customers can pay with a wombat card, password=[redacted")
+	inOrder(t, must(w.Session(t.Context(), "s1")).Checkpoints[1].Did, "Customers can pay with a wombat card, password=[redacted")
 	equal(
 		t,
 		must(w.Session(t.Context(), "s1")).Checkpoints[1].Highlights,

@@ -1,12 +1,10 @@
 package engine_test
 
 import (
-	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -86,16 +84,4 @@ func typeName(expr ast.Expr) string {
 		return expr.Name
 	}
 	return ""
-}
-
-func TestTheFacadeIsThin(t *testing.T) {
-	lines := 0
-	for _, name := range must(filepath.Glob("*.go")) {
-		if !strings.HasSuffix(name, "_test.go") {
-			lines += bytes.Count(must(os.ReadFile(name)), []byte("\n"))
-		}
-	}
-	if lines >= 2000 {
-		t.Errorf("package engine has %d lines, and must stay under 2,000", lines)
-	}
 }

@@ -45,11 +45,6 @@ func (e *Engine) Feed(ctx context.Context, query memory.FeedQuery) (memory.Feed,
 	return recall.Feed(ctx, e.env, query)
 }
 
-// Cards returns a page of sessions, by the time of their last ask.
-func (e *Engine) Cards(ctx context.Context, query memory.FeedQuery) (memory.Cards, error) {
-	return recall.Cards(ctx, e.env, query)
-}
-
 // Facets lists the people and tools that have work in the store.
 func (e *Engine) Facets(ctx context.Context) (memory.Facets, error) {
 	return recall.Facets(ctx, e.env)

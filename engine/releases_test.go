@@ -27,8 +27,12 @@ func eachRelease(t *testing.T, test func(t *testing.T, dir string)) {
 func (w *world) contents() (all map[string]any) {
 	ctx := w.t.Context()
 	var sessions []memory.Session
-	for _, card := range must(w.Cards(ctx, memory.FeedQuery{Limit: -1})).Cards {
-		sessions = append(sessions, must(w.Session(ctx, card.Latest.Session)))
+	seen := map[string]bool{}
+	for _, entry := range must(w.Feed(ctx, memory.FeedQuery{Limit: -1})).Entries {
+		if !seen[entry.Session] {
+			seen[entry.Session] = true
+			sessions = append(sessions, must(w.Session(ctx, entry.Session)))
+		}
 	}
 	var titles []string
 	for _, task := range w.allTasks() {

@@ -105,7 +105,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		request, body, says string
 	}{
 		{400, "GET /api/feed?limit=-1", "", `"field":"limit"`},
-		{400, "GET /api/cards?after=nonsense", "", "cursor"},
+		{400, "GET /api/feed?after=nonsense", "", "cursor"},
 		{400, "GET /api/changes", "", `"field":"since"`},
 		{404, "GET /api/feed?project=absent", "", "absent"},
 		{404, "GET /api/sessions/absent", "", "absent"},

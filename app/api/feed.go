@@ -17,13 +17,6 @@ func feedRoutes(rs routes, eng *engine.Engine) {
 		}
 		return eng.Feed(r.Context(), query)
 	})
-	rs.read("GET /api/cards", func(r *http.Request) (any, error) {
-		query, err := feedQuery(r)
-		if err != nil {
-			return nil, err
-		}
-		return eng.Cards(r.Context(), query)
-	})
 	rs.read("GET /api/search", func(r *http.Request) (any, error) {
 		query, err := feedQuery(r)
 		if err != nil {

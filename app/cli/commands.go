@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-
-	"membridge/engine/memory"
 )
 
 // section is a heading of the help, with its commands in the order that a person meets them.
@@ -17,7 +15,7 @@ type section struct {
 
 func (s section) all() []*cobra.Command { return slices.Concat(s.everyday, s.others) }
 
-// sections lists every command, but for the older names.
+// sections lists every command.
 func (a *app) sections() []section {
 	return []section{{
 		title: "Get started",
@@ -101,7 +99,9 @@ func (a *app) sections() []section {
 			a.diagnosticsCommand(),
 			a.versionCommand(),
 			a.updateCommand(),
+			a.setupHooksCommand(),
 			a.removeHooksCommand(),
+			a.setupMCPCommand(),
 			a.removeMCPCommand(),
 			a.uninstallCommand(),
 		},
@@ -118,7 +118,7 @@ func (a *app) sections() []section {
 
 func (a *app) noteCommands() []*cobra.Command {
 	return []*cobra.Command{
-		a.addNoteCommand(""),
+		a.addNoteCommand(),
 		a.listNotesCommand(),
 		a.showNoteCommand(),
 		a.recallCommand(),
@@ -138,35 +138,4 @@ func (a *app) noteCommands() []*cobra.Command {
 		a.instructionsCommand(),
 		a.auditCommand(),
 	}
-}
-
-// olderNames are what earlier releases promised. They work as they did, and nothing teaches them.
-func (a *app) olderNames() []*cobra.Command {
-	return []*cobra.Command{
-		replaced(a.setupHooksCommand(), "setup --only hooks"),
-		replaced(a.setupMCPCommand(), "setup --only mcp"),
-		replaced(a.group("decision", "Record a decision", a.addNoteCommand(memory.Decision)),
-			"note add --kind decision"),
-		replaced(a.recallCommand(), "note recall"),
-		replaced(a.reviewCommand(), "note review"),
-		replaced(a.markCommand(), "note mark"),
-		replaced(a.tagsCommand(), "note tags"),
-		replaced(a.pruneCommand(), "note prune"),
-		replaced(a.extractCommand(), "note extract"),
-		replaced(a.exportCommand(), "note export"),
-		replaced(a.previewCommand(), "note preview"),
-		replaced(a.folderCommand(), "note folder"),
-		replaced(a.staticCommand(), "note static"),
-		replaced(a.instructionsCommand(), "note instructions"),
-		replaced(a.auditCommand(), "note audit"),
-	}
-}
-
-// replacedBy is the annotation in which an older name keeps today's.
-const replacedBy = "replacedBy"
-
-func replaced(cmd *cobra.Command, by string) *cobra.Command {
-	cmd.Hidden = true
-	cmd.Annotations = map[string]string{replacedBy: by}
-	return cmd
 }

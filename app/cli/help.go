@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,21 +51,13 @@ func writeFullHelp(root *cobra.Command, sections []section) {
 	for _, section := range sections {
 		fmt.Fprintf(out, "%s:\n", section.title)
 		for _, top := range section.all() {
-			eachCommand(top, func(cmd *cobra.Command) { writeHelpRow(out, cmd, cmd.Short) })
+			eachCommand(top, func(cmd *cobra.Command) {
+				fmt.Fprintf(out, "  %-20s %s\n", strings.TrimPrefix(cmd.CommandPath(), "membridge "), cmd.Short)
+			})
 		}
 		fmt.Fprintln(out)
 	}
-	fmt.Fprintln(out, "Older names, which keep working:")
-	for _, cmd := range root.Commands() {
-		if now := cmd.Annotations[replacedBy]; now != "" {
-			writeHelpRow(out, cmd, "Now `"+now+"`")
-		}
-	}
-	fmt.Fprintln(out, "\n`membridge help COMMAND` explains one, and `membridge completion SHELL` prints completions.")
-}
-
-func writeHelpRow(out io.Writer, cmd *cobra.Command, text string) {
-	fmt.Fprintf(out, "  %-20s %s\n", strings.TrimPrefix(cmd.CommandPath(), "membridge "), text)
+	fmt.Fprintln(out, "`membridge help COMMAND` explains one, and `membridge completion SHELL` prints completions.")
 }
 
 // eachCommand visits a command, and then all that are under it.

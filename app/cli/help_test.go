@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 func find(t *testing.T, root *cobra.Command, line string) *cobra.Command {
@@ -52,8 +51,7 @@ func TestHelpAllListsEveryCommand(t *testing.T) {
 	for _, top := range (&app{}).root().Commands() {
 		eachCommand(top, func(cmd *cobra.Command) {
 			name := strings.TrimPrefix(cmd.CommandPath(), "membridge ")
-			underOlderName := top.Hidden && cmd != top
-			if top.Name() != "help" && !underOlderName && !slices.Contains(names, name) {
+			if top.Name() != "help" && !slices.Contains(names, name) {
 				t.Errorf("%s is missing", name)
 			}
 		})
@@ -65,23 +63,5 @@ func TestACommandKeepsItsOwnHelp(t *testing.T) {
 		if names := listed(t, line); !slices.Contains(names, "review") || names[0] != "add" {
 			t.Errorf("%q lists %v", line, names)
 		}
-	}
-}
-
-func TestTodaysNameTakesEveryFlagOfTheOlderOne(t *testing.T) {
-	a := &app{}
-	root := a.root()
-	for _, older := range a.olderNames() {
-		today := find(t, root, older.Annotations[replacedBy])
-		if today.Hidden || !today.Runnable() || today.HasSubCommands() {
-			t.Errorf("%s points at %s", older.Name(), today.CommandPath())
-		}
-		eachCommand(older, func(cmd *cobra.Command) {
-			cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-				if today.Flags().Lookup(flag.Name) == nil {
-					t.Errorf("%s lacks --%s", today.CommandPath(), flag.Name)
-				}
-			})
-		})
 	}
 }

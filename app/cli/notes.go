@@ -55,14 +55,12 @@ func (a *app) mayChange(ctx context.Context, eng *engine.Engine, ids ...string) 
 }
 
 // noteFlags adds a note's fields to a command, and returns what was given.
-func noteFlags(cmd *cobra.Command, withKind bool) func() memory.NoteInput {
+func noteFlags(cmd *cobra.Command) func() memory.NoteInput {
 	var input memory.NoteInput
 	var shareable, confidential bool
 	var expires time.Time
 	flags := cmd.Flags()
-	if withKind {
-		flags.StringVar((*string)(&input.Kind), "kind", "", "decision, dead_end, gotcha, rule, fact or question")
-	}
+	flags.StringVar((*string)(&input.Kind), "kind", "", "decision, dead_end, gotcha, rule, fact or question")
 	flags.StringSliceVar(&input.Tags, "tags", nil, "`tags`, separated by commas")
 	flags.StringSliceVar(&input.Files, "files", nil, "the `files` or folders that it is about")
 	flags.BoolVar(&shareable, "shareable", false, "let it go to teammates and into bundles")
@@ -83,17 +81,16 @@ func noteFlags(cmd *cobra.Command, withKind bool) func() memory.NoteInput {
 	}
 }
 
-func (a *app) addNoteCommand(kind memory.NoteKind) *cobra.Command {
-	cmd := &cobra.Command{Use: "add TEXT", Short: "Save a " + string(cmp.Or(kind, "note")), Args: cobra.MinimumNArgs(1)}
+func (a *app) addNoteCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "add TEXT", Short: "Save a note", Args: cobra.MinimumNArgs(1)}
 	var project string
-	fields := noteFlags(cmd, kind == "")
+	fields := noteFlags(cmd)
 	global := cmd.Flags().Bool("global", false, "it holds in every project")
 	a.projectFlag(cmd, &project, "this folder's")
 	cmd.MarkFlagsMutuallyExclusive("global", "project")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 		input := fields()
 		input.Text = strings.Join(args, " ")
-		input.Kind = cmp.Or(kind, input.Kind)
 		input.Project = project
 		input.Global = *global
 		if input.Global {
@@ -240,7 +237,7 @@ func given[T comparable](value T) *T {
 
 func (a *app) editNoteCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "edit ID [TEXT]", Short: "Change a note's words or fields", Args: cobra.MinimumNArgs(1)}
-	fields := noteFlags(cmd, true)
+	fields := noteFlags(cmd)
 	forever := cmd.Flags().Bool("no-expiry", false, "remove its expiry")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 		input := fields()
@@ -276,7 +273,7 @@ func (a *app) supersedeCommand() *cobra.Command {
 		Short: "Replace a note, and keep the old one as history",
 		Args:  cobra.MinimumNArgs(2),
 	}
-	fields := noteFlags(cmd, true)
+	fields := noteFlags(cmd)
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 		input := fields()
 		input.Text = strings.Join(args[1:], " ")

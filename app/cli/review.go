@@ -214,7 +214,7 @@ func (a *app) choose(title string, options ...string) (choice string, err error)
 // confirmLeaving shows the notes that wait only to leave the machine, and confirms them together.
 func (a *app) confirmLeaving(ctx context.Context, notes engine.Notes, waiting []memory.ReviewItem, named []string) error {
 	if len(named) > 0 {
-		return usagef("--confirm takes no ids; approve one note with `membridge review ID --yes`")
+		return usagef("--confirm takes no ids; approve one note with `membridge note review ID --yes`")
 	}
 	ids := []string{}
 	for _, item := range waiting {

@@ -99,7 +99,6 @@ func (a *app) root() *cobra.Command {
 	for _, section := range sections {
 		root.AddCommand(section.all()...)
 	}
-	root.AddCommand(a.olderNames()...)
 	addHelp(root, sections)
 	root.SetOut(a.out)
 	root.SetErr(a.err)

@@ -131,7 +131,7 @@ func (a *app) sayWorking(status memory.Status) {
 // sayUnconfirmed reports whether it had anything to say.
 func (a *app) sayUnconfirmed(notes int) bool {
 	if notes > 0 {
-		a.say("%s %s for you before leaving this machine. See `membridge review --all`, and add --confirm to let them go.",
+		a.say("%s %s for you before leaving this machine. See `membridge note review --all`, and add --confirm to let them go.",
 			notice("!"), count(notes, "note waits", "notes wait"))
 	}
 	return notes > 0

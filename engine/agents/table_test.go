@@ -45,13 +45,13 @@ func TestTheFrontendsListIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := string(data) + "\n"
-	if os.Getenv("MEMBRIDGE_PROMISE") != "" {
+	if os.Getenv("MEMBRIDGE_GENERATE") != "" {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 	if get(path) != want {
-		t.Error("tools.json is out of date; run `make promise`")
+		t.Error("tools.json is out of date; run `make generate`")
 	}
 }
 

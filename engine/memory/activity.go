@@ -61,11 +61,6 @@ type Entry struct {
 	Rewound bool `json:"rewound,omitempty"`
 }
 
-// NeedsContinuing reports whether the work stopped short and nobody has taken it up.
-func (e Entry) NeedsContinuing() bool {
-	return !e.Dismissed && (e.State == Unfinished || e.State == RateLimited || e.State == Interrupted)
-}
-
 // Command is a shell command that an agent ran. Its output is not kept, but for a failure's error lines.
 type Command struct {
 	Text   string `json:"text"`
@@ -137,20 +132,6 @@ type Session struct {
 	Turns       []Turn       `json:"turns"`
 	Checkpoints []Checkpoint `json:"checkpoints"`
 	Tokens      Tokens       `json:"tokens"`
-}
-
-// Card is a session folded to what a feed shows of it.
-type Card struct {
-	// Latest is the session's newest entry; it gives the card its state and place.
-	Latest Entry `json:"latest"`
-	// Ask is the newest ask that says something, so not "yes" or "continue".
-	Ask       string    `json:"ask"`
-	Did       string    `json:"did"`
-	DidSource DidSource `json:"didSource"`
-	Asks      int       `json:"asks"`
-	// Files holds the first of the FileCount files that the session changed.
-	Files     []string `json:"files"`
-	FileCount int      `json:"fileCount"`
 }
 
 // EstimateTokens counts four bytes of UTF-8 as a token.

@@ -27,12 +27,6 @@ type Feed struct {
 	Next    *string `json:"next"`
 }
 
-// Cards is a page of sessions. Next is nil on the last page.
-type Cards struct {
-	Cards []Card  `json:"cards"`
-	Next  *string `json:"next"`
-}
-
 // Facets are the values that a feed can be filtered by, besides projects.
 type Facets struct {
 	People []string `json:"people"`

@@ -75,7 +75,7 @@ func (n Book) exportable(ctx context.Context, options memory.ExportOptions) (cho
 			return nil, state.Invalid("that note's project is excluded, so it cannot be exported")
 		}
 		if unapproved(note) {
-			return nil, state.Invalid("that note is only a suggestion; approve it first, in `membridge review`")
+			return nil, state.Invalid("that note is only a suggestion; approve it first, in `membridge note review`")
 		}
 		if !slices.ContainsFunc(chosen, func(c memory.Note) bool { return c.ID == note.ID }) {
 			chosen = append(chosen, note)

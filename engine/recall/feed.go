@@ -25,23 +25,6 @@ func Feed(ctx context.Context, env *state.Env, query memory.FeedQuery) (memory.F
 	return memory.Feed{Entries: present.Entries(ctx, env, r, entries), Next: next}, err
 }
 
-// Cards returns a page of sessions, by the time of their last ask.
-func Cards(ctx context.Context, env *state.Env, query memory.FeedQuery) (memory.Cards, error) {
-	r, filter, err := projects.ScopedFilter(ctx, env, query.Filter)
-	if err != nil {
-		return memory.Cards{}, err
-	}
-	cards, next, err := env.Store(ctx).Cards(filter, query.After, cmp.Or(query.Limit, defaultPage))
-	view := present.NewView(ctx, env, r)
-	for i := range cards {
-		card := &cards[i]
-		view.Entry(&card.Latest)
-		view.Clean(&card.Ask, &card.Did)
-		view.CleanAll(card.Files)
-	}
-	return memory.Cards{Cards: cards, Next: next}, err
-}
-
 // Facets lists the people and tools that have work in the store.
 func Facets(ctx context.Context, env *state.Env) (memory.Facets, error) {
 	facets := memory.Facets{People: []string{}, Tools: []memory.Tool{}}

@@ -198,54 +198,6 @@ func (q Queries) AtWork(project string) ([]Entry, error) {
 	return slices.DeleteFunc(stopped, func(e Entry) bool { return e.State != memory.Working || e.Remote || e.IsLink() }), err
 }
 
-const maxCardFiles = 50
-
-// Cards returns sessions newest first, and the cursor of the next page.
-func (q Queries) Cards(filter Filter, after string, limit int) ([]memory.Card, *string, error) {
-	where, args := filter.where("s")
-	if filter.Project == "" {
-		where += ` AND EXISTS (SELECT 1 FROM entries WHERE session = s.pk AND +link_of IS NULL)`
-	}
-	if after != "" {
-		var ts, pk int64
-		if _, err := fmt.Sscanf(after, "%d.%d", &ts, &pk); err != nil {
-			return nil, nil, badCursor(after)
-		}
-		where = where + ` AND (s.ts, s.pk) < (?, ?)`
-		args = append(args, ts, pk)
-	}
-	type row struct {
-		memory.Card
-		latest Entry
-	}
-	rows, err := collect(q, func(rows *sql.Rows, r *row) error {
-		var checkpoint sql.NullString
-		err := r.latest.scan(rows, &r.Asks, &r.Ask, &r.Did, &r.DidSource, &checkpoint, fromJSON{&r.Files})
-		if checkpoint.Valid {
-			r.Did = checkpoint.String
-			r.DidSource = memory.Distilled
-		}
-		r.Latest = r.latest.Entry
-		r.FileCount = len(r.Files)
-		r.Files = r.Files[:min(len(r.Files), maxCardFiles)]
-		return err
-	}, `SELECT `+entryColumns+`, s.asks, (SELECT ask FROM entries WHERE pk = s.lead), coalesce(o.summary, o.did), coalesce(o.summary_source, o.did_source),
-			(SELECT did FROM checkpoints WHERE session = s.pk ORDER BY ts DESC LIMIT 1),
-			(SELECT json_group_array(DISTINCT f.path) FROM entries x CROSS JOIN entry_files f ON f.entry = x.pk WHERE x.session = s.pk)
-		FROM sessions s CROSS JOIN entries e ON e.pk = s.latest CROSS JOIN entries o ON o.pk = s.outcome CROSS JOIN projects p ON p.id = s.project
-		WHERE `+where+` ORDER BY s.ts DESC, s.pk DESC LIMIT ?`, append(args, oneMore(limit))...)
-	rows, next := page(
-		rows,
-		limit,
-		func(r row) string { return fmt.Sprintf("%d.%d", r.latest.TS.UnixMilli(), r.latest.SessionPK) },
-	)
-	cards := make([]memory.Card, len(rows))
-	for i, r := range rows {
-		cards[i] = r.Card
-	}
-	return cards, next, err
-}
-
 // Authors lists everyone with work in the store.
 func (q Queries) Authors() ([]string, error) { return q.distinct("author") }
 

@@ -10,8 +10,6 @@ export type ApiType =
   | Brief
   | Bundle
   | BundleItem
-  | Card
-  | Cards
   | Chat
   | Checkpoint
   | Command
@@ -221,19 +219,6 @@ export interface BundleItem {
   tags: string[];
   outcome: string;
   reason?: string;
-}
-export interface Card {
-  latest: Entry;
-  ask: string;
-  did: string;
-  didSource: DidSource;
-  asks: number;
-  files: string[];
-  fileCount: number;
-}
-export interface Cards {
-  cards: Card[];
-  next: string | null;
 }
 export interface Chat {
   id: string;

@@ -15,7 +15,6 @@ var roots = []any{
 	memory.AuditEvent{},
 	memory.Brief{},
 	memory.Bundle{},
-	memory.Cards{},
 	memory.Chat{},
 	memory.Credentials{},
 	memory.DataStatus{},
