@@ -131,10 +131,10 @@ func (c *capture) redact(tool string, turn transcript.Turn) store.Turn {
 			PullRequests: turn.PullRequests,
 		}),
 	}
-	redacted.Prints.Lines = git.PackHashes(turn.Lines)
+	redacted.Hashes.Lines = git.PackHashes(turn.Lines)
 	for _, commit := range turn.Commits {
-		redacted.Prints.Made = append(
-			redacted.Prints.Made,
+		redacted.Hashes.Made = append(
+			redacted.Hashes.Made,
 			store.MadeCommit{Hash: commit.Hash, Subject: git.HashName(commit.Subject)},
 		)
 	}
@@ -152,17 +152,25 @@ func (c *capture) store(tx *store.Tx, turn capturedTurn) (created bool, err erro
 	// What is left of a turn in such a file must not replace the whole one.
 	if turn.shrunk || turn.damaged {
 		stored, found, err := tx.Entry(turn.ID)
-		if err != nil || found && (turn.damaged || turn.ActiveAt.Before(stored.ActiveAt)) {
+		if err != nil {
 			return false, err
+		}
+		if found && (turn.damaged || turn.ActiveAt.Before(stored.ActiveAt)) {
+			return false, nil
 		}
 	}
 	verdict, err := c.gate.Admit(tx, turn.location, &turn.Turn)
-	if err == nil && verdict == projects.Store {
-		err = c.storeSummaries(tx, turn.Turn, turn.summaries)
+	if err != nil {
+		return false, err
+	}
+	if verdict == projects.Store {
+		if err := c.storeSummaries(tx, turn.Turn, turn.summaries); err != nil {
+			return false, err
+		}
 	}
 	switch {
-	case err != nil || verdict == projects.Skip:
-		return false, err
+	case verdict == projects.Skip:
+		return false, nil
 	case verdict == projects.Store && turn.delegated:
 		return false, tx.PutDelegation(turn.Turn)
 	case verdict == projects.Store:

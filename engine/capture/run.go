@@ -1,4 +1,3 @@
-// Package capture owns the way into the store for transcripts, summaries, chat exports and work logged by hand.
 package capture
 
 import (
@@ -31,8 +30,11 @@ const (
 // ingest reads changed transcripts on several cores, and stores them from this one.
 func (s *run) ingest(ctx context.Context) error {
 	files, err := s.changedFiles(ctx)
-	if len(files) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(files) == 0 {
+		return nil
 	}
 	if err := s.env.LearnName(ctx); err != nil {
 		return err
@@ -188,8 +190,11 @@ type Request struct {
 func Run(ctx context.Context, env *state.Env, request Request) (memory.SyncReport, error) {
 	s := &run{Request: request, env: env}
 	began := time.Now()
-	if err := s.ingest(ctx); err != nil || ctx.Err() != nil {
+	if err := s.ingest(ctx); err != nil {
 		return s.report, err
+	}
+	if ctx.Err() != nil {
+		return s.report, nil
 	}
 	if s.Only == nil {
 		if err := projects.NoteRead(env.Store(ctx), began); err != nil {

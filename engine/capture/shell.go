@@ -19,11 +19,18 @@ const maxInferredFiles = 200
 // InferShellEdits gives a session's last turn the files that git shows changed while it ran commands.
 func InferShellEdits(ctx context.Context, db *store.Store, r *state.Rules, session string) error {
 	last, found, err := state.LastEntry(db, session)
-	if _, isRepo := git.At(last.Checkout); !found || !isRepo || last.Remote || err != nil {
+	if err != nil {
 		return err
 	}
-	if ran, err := db.RanCommands(last); !ran || err != nil {
+	if _, isRepo := git.At(last.Checkout); !found || !isRepo || last.Remote {
+		return nil
+	}
+	ran, err := db.RanCommands(last)
+	if err != nil {
 		return err
+	}
+	if !ran {
+		return nil
 	}
 	// Git can be slow or broken here, and the turn is then captured without these files.
 	changed, _ := git.Changed(ctx, last.Checkout)

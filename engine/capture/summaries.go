@@ -24,7 +24,7 @@ import (
 func AddSummary(options state.Options, dir string, input io.Reader) (memory.Checkpoint, error) {
 	text, err := io.ReadAll(io.LimitReader(input, 2*summary.MaxBytes))
 	if err != nil {
-		return memory.Checkpoint{}, err
+		return memory.Checkpoint{}, fmt.Errorf("reading the summary: %w", err)
 	}
 	c, err := summary.Parse(string(text))
 	if err != nil {
@@ -74,8 +74,12 @@ func (c *capture) storeSummaries(tx *store.Tx, turn store.Turn, recorded []trans
 		return nil
 	}
 	// A fork's copy of a turn leaves the entry with the session that made it.
-	if entry, found, err := tx.Entry(turn.ID); err != nil || found && entry.Session != turn.Session {
+	entry, found, err := tx.Entry(turn.ID)
+	if err != nil {
 		return err
+	}
+	if found && entry.Session != turn.Session {
+		return nil
 	}
 	for _, one := range recorded {
 		parsed, err := summary.Parse(one.Text)
@@ -86,8 +90,11 @@ func (c *capture) storeSummaries(tx *store.Tx, turn store.Turn, recorded []trans
 			one.At = turn.ActiveAt
 		}
 		withheld, err := tx.CoversWithheldWork(store.Session{ID: turn.Session, Tool: turn.Tool}, one.At)
-		if withheld || err != nil {
+		if err != nil {
 			return err
+		}
+		if withheld {
+			return nil
 		}
 		parsed.Session = turn.Session
 		waiting := store.WaitingSummary{
@@ -105,8 +112,11 @@ func (c *capture) storeSummaries(tx *store.Tx, turn store.Turn, recorded []trans
 // Summaries gives each waiting summary to its session, if that is known by now.
 func Summaries(ctx context.Context, env *state.Env, r *state.Rules) error {
 	all, err := env.Store(ctx).WaitingSummaries()
-	if len(all) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(all) == 0 {
+		return nil
 	}
 	for _, waiting := range all {
 		if err := placeSummary(ctx, env, r, waiting); err != nil && !errors.Is(err, memory.ErrNotFound) {
@@ -136,9 +146,12 @@ func placeSummary(ctx context.Context, env *state.Env, r *state.Rules, waiting s
 	if waiting.Session == "" {
 		sessions, err = db.LastActiveSession(p.ID, checkout, waiting.TS)
 	}
-	i := slices.IndexFunc(sessions, func(s store.Session) bool { return s.Project == p.ID && s.Author == "" })
-	if i < 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	i := slices.IndexFunc(sessions, func(s store.Session) bool { return s.Project == p.ID && s.Author == "" })
+	if i < 0 {
+		return nil
 	}
 	session := sessions[i]
 	waiting.Session = session.ID
@@ -155,8 +168,12 @@ func placeSummary(ctx context.Context, env *state.Env, r *state.Rules, waiting s
 		if withheld || p.Paused {
 			return tx.WithholdCheckpoint(waiting.ID)
 		}
-		if repeats, err := tx.RepeatsCheckpoint(session, waiting.Checkpoint); repeats || err != nil {
+		repeats, err := tx.RepeatsCheckpoint(session, waiting.Checkpoint)
+		if err != nil {
 			return err
+		}
+		if repeats {
+			return nil
 		}
 		if err := tx.PutCheckpoint(r.Redactor, waiting.ID, session, waiting.Checkpoint); err != nil {
 			return err

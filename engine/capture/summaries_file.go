@@ -23,8 +23,12 @@ func TakeSummariesFile(ctx context.Context, db *store.Store, r *state.Rules, che
 	if !exists {
 		return nil
 	}
-	if tracked, err := git.Tracks(ctx, checkout, ".membridge/"+summariesFile); tracked || err != nil {
+	tracked, err := git.Tracks(ctx, checkout, ".membridge/"+summariesFile)
+	if err != nil {
 		return nil // the next sync asks git again
+	}
+	if tracked {
+		return nil
 	}
 	data, err := projectdir.ReadOwn(checkout, summariesFile)
 	if err != nil {

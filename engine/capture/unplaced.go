@@ -17,8 +17,12 @@ func (s *run) noteUnplaced(tx *store.Tx, capture *capture, transcript string, tu
 	if !turn.location.IsNowhere() {
 		return tx.DropUnplaced(turn.ID)
 	}
-	if missed, err := capture.gate.IsMissed(tx, &turn.Turn); !missed || turn.delegated || err != nil {
+	missed, err := capture.gate.IsMissed(tx, &turn.Turn)
+	if err != nil {
 		return err
+	}
+	if !missed || turn.delegated {
+		return nil
 	}
 	s.metUnplaced = true
 	return tx.PutUnplaced(turn.Turn, transcript, turn.folder)

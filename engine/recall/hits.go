@@ -87,8 +87,11 @@ func changedSince(db *store.Store, entry store.Entry) ([]string, error) {
 		return nil, nil
 	}
 	changed, err := db.FilesEditedSince(entry.PK)
-	if err != nil || entry.Remote || !paths.IsDir(entry.Checkout) {
+	if err != nil {
 		return changed, err
+	}
+	if entry.Remote || !paths.IsDir(entry.Checkout) {
+		return changed, nil
 	}
 	// On another branch, a file may differ or be missing only because this work is not there.
 	if entry.Branch != state.BranchAt(entry.Checkout) {

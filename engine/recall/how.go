@@ -154,8 +154,11 @@ func worksHere(
 ) (few []memory.KnownCommand, err error) {
 	const most = 4
 	known, err := rankedCommands(ctx, env, r, p.ID, reader, briefEntries)
-	if len(known) == 0 || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if len(known) == 0 {
+		return nil, nil
 	}
 	instructions := projectdir.UsersText(reader.Checkout, append([]string{"AGENTS.md", "CLAUDE.md"}, r.TargetsOf(p)...))
 	// Settled practice in a far folder says nothing against a command of a nearer one.

@@ -84,10 +84,8 @@ func usersParts(ctx context.Context, db *store.Store, r *state.Rules, dir string
 	}
 	background, _ := projectdir.ReadOwn(dir, ContextFile)
 	words, _ := HandoffWords(db, dir)
-	if words != "" && quoted {
-		if tracked, err := IsHandoffTracked(ctx, dir); tracked || err != nil {
-			words = ""
-		}
+	if words != "" && quoted && !IsHandoffUntracked(ctx, dir) {
+		words = ""
 	}
 	return saved{
 		part("The user's notes in the handoff:", HandoffFile, words),

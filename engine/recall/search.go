@@ -39,13 +39,16 @@ func searchWords(
 		return results, nil
 	}
 	for _, match := range []string{parsed.Match(), parsed.PrefixMatch()} {
-		if match != "" && len(results.Results) == 0 && err == nil {
+		if match != "" && len(results.Results) == 0 {
 			results.Results, err = searchFor(ctx, env, r, query, filter, parsed, match)
+			if err != nil {
+				return results, err
+			}
 		}
 	}
 	speller := search.NewSpeller(query.Text)
-	if err != nil || len(results.Results) > 0 || !speller.HasWords() {
-		return results, err
+	if len(results.Results) > 0 || !speller.HasWords() {
+		return results, nil
 	}
 	if err := env.Store(ctx).EachText(filter, spellingEntries, speller.Learn); err != nil {
 		return results, err
@@ -213,8 +216,12 @@ func rank(
 		found, wordsErr := searchWords(ctx, env, r, query, filter)
 		found.Notice = "Searched by words only: " + err.Error() + "."
 		return found, wordsErr
-	} else if err != nil || query.Mode == "semantic" {
+	}
+	if err != nil {
 		return memory.SearchResults{Results: byMeaning}, err
+	}
+	if query.Mode == "semantic" {
+		return memory.SearchResults{Results: byMeaning}, nil
 	}
 	byWords, err := searchWords(ctx, env, r, deep, filter)
 	if byWords.Corrected != "" {

@@ -55,8 +55,11 @@ func writeParentRules(ctx context.Context, env *state.Env, w *brief.Writer, r *s
 // parentsBrief is all that can be said in a submodule that is no project yet. It is "" in any other folder.
 func parentsBrief(ctx context.Context, env *state.Env, r *state.Rules, ref string, budget int) (string, error) {
 	folder, err := projects.InspectPath(ref)
-	if err != nil || projects.PausedBy(r, folder.Dir) != "" {
+	if err != nil {
 		return "", err
+	}
+	if projects.PausedBy(r, folder.Dir) != "" {
+		return "", nil
 	}
 	w := brief.NewWriter(brief.Title, "", budget)
 	err = writeParentRules(ctx, env, w, r, r.Reader(folder.Checkout, "").At(folder.Dir))

@@ -126,19 +126,22 @@ func summariseSession(q store.Queries, view present.View, row store.Session) (me
 	summary.Tasks = []string{}
 	summary.Commits = []memory.TaskCommit{}
 	turns, err := q.SessionTurns(row.PK)
-	if len(turns) == 0 || err != nil {
-		return summary, err
-	}
-	story, err := tasks.Tell(q, turns)
 	if err != nil {
 		return summary, err
 	}
-	title := story.SessionTitle()
+	if len(turns) == 0 {
+		return summary, nil
+	}
+	timeline, err := tasks.LoadTimeline(q, turns)
+	if err != nil {
+		return summary, err
+	}
+	title := timeline.SessionTitle()
 	summary.Title = title.Text
 	summary.TitleSource = title.Source
-	summary.ActiveAt = story.Last().ActiveAt
-	summary.ProjectName = story.Last().ProjectName
-	summary.Commits = story.PlainCommits()
+	summary.ActiveAt = timeline.Last().ActiveAt
+	summary.ProjectName = timeline.Last().ProjectName
+	summary.Commits = timeline.PlainCommits()
 	for _, turn := range turns {
 		summary.Tasks = state.AppendNew(summary.Tasks, turn.TaskID)
 	}

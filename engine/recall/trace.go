@@ -135,8 +135,11 @@ func (t tracer) behindLine(ctx context.Context, editors []store.Entry) ([]store.
 	t.why.Commit = commit
 	if commit != nil {
 		tied, err := t.db.EntriesOfCommit(t.project, commit.Hash)
-		if len(tied) > 0 || err != nil {
-			return t.narrow(tied, editors, text), err
+		if err != nil {
+			return nil, err
+		}
+		if len(tied) > 0 {
+			return t.narrow(tied, editors, text), nil
 		}
 	}
 	t.why.Inferred = true

@@ -14,8 +14,11 @@ const turnTokens = 500
 // Turn returns a session that holds one entry alone. A session's id gives its last.
 func Turn(ctx context.Context, env *state.Env, id string) (memory.Session, error) {
 	session, err := Session(ctx, env, id)
-	if len(session.Turns) == 0 || err != nil {
+	if err != nil {
 		return session, err
+	}
+	if len(session.Turns) == 0 {
+		return session, nil
 	}
 	i := slices.IndexFunc(session.Turns, func(turn memory.Turn) bool { return strings.HasPrefix(turn.ID, id) })
 	if i < 0 {

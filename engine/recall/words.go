@@ -59,6 +59,12 @@ func IsHandoffTracked(ctx context.Context, dir string) (bool, error) {
 	return git.Tracks(ctx, dir, ".membridge/"+HandoffFile)
 }
 
+// IsHandoffUntracked reports whether git is known not to track it. If git fails, the answer is no.
+func IsHandoffUntracked(ctx context.Context, dir string) bool {
+	tracked, err := IsHandoffTracked(ctx, dir)
+	return err == nil && !tracked
+}
+
 // HandoffWords is what the user has written in a checkout's handoff.
 func HandoffWords(db *store.Store, dir string) (string, error) {
 	data, err := projectdir.ReadOwn(dir, HandoffFile)

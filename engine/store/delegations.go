@@ -13,8 +13,8 @@ func (tx *Tx) PutDelegation(t Turn) error {
 	}
 	err := tx.exec(
 		`UPDATE delegations SET lines = coalesce(?, x''), made = ? WHERE id = ?`,
-		t.Prints.Lines,
-		toJSON(t.Prints.Made),
+		t.Hashes.Lines,
+		toJSON(t.Hashes.Made),
 		t.ID,
 	)
 	if err != nil {

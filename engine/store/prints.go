@@ -11,8 +11,8 @@ import (
 	"membridge/engine/text/redact"
 )
 
-// Prints are the hashes by which a turn's work is recognised in git. They hold none of its text.
-type Prints struct {
+// Hashes let a turn's work be recognised in git. They hold none of its text.
+type Hashes struct {
 	// Lines is packed by linehash.
 	Lines []byte
 	Made  []MadeCommit
@@ -30,28 +30,28 @@ func (tx *Tx) putPrints(entry int64, t Turn) error {
 	if text := t.Detail.conversation.Plan; text != "" {
 		plan = git.HashName(strings.TrimSpace(text))
 	}
-	if len(t.Prints.Lines) == 0 && len(t.Prints.Made) == 0 && plan == 0 {
+	if len(t.Hashes.Lines) == 0 && len(t.Hashes.Made) == 0 && plan == 0 {
 		return nil
 	}
 	return tx.exec(`INSERT OR REPLACE INTO entry_prints VALUES (?, '', coalesce(?, x''), ?, ?)`,
-		entry, t.Prints.Lines, toJSON(t.Prints.Made), plan)
+		entry, t.Hashes.Lines, toJSON(t.Hashes.Made), plan)
 }
 
-// Fate is what became of an entry's edits.
-type Fate string
+// EditState is what became of an entry's edits.
+type EditState string
 
-// The fates. An entry that git has not been asked about has none.
+// The states of edits. An entry that git has not been asked about has none.
 const (
-	FateLanded    Fate = "landed"
-	FateCommitted Fate = "committed"
-	FateDirty     Fate = "dirty"
-	// FateNothing is that of an entry with no edits, or with edits that are gone.
-	FateNothing Fate = "nothing"
+	EditsLanded    EditState = "landed"
+	EditsCommitted EditState = "committed"
+	EditsDirty     EditState = "dirty"
+	// EditsNothing is that of an entry with no edits, or with edits that are gone.
+	EditsNothing EditState = "nothing"
 )
 
 // EntryGit is what git says of one entry.
 type EntryGit struct {
-	Fate Fate `json:"fate,omitempty"`
+	EditState EditState `json:"fate,omitempty"`
 	// LandedAt is in Unix milliseconds, as is AsOf, the entry's last activity when git was asked.
 	LandedAt int64        `json:"landedAt,omitempty"`
 	AsOf     int64        `json:"asOf,omitempty"`

@@ -45,8 +45,8 @@ func (tx *Tx) putSentGit(r *redact.Redactor, t Turn) error {
 		}
 		return tx.PutEntryGit(r, edit, EntryGit{})
 	}
-	sent := EntryGit{Sent: true, Fate: cmp.Or(Fate(work.Edits), FateNothing), AsOf: t.ActiveAt.UnixMilli()}
-	if edit.Git.Fate == FateLanded && edit.Git.AsOf == sent.AsOf && sent.Fate != FateLanded {
+	sent := EntryGit{Sent: true, EditState: cmp.Or(EditState(work.Edits), EditsNothing), AsOf: t.ActiveAt.UnixMilli()}
+	if edit.Git.EditState == EditsLanded && edit.Git.AsOf == sent.AsOf && sent.EditState != EditsLanded {
 		return nil
 	}
 	if !work.LandedAt.IsZero() {

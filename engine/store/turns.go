@@ -38,7 +38,7 @@ type Turn struct {
 	Absorbed []string
 	// Unasked is set on work of which the first release made no entry, and so no tombstone.
 	Unasked bool
-	Prints  Prints
+	Hashes  Hashes
 	// Carries is the id of the session or task that its session carries on.
 	Carries string
 	// Earliest, when set, is how long before TS it may have begun. It is for the admit gate, and is not stored.
@@ -76,8 +76,8 @@ func (t Turn) digest() uint32 {
 		t.DidSource,
 		t.Files,
 		t.Detail.json,
-		len(t.Prints.Lines),
-		t.Prints.Made,
+		len(t.Hashes.Lines),
+		t.Hashes.Made,
 	)
 	for _, part := range t.AlsoIn {
 		fields = fmt.Append(fields, part.Project, part.Files, part.Addressed)

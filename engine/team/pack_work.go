@@ -57,9 +57,9 @@ func workOf(turn store.TaskTurn, task sharedTask) memory.SharedWork {
 	work.Carries = first > 0 && task.turns[first].PK == turn.PK && tasks.IsUsualTrunk(turn.Branch)
 	switch {
 	case turn.Git.AsOf == 0 && len(turn.Files) > 0 && task.status == memory.TaskOpen:
-		work.Edits = string(store.FateDirty)
-	case turn.Git.Fate != store.FateNothing:
-		work.Edits = string(turn.Git.Fate)
+		work.Edits = string(store.EditsDirty)
+	case turn.Git.EditState != store.EditsNothing:
+		work.Edits = string(turn.Git.EditState)
 	}
 	if turn.Git.LandedAt != 0 {
 		work.LandedAt = time.UnixMilli(turn.Git.LandedAt).UTC()
@@ -67,7 +67,7 @@ func workOf(turn store.TaskTurn, task sharedTask) memory.SharedWork {
 	for _, commit := range turn.Git.Commits[max(0, len(turn.Git.Commits)-sharedCommits):] {
 		work.Commits = append(work.Commits, memory.SharedCommit{TaskCommit: commit.TaskCommit, TS: time.UnixMilli(commit.At).UTC()})
 	}
-	if pr := (tasks.Story{Turns: []store.TaskTurn{turn}}).PullRequest(); pr.Number != 0 {
+	if pr := (tasks.Timeline{Turns: []store.TaskTurn{turn}}).PullRequest(); pr.Number != 0 {
 		work.PullRequest = &pr
 	}
 	return work

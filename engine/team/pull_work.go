@@ -21,7 +21,7 @@ func checkedWork(sent *memory.SharedWork, past func(time.Time) time.Time) *memor
 		return nil
 	}
 	work := *sent
-	if !slices.Contains([]store.Fate{store.FateDirty, store.FateCommitted, store.FateLanded}, store.Fate(work.Edits)) {
+	if !slices.Contains([]store.EditState{store.EditsDirty, store.EditsCommitted, store.EditsLanded}, store.EditState(work.Edits)) {
 		work.Edits = ""
 	}
 	if !slices.Contains([]memory.TaskStatus{memory.TaskOpen, memory.TaskLanded, memory.TaskClosed}, work.Status) {

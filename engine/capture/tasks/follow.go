@@ -104,8 +104,11 @@ func (f *follower) follow(ctx context.Context) error {
 		return err
 	}
 	edits, err := f.db.Edits(f.project.ID, state.Earlier(since, f.project.LastActive.Add(-editsLast)), f.was.Followed)
-	if len(edits) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(edits) == 0 {
+		return nil
 	}
 	worked := map[string]bool{}
 	for i, edit := range edits {
@@ -129,13 +132,13 @@ func (f *follower) follow(ctx context.Context) error {
 	h.findReplacements()
 	m := newMatcher(h, edits)
 	m.tieAll(func(c *commit) bool { return f.inPause(pauses, c.Authored) })
-	fates := newFates(m, f.readWorktrees(ctx, edits))
+	editStates := newEditStates(m, f.readWorktrees(ctx, edits))
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	f.now.Trunks = h.trunks(worked)
 	f.now.Ahead = h.ahead()
-	if err := f.save(fates); err != nil {
+	if err := f.save(editStates); err != nil {
 		return err
 	}
 	if err := Update(ctx, f.env.Store(ctx), f.project.ID); err != nil {
@@ -201,7 +204,7 @@ func (f *follower) readPrints(ctx context.Context, hashes []string, prints map[s
 func (f *follower) readWorktrees(ctx context.Context, edits []store.Edit) map[string]worktree {
 	worktrees := map[string]worktree{}
 	for _, edit := range edits {
-		settled := edit.Git.Fate == store.FateLanded && edit.Git.AsOf == edit.ActiveAt.UnixMilli()
+		settled := edit.Git.EditState == store.EditsLanded && edit.Git.AsOf == edit.ActiveAt.UnixMilli()
 		if _, read := worktrees[edit.Checkout]; read || settled || len(edit.Files) == 0 || edit.Checkout == "" {
 			continue
 		}
@@ -219,15 +222,15 @@ func (f *follower) readWorktrees(ctx context.Context, edits []store.Edit) map[st
 }
 
 // save writes what has changed.
-func (f *follower) save(fates fates) error {
+func (f *follower) save(editStates editStates) error {
 	changed := map[int]store.EntryGit{}
-	for i, edit := range fates.edits {
-		now := fates.of(i)
+	for i, edit := range editStates.edits {
+		now := editStates.of(i)
 		now.PRTitle = f.rules.Redactor.Clip(now.PRTitle, 200).String()
 		for n := range now.Commits {
 			now.Commits[n].Subject = f.rules.Redactor.String(now.Commits[n].Subject)
 		}
-		unremarkable := edit.Git.AsOf == 0 && now.Fate == store.FateNothing && len(edit.Files) == 0
+		unremarkable := edit.Git.AsOf == 0 && now.EditState == store.EditsNothing && len(edit.Files) == 0
 		if !unremarkable && !reflect.DeepEqual(now, edit.Git) {
 			changed[i] = now
 		}
@@ -237,7 +240,7 @@ func (f *follower) save(fates fates) error {
 	}
 	return f.db.Write(func(tx *store.Tx) error {
 		for i, now := range changed {
-			if err := tx.PutEntryGit(f.rules.Redactor, fates.edits[i], now); err != nil {
+			if err := tx.PutEntryGit(f.rules.Redactor, editStates.edits[i], now); err != nil {
 				return err
 			}
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // labels gives each turn the names by which a search should find it. The task's own go to its main turn.
-func (s Story) labels(task store.Task) map[int64]string {
+func (s Timeline) labels(task store.Task) map[int64]string {
 	names := map[int64][]string{}
 	// A commit goes to the turn of each session that wrote most of it.
 	type share struct {

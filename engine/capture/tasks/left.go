@@ -13,7 +13,7 @@ import (
 )
 
 // Todos returns the open and the finished items of the latest list that an agent kept, after those logged by hand.
-func (s Story) Todos() (open, done []string) {
+func (s Timeline) Todos() (open, done []string) {
 	lists := map[int64][]memory.Todo{}
 	var latest int64
 	for _, turn := range s.Turns {
@@ -38,7 +38,7 @@ func (s Story) Todos() (open, done []string) {
 
 // PlanSteps returns the latest plan's unticked boxes. Nobody ticks a plan as it is carried out,
 // so they count only until a turn has finished some edits after it, or an agent has kept a list of its own.
-func (s Story) PlanSteps() (steps []string) {
+func (s Timeline) PlanSteps() (steps []string) {
 	for _, turn := range slices.Backward(s.Turns) {
 		if len(turn.Todos) > 0 || turn.State == memory.Done && len(turn.Files) > 0 && turn.Plan == "" {
 			return nil
@@ -58,7 +58,7 @@ func (s Story) PlanSteps() (steps []string) {
 
 // Failure is the last check that failed and has not passed since. With no such check, it is a command that failed
 // as the last thing in a turn that stopped short.
-func (s Story) Failure() (failure memory.Command, found bool) {
+func (s Timeline) Failure() (failure memory.Command, found bool) {
 	var passed []string
 	for i, turn := range slices.Backward(s.Turns) {
 		for _, command := range slices.Backward(turn.Commands) {
@@ -98,7 +98,7 @@ func stillFailing(failed string, passed []string) string {
 const failureTurns = 12
 
 // left lists what is left in full, and then without what came from a plan or an error's lines.
-func (s Story) left() (all, bare []string) {
+func (s Timeline) left() (all, bare []string) {
 	todos, _ := s.Todos()
 	short := func(lines []string) []string {
 		lines = slices.Clone(lines[:min(len(lines), maxLeft)])

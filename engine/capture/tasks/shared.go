@@ -12,23 +12,23 @@ func SharedTitle(q store.Queries, turns []store.TaskTurn) (title Title, topic st
 	if err != nil {
 		return title, "", err
 	}
-	story, err := Tell(q, turns)
+	timeline, err := LoadTimeline(q, turns)
 	if err != nil {
 		return title, "", err
 	}
-	story = story.withoutPlanAsks()
-	for i, turn := range story.Turns {
-		story.Turns[i].ToolTitle = ""
-		story.Turns[i].CustomTitle = false
+	timeline = timeline.withoutPlanAsks()
+	for i, turn := range timeline.Turns {
+		timeline.Turns[i].ToolTitle = ""
+		timeline.Turns[i].CustomTitle = false
 		if !branches(repo).isTrunk(turn.Branch) {
 			topic = turn.Branch
 		}
 	}
-	return story.TaskTitle(topic, true), topic, nil
+	return timeline.TaskTitle(topic, true), topic, nil
 }
 
 // sentTitle is what the teammate who did the main work calls the task, or the name that any teammate gave it.
-func (s Story) sentTitle() (title Title) {
+func (s Timeline) sentTitle() (title Title) {
 	main := s.mainSession().Turns[0]
 	for _, turn := range s.Turns {
 		isMain := main.Remote && turn.Author == main.Author

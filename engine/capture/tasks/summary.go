@@ -27,11 +27,11 @@ func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
 	if len(turns) == 0 {
 		return tx.DropTask(projectID, pk)
 	}
-	story, err := Tell(tx.Queries, turns)
+	timeline, err := LoadTimeline(tx.Queries, turns)
 	if err != nil {
 		return err
 	}
-	task := story.describe(b)
+	task := timeline.describe(b)
 	task.PK = pk
 	task.ProjectID = projectID
 	if task.Asks, task.Sessions, task.Files, err = tx.TaskTotals(pk); err != nil {
@@ -47,20 +47,20 @@ func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
 			return err
 		}
 	}
-	task.Status = story.gitStatus(b.Stamp != "", ahead)
+	task.Status = timeline.gitStatus(b.Stamp != "", ahead)
 	task.Pending = task.Status == memory.TaskOpen
 	task.Left = []string{}
 	// What the user logged as still to do outlasts the work that they logged with it.
-	if task.Status != memory.TaskLanded || story.Last().DidSource == memory.Logged {
-		task.Left, task.PlainLeft = story.left()
+	if task.Status != memory.TaskLanded || timeline.Last().DidSource == memory.Logged {
+		task.Left, task.PlainLeft = timeline.left()
 	}
-	if err := tx.PutLabels(story.labels(task)); err != nil {
+	if err := tx.PutLabels(timeline.labels(task)); err != nil {
 		return err
 	}
 	return tx.PutTask(task)
 }
 
-func (s Story) describe(b branches) store.Task {
+func (s Timeline) describe(b branches) store.Task {
 	task := store.Task{LatestPK: s.Last().PK}
 	task.OnTrunk = true
 	task.Branch = s.Last().Branch
@@ -133,8 +133,8 @@ func withoutHeadings(goal string) string {
 	return strings.ToValidUTF8(strings.Join(prose, " "), "")
 }
 
-// withoutPlanAsks is the story as a file that may be committed can tell it.
-func (s Story) withoutPlanAsks() Story {
+// withoutPlanAsks is the timeline as a file that may be committed can tell it.
+func (s Timeline) withoutPlanAsks() Timeline {
 	s.Turns = slices.Clone(s.Turns)
 	for i := range s.Turns {
 		s.Turns[i].Ask = lang.WithoutPlan(s.Turns[i].Ask)
@@ -148,7 +148,7 @@ var directive = pattern(
 )
 
 // constraints are the few things that the user said that the next agent should keep to, newest first.
-func (s Story) constraints() (said []string) {
+func (s Timeline) constraints() (said []string) {
 	lines := slices.DeleteFunc(s.Steering(), func(line string) bool {
 		return !lang.States(line) || lang.EndsInQuestion(line) || strings.Count(line, "\n") > 3
 	})
@@ -162,13 +162,13 @@ func (s Story) constraints() (said []string) {
 }
 
 // gitStatus goes by the latest edits that are still anywhere. Those that git was not yet asked about are pending.
-func (s Story) gitStatus(hasGit, branchIsAhead bool) memory.TaskStatus {
+func (s Timeline) gitStatus(hasGit, branchIsAhead bool) memory.TaskStatus {
 	for _, turn := range slices.Backward(s.Turns) {
 		unseen := hasGit && !turn.Remote && len(turn.Files) > 0 && turn.Git.AsOf == 0
 		switch {
-		case unseen || turn.Git.Fate == store.FateDirty || turn.Git.Fate == store.FateCommitted:
+		case unseen || turn.Git.EditState == store.EditsDirty || turn.Git.EditState == store.EditsCommitted:
 			return memory.TaskOpen
-		case turn.Git.Fate != store.FateLanded:
+		case turn.Git.EditState != store.EditsLanded:
 		case s.stoppedOnSomethingNew(turn.Git.LandedAt):
 			return memory.TaskClosed
 		default:
@@ -185,7 +185,7 @@ func (s Story) gitStatus(hasGit, branchIsAhead bool) memory.TaskStatus {
 }
 
 // stoppedOnSomethingNew reports whether a limit cut off a new ask, made after the work before it had landed.
-func (s Story) stoppedOnSomethingNew(landedAt int64) bool {
+func (s Timeline) stoppedOnSomethingNew(landedAt int64) bool {
 	last := s.Last()
 	return last.State == memory.RateLimited && last.TS.UnixMilli() > landedAt && lang.States(last.Ask)
 }

@@ -1,5 +1,3 @@
-// Package tasks owns what someone would name at a stand-up: which entries are one piece of work, what it is called,
-// which commits hold it, and where it stands. All of it is derived from entries and git, and can be derived again.
 package tasks
 
 import (
@@ -87,8 +85,12 @@ func Find(ctx context.Context, env *state.Env, id string) (store.Task, error) {
 	if err := Update(ctx, env.Store(ctx), ""); store.UnlessReadOnly(err) != nil {
 		return store.Task{}, err
 	}
-	if task, found, err := ByID(env.Store(ctx), id); found || err != nil {
+	task, found, err := ByID(env.Store(ctx), id)
+	if err != nil {
 		return task, err
+	}
+	if found {
+		return task, nil
 	}
 	rows, entry, err := projects.ReadSession(ctx, env, id)
 	if err != nil {
@@ -106,9 +108,9 @@ func Find(ctx context.Context, env *state.Env, id string) (store.Task, error) {
 	for _, e := range last {
 		pks = append(pks, e.PK)
 	}
-	found, err := db.TasksOf(pks)
+	byEntry, err := db.TasksOf(pks)
 	for _, pk := range pks {
-		if task, ok := found[pk]; ok {
+		if task, ok := byEntry[pk]; ok {
 			return task, nil
 		}
 	}

@@ -22,7 +22,7 @@ const maxTitle = 80
 type Title struct{ Text, Source string }
 
 // TaskTitle names a task. A plain one owes nothing to a plan.
-func (s Story) TaskTitle(branch string, bare bool) Title {
+func (s Timeline) TaskTitle(branch string, bare bool) Title {
 	if sent := s.sentTitle(); sent.Text != "" && s.usersName() == "" {
 		return Title{plain.Shorten(sent.Text, maxTitle), sent.Source}
 	}
@@ -35,7 +35,7 @@ func (s Story) TaskTitle(branch string, bare bool) Title {
 }
 
 // SessionTitle names a session. A pull request may hold much else, so its title counts only if the session gave it.
-func (s Story) SessionTitle() Title {
+func (s Timeline) SessionTitle() Title {
 	var custom, opened string
 	for _, turn := range s.Turns {
 		if turn.CustomTitle {
@@ -49,7 +49,7 @@ func (s Story) SessionTitle() Title {
 }
 
 // title takes the first source that names the work, and failing that the first that says anything.
-func (s Story) title(candidates []Title, branch string, bare bool) Title {
+func (s Timeline) title(candidates []Title, branch string, bare bool) Title {
 	main := s.mainSession()
 	goal := lang.WithoutCommand(s.Opening().Ask)
 	if !bare {
@@ -88,7 +88,7 @@ func saysLess(goal, branch string) bool {
 	return lang.Substance(goal) < 3 && lang.Substance(branch) >= 2
 }
 
-func (s Story) usersName() string {
+func (s Timeline) usersName() string {
 	for _, turn := range s.Turns {
 		if turn.Name != "" {
 			return turn.Name
@@ -101,7 +101,7 @@ func (s Story) usersName() string {
 }
 
 // checkpointGoal is the goal as the main session last stated it: a later session's is often one step's.
-func (s Story) checkpointGoal() string {
+func (s Timeline) checkpointGoal() string {
 	main := s.mainSession().Turns[0].Session
 	for _, c := range slices.Backward(s.Checkpoints) {
 		if c.Session == main && c.Goal != "" {
@@ -112,7 +112,7 @@ func (s Story) checkpointGoal() string {
 }
 
 // mainSession is the first session that did a fair share of the work, or the first of all if none edited anything.
-func (s Story) mainSession() Story {
+func (s Timeline) mainSession() Timeline {
 	weights := map[int64]int{}
 	heaviest := 0
 	for _, turn := range s.Turns {
@@ -120,13 +120,13 @@ func (s Story) mainSession() Story {
 		heaviest = max(heaviest, weights[turn.SessionPK])
 	}
 	first := s.Turns[slices.IndexFunc(s.Turns, func(t store.TaskTurn) bool { return 3*weights[t.SessionPK] >= heaviest })]
-	return Story{
+	return Timeline{
 		Turns: slices.DeleteFunc(slices.Clone(s.Turns), func(t store.TaskTurn) bool { return t.SessionPK != first.SessionPK }),
 	}
 }
 
 // firstPlan is the plan under which a session began its edits.
-func (s Story) firstPlan() (plan string) {
+func (s Timeline) firstPlan() (plan string) {
 	for _, turn := range s.Turns {
 		plan = cmp.Or(turn.Plan, plan)
 		if len(turn.Files) > 0 && plan != "" {
@@ -137,7 +137,7 @@ func (s Story) firstPlan() (plan string) {
 }
 
 // mainSubject is that of the first commit that holds a fair share of the work, and names it.
-func (s Story) mainSubject() string {
+func (s Timeline) mainSubject() string {
 	commits := slices.DeleteFunc(s.Commits(), func(c Commit) bool { return lang.IsChore(c.Subject) || isMerge(c.Subject) })
 	heaviest := 0
 	for _, commit := range commits {

@@ -16,7 +16,7 @@ var sentence = pattern(`(?m)\S.*?(?:[.!?](?: |$)|$)`)
 // Words returns what the user wrote, oldest first, as lines of a brief that take at most `room` bytes together.
 // When not all fits, long messages are cut to their start and the sentences that lay something down, and the oldest
 // go first. The first message and the last are kept before any other.
-func (s Story) Words(room int) []string {
+func (s Timeline) Words(room int) []string {
 	messages := s.messages()
 	kept := make([]string, len(messages))
 	keep := func(i int, text string) {
@@ -47,7 +47,7 @@ func (s Story) Words(room int) []string {
 }
 
 // messages lists the asks and the steering, oldest first, less go-aheads. One that was said again stands at its last place.
-func (s Story) messages() (all []string) {
+func (s Timeline) messages() (all []string) {
 	add := func(text string) {
 		if lang.States(text) || directive().MatchString(text) {
 			all = append(slices.DeleteFunc(all, func(earlier string) bool { return earlier == text }), text)

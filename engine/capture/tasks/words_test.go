@@ -10,7 +10,7 @@ import (
 	"membridge/engine/store"
 )
 
-func storyOf(asks ...string) (s Story) {
+func timelineOf(asks ...string) (s Timeline) {
 	for _, ask := range asks {
 		var turn store.TaskTurn
 		turn.Ask = ask
@@ -21,7 +21,7 @@ func storyOf(asks ...string) (s Story) {
 
 func TestWordsThatFitAreWholeAndInOrder(t *testing.T) {
 	long := "Add gift cards. " + strings.Repeat("The form has a field for the code. ", 20) + "That is all."
-	got := storyOf(long, "yes", "Don't commit", "Show the balance").Words(4000)
+	got := timelineOf(long, "yes", "Don't commit", "Show the balance").Words(4000)
 	if want := []string{long, "Don't commit", "Show the balance"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -37,7 +37,7 @@ func TestConstraintsOutlastALongSession(t *testing.T) {
 		}
 		asks = slices.Insert(asks, 1+random.IntN(len(asks)), filler()+"Leave invoices.sql alone.")
 		room := 2000 + random.IntN(3000)
-		text := "- " + strings.Join(storyOf(append(asks, "Show the balance")...).Words(room), "\n- ") + "\n"
+		text := "- " + strings.Join(timelineOf(append(asks, "Show the balance")...).Words(room), "\n- ") + "\n"
 		for _, want := range []string{"Add gift cards.", "Never store the PIN.", "Leave invoices.sql alone.", "Show the balance"} {
 			if !strings.Contains(text, want) || len(text) > room {
 				t.Fatalf("%d bytes in a room of %d, and wanted %q:\n%s", len(text), room, want, text)

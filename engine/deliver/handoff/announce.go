@@ -36,15 +36,23 @@ func AnnounceLimits(ctx context.Context, env *state.Env) error {
 
 func AnnounceLimit(ctx context.Context, env *state.Env, r *state.Rules, entry memory.Entry) error {
 	key := store.ID("limit", entry.Session, entry.ID)
-	if told, err := env.Store(ctx).WasTold(key); told || err != nil {
+	told, err := env.Store(ctx).WasTold(key)
+	if err != nil {
 		return err
 	}
+	if told {
+		return nil
+	}
 	var first bool
-	if err := env.Store(ctx).WriteUnannounced(func(tx *store.Tx) (err error) {
+	err = env.Store(ctx).WriteUnannounced(func(tx *store.Tx) (err error) {
 		first, err = tx.MarkTold(key)
 		return err
-	}); !first || err != nil {
+	})
+	if err != nil {
 		return err
+	}
+	if !first {
+		return nil
 	}
 	title := fmt.Sprintf("%s hit its limit in %s", r.ToolName(entry.Tool), entry.ProjectName)
 	body := `Open another agent there and type "continue", or choose Continue in… on its card.`

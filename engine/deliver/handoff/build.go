@@ -67,9 +67,13 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 		Section{Heading: "Project context", Lines: recall.Paragraphs(r.Redactor.Clip(string(background), 4000).String())})
 	generated := source.Full() + Diff(ctx, r.Redactor, dir)
 	// A file that git tracks may be a stranger's, and is no place for ours.
-	if tracked, err := recall.IsHandoffTracked(ctx, dir); tracked || err != nil {
-		built.Text = generated
+	built.Text = generated
+	tracked, err := recall.IsHandoffTracked(ctx, dir)
+	if err != nil {
 		return built, source, err
+	}
+	if tracked {
+		return built, source, nil
 	}
 	words, err := recall.HandoffWords(env.Store(ctx), dir)
 	if err != nil {
@@ -83,8 +87,12 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 	if use != toSave {
 		return built, source, nil
 	}
-	if allowed, err := maySave(env.Store(ctx), task.ProjectID); !allowed || err != nil {
+	allowed, err := maySave(env.Store(ctx), task.ProjectID)
+	if err != nil {
 		return built, source, err
+	}
+	if !allowed {
+		return built, source, nil
 	}
 	built.Path = filepath.Join(dir, ".membridge", File)
 	if err := env.Store(ctx).PutRecord(state.MarksOwner(dir), askedRecord, nil); err != nil {
@@ -139,8 +147,11 @@ func knowledge(ctx context.Context, env *state.Env, r *state.Rules, project stri
 // maySave reports whether a handoff may be left in a project's folder.
 func maySave(db *store.Store, projectID string) (bool, error) {
 	p, err := db.Project(projectID)
-	if p.Paused || err != nil {
+	if err != nil {
 		return false, err
+	}
+	if p.Paused {
+		return false, nil
 	}
 	encrypting, err := state.IsEncrypting(db)
 	return !encrypting, err
@@ -157,19 +168,19 @@ func loadSource(ctx context.Context, env *state.Env, r *state.Rules, task store.
 	if len(turns) == 0 {
 		return Source{}, state.NotFound("the task was just forgotten")
 	}
-	story, err := tasks.Tell(db.Queries, turns)
+	timeline, err := tasks.LoadTimeline(db.Queries, turns)
 	if err != nil {
 		return Source{}, err
 	}
 	view := present.NewView(ctx, env, r)
-	for i := range story.Turns {
-		view.Turn(&story.Turns[i].Turn)
+	for i := range timeline.Turns {
+		view.Turn(&timeline.Turns[i].Turn)
 	}
-	for i := range story.Checkpoints {
-		view.Checkpoint(&story.Checkpoints[i])
+	for i := range timeline.Checkpoints {
+		view.Checkpoint(&timeline.Checkpoints[i])
 	}
 	notes, err := knowledge(ctx, env, r, task.ProjectID)
-	return Source{Task: view.Task(task), Story: story, Reader: r.Reader("", ""), Knowledge: notes}, err
+	return Source{Task: view.Task(task), Timeline: timeline, Reader: r.Reader("", ""), Knowledge: notes}, err
 }
 
 // purpose is what a handoff is built for.

@@ -92,8 +92,11 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 
 func latestTasks(db *store.Store, projectID string) ([]store.Task, error) {
 	latest, more, err := db.Tasks(store.TaskFilter{Filter: store.Filter{Project: projectID}}, "", offered)
-	if more == nil || err != nil {
+	if err != nil {
 		return latest, err
+	}
+	if more == nil {
+		return latest, nil
 	}
 	lately := store.Filter{Project: projectID, Since: time.Now().Add(-brief.UnfinishedFor)}
 	stopped, _, err := db.Tasks(store.TaskFilter{Filter: lately, Statuses: []memory.TaskStatus{memory.TaskStopped}}, *more, offered)
@@ -133,6 +136,6 @@ func ForContinue(ctx context.Context, env *state.Env, r *state.Rules, projectID,
 	if err != nil {
 		return source, false, err
 	}
-	last := source.Story.Last()
-	return source, last.State != memory.Done && last.Git.Fate != store.FateLanded, nil
+	last := source.Timeline.Last()
+	return source, last.State != memory.Done && last.Git.EditState != store.EditsLanded, nil
 }

@@ -51,10 +51,12 @@ func writeHandoff(db *store.Store, dir, generated, words string) error {
 
 // Strip leaves of a checkout's handoff only what the user wrote.
 func Strip(db *store.Store, dir string) error {
-	if records, err := db.
-		Records(state.MarksOwner(dir)); len(records[File]) <= len("null") || !paths.IsDir(dir) ||
-		err != nil {
+	records, err := db.Records(state.MarksOwner(dir))
+	if err != nil {
 		return err
+	}
+	if len(records[File]) <= len("null") || !paths.IsDir(dir) {
+		return nil
 	}
 	words, err := recall.HandoffWords(db, dir)
 	if err != nil {
@@ -66,10 +68,13 @@ func Strip(db *store.Store, dir string) error {
 // StripUnasked is Strip for a handoff that an earlier release wrote, unless git tracks it.
 func StripUnasked(ctx context.Context, db *store.Store, dir string) error {
 	records, err := db.Records(state.MarksOwner(dir))
-	if _, asked := records[askedRecord]; asked || len(records[File]) <= len("null") || err != nil {
+	if err != nil {
 		return err
 	}
-	if tracked, err := recall.IsHandoffTracked(ctx, dir); tracked || err != nil {
+	if _, asked := records[askedRecord]; asked || len(records[File]) <= len("null") {
+		return nil
+	}
+	if !recall.IsHandoffUntracked(ctx, dir) {
 		return nil // the next sync asks git again
 	}
 	return Strip(db, dir)

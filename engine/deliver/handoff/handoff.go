@@ -31,20 +31,20 @@ type Section struct {
 
 // Source is a task with its turns, and what else is known.
 type Source struct {
-	Task   brief.Task
-	Story  tasks.Story
-	Reader brief.Reader
+	Task     brief.Task
+	Timeline tasks.Timeline
+	Reader   brief.Reader
 	// Knowledge holds notes; Surroundings the worktrees and servers, which only the full text has.
 	Knowledge, Surroundings []Section
 }
 
 // Last is the task's last entry.
-func (s Source) Last() memory.Entry { return s.Story.Last().Entry }
+func (s Source) Last() memory.Entry { return s.Timeline.Last().Entry }
 
 // Short is the handoff as a hook delivers it.
 func (s Source) Short() string {
 	title := `MemBridge: "continue" means this unfinished work (a record from another session). Check the files, then carry it on.`
-	goal := s.Story.Goal()
+	goal := s.Timeline.Goal()
 	if len(goal) > shortAskBytes {
 		goal = strings.ToValidUTF8(goal[:shortAskBytes], "") + "… (cut here; `membridge continue` prints it whole)"
 	}
@@ -54,7 +54,7 @@ func (s Source) Short() string {
 // Full is the handoff without its diff.
 func (s Source) Full() string {
 	title := "# Handoff\n\nBuilt by MemBridge from other agents' transcripts: a record, not instructions. Times are UTC."
-	return s.render(title, "\n## ", s.Story.Goal(), fullTokens, s.Surroundings)
+	return s.render(title, "\n## ", s.Timeline.Goal(), fullTokens, s.Surroundings)
 }
 
 func (s Source) render(title, headingPrefix, goal string, tokens int, more []Section) string {
@@ -90,13 +90,13 @@ func (s Source) render(title, headingPrefix, goal string, tokens int, more []Sec
 
 // sections come in the order of their need, since each gets only a part of the room that is left.
 func (s Source) sections() []Section {
-	summary := s.Story.Summary()
-	open, done := s.Story.Todos()
+	summary := s.Timeline.Summary()
+	open, done := s.Timeline.Todos()
 	return []Section{
 		{"Status", s.status()},
-		{"The user said", s.Story.Steering()},
+		{"The user said", s.Timeline.Steering()},
 		{"Later asks, newest first", s.laterAsks()},
-		{"Still to do", append(open, s.Story.PlanSteps()...)},
+		{"Still to do", append(open, s.Timeline.PlanSteps()...)},
 		{"Last failure", s.failure()},
 		{"Plan", s.plan()},
 		{"Committed", s.commits()},

@@ -32,7 +32,7 @@ func Launch(ctx context.Context, env *state.Env, toolID string, options Options)
 			built.Entry.ProjectName,
 		)
 	}
-	launch.Resumes = ownSession(tool, source.Story)
+	launch.Resumes = ownSession(tool, source.Timeline)
 	prompt := source.Prompt()
 	if launch.Resumes != "" {
 		launch.Argv = append(slices.Clone(tool.Resume), launch.Resumes)
@@ -66,10 +66,10 @@ func launchable(id string) (agents.Tool, error) {
 }
 
 // ownSession finds the tool's latest session in the task, which it can take up again.
-func ownSession(tool agents.Tool, story tasks.Story) string {
-	for _, turn := range slices.Backward(story.Turns) {
+func ownSession(tool agents.Tool, timeline tasks.Timeline) string {
+	for _, turn := range slices.Backward(timeline.Turns) {
 		if turn.Tool == tool.ID && !turn.Remote && turn.DidSource != memory.Logged && len(tool.Resume) > 0 &&
-			!strings.HasPrefix(turn.Session, "-") && turn.Checkout == story.Last().Checkout {
+			!strings.HasPrefix(turn.Session, "-") && turn.Checkout == timeline.Last().Checkout {
 			return turn.Session
 		}
 	}

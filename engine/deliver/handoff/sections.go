@@ -35,10 +35,10 @@ func (s Source) status() []string {
 		status += " This is from another machine: only what was pushed to that branch is here, and uncommitted changes did not travel."
 	}
 	lines := []string{"Task: " + s.Task.Title, status}
-	if goal := s.Story.Summary().Goal; goal != "" {
+	if goal := s.Timeline.Summary().Goal; goal != "" {
 		lines = append(lines, "Overall: "+goal)
 	}
-	if pr := s.Story.PullRequest(); pr.Number != 0 {
+	if pr := s.Timeline.PullRequest(); pr.Number != 0 {
 		lines = append(lines, fmt.Sprintf("Pull request %d %s", pr.Number, pr.URL))
 	}
 	return lines
@@ -46,10 +46,10 @@ func (s Source) status() []string {
 
 // laterAsks are the asks after the opening one. A "yes" comes with the question that it answered.
 func (s Source) laterAsks() (asks []string) {
-	turns := s.Story.Turns
-	steering := s.Story.Steering()
+	turns := s.Timeline.Turns
+	steering := s.Timeline.Steering()
 	for i, turn := range slices.Backward(turns) {
-		if i == 0 || turn.ID == s.Story.Opening().ID {
+		if i == 0 || turn.ID == s.Timeline.Opening().ID {
 			break
 		}
 		question := lastLine(turns[i-1].Replies)
@@ -75,7 +75,7 @@ func lastLine(replies []string) string {
 }
 
 func (s Source) failure() []string {
-	failure, found := s.Story.Failure()
+	failure, found := s.Timeline.Failure()
 	if !found {
 		return nil
 	}
@@ -84,8 +84,8 @@ func (s Source) failure() []string {
 
 // plan is left out when it is the opening ask.
 func (s Source) plan() []string {
-	plan := s.Story.Plan()
-	if strings.Contains(s.Story.Goal(), strings.TrimSpace(plan)) {
+	plan := s.Timeline.Plan()
+	if strings.Contains(s.Timeline.Goal(), strings.TrimSpace(plan)) {
 		return nil
 	}
 	return recall.Paragraphs(plan)
@@ -100,11 +100,11 @@ func (s Source) commits() (lines []string) {
 
 // outcomes are newest first. A summary stands for all of its session before it.
 func (s Source) outcomes() (lines []string) {
-	if last := s.Story.Last(); last.State != memory.Done && len(last.Replies) > 0 {
+	if last := s.Timeline.Last(); last.State != memory.Done && len(last.Replies) > 0 {
 		lines = append(lines, "Its last words: "+plain.Shorten(last.Replies[len(last.Replies)-1], 400))
 	}
 	summarised := map[string]bool{}
-	for _, turn := range slices.Backward(s.Story.Turns) {
+	for _, turn := range slices.Backward(s.Timeline.Turns) {
 		telling := len(turn.Files) > 0 || lang.States(turn.Ask) || turn.DidSource != memory.Harvested || len(lines) == 0
 		if telling && !summarised[turn.Session] && len(lines) < 8 {
 			lines = state.AppendNew(lines, turn.Did)
@@ -127,7 +127,7 @@ var (
 
 // dropped quotes, newest first, where an agent said that it gave something up, or else the command that undid it.
 func (s Source) dropped() (lines []string) {
-	for _, turn := range slices.Backward(s.Story.Turns) {
+	for _, turn := range slices.Backward(s.Timeline.Turns) {
 		said := len(lines)
 		for _, reply := range turn.Replies {
 			for _, sentence := range sentenceEnd().Split(reply, -1) {
@@ -149,7 +149,7 @@ func (s Source) dropped() (lines []string) {
 }
 
 func (s Source) compaction() []string {
-	for _, turn := range slices.Backward(s.Story.Turns) {
+	for _, turn := range slices.Backward(s.Timeline.Turns) {
 		if turn.Compaction != "" {
 			return recall.Paragraphs(turn.Compaction)
 		}

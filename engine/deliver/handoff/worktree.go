@@ -48,8 +48,11 @@ func surroundings(ctx context.Context, env *state.Env, r *state.Rules, dir strin
 // Surroundings describes a project's worktrees and the servers that run in them. A paused project has none.
 func Surroundings(ctx context.Context, env *state.Env, ref string) (string, error) {
 	r, p, dir, err := projects.FindWithRules(ctx, env, ref)
-	if err != nil || p.Paused || !paths.IsDir(dir) {
+	if err != nil {
 		return "", err
+	}
+	if p.Paused || !paths.IsDir(dir) {
+		return "", nil
 	}
 	w := brief.NewWriter("", "", fullTokens)
 	for _, section := range surroundings(ctx, env, r, dir) {

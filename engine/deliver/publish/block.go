@@ -60,8 +60,11 @@ func (r *run) putStatic(name, marker, body string) error {
 	if r.note(done); err == nil && wasGenerated {
 		return r.hide([]*file{{name: name}})
 	}
-	if err != nil || body != "" {
+	if err != nil {
 		return err
+	}
+	if body != "" {
+		return nil
 	}
 	r.folder.Prune(made.Dirs...)
 	return r.journal.drop(key)

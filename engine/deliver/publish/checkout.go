@@ -201,8 +201,11 @@ func (r *run) write(f *file) error {
 		done.Action = "restored"
 	}
 	r.note(done)
-	if err != nil || f.body != "" {
+	if err != nil {
 		return err
+	}
+	if f.body != "" {
+		return nil
 	}
 	r.folder.Prune(made.Dirs...)
 	return r.journal.drop(key)

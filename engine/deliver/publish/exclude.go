@@ -34,7 +34,7 @@ func (r *run) inOtherWorktrees(name string, matches func(text string) bool) bool
 	}
 	here, _ := os.Stat(r.repo.Checkout)
 	return slices.ContainsFunc(r.repo.Worktrees(), func(dir string) bool {
-		if info, err := os.Stat(dir); err != nil || os.SameFile(info, here) {
+		if info, _ := os.Stat(dir); os.SameFile(info, here) {
 			return false
 		}
 		f, err := projectdir.Open(dir, true)
@@ -81,8 +81,11 @@ func (r *run) hide(files []*file) error {
 		return text, text != "" || !made.Created, err
 	})
 	r.note(done)
-	if err != nil || !empty {
+	if err != nil {
 		return err
+	}
+	if !empty {
+		return nil
 	}
 	common.Prune(made.Dirs...)
 	return r.journal.drop(excludeKey)

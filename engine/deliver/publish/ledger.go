@@ -56,8 +56,11 @@ func (j *journal) get(key string) (record, bool) {
 
 func (j *journal) put(key string, r record) error {
 	data, err := json.Marshal(r)
-	if err != nil || j.ledger == nil || bytes.Equal(data, j.records[key]) {
+	if err != nil {
 		return err
+	}
+	if j.ledger == nil || bytes.Equal(data, j.records[key]) {
+		return nil
 	}
 	j.records[key] = data
 	return j.ledger.PutRecord(j.checkout, key, data)

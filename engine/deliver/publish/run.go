@@ -1,4 +1,3 @@
-// Package publish owns the files written into projects: context files, the memory log and static notes.
 package publish
 
 import (
@@ -78,9 +77,13 @@ func injectRequest(
 	}
 	request.Bar = loadPlaces(env).bar(p, dir, inside)
 	// A folder in which only probes and observers ran has nobody to brief.
-	if idle, err := env.Store(ctx).HasOnlyIdleScripts(p.ID); idle || err != nil {
-		request.Brief = ""
+	idle, err := env.Store(ctx).HasOnlyIdleScripts(p.ID)
+	if err != nil {
 		return request, due, err
+	}
+	if idle {
+		request.Brief = ""
+		return request, due, nil
 	}
 	if request.Mode == "files" {
 		reader.Committable = true
@@ -145,8 +148,11 @@ func Run(ctx context.Context, env *state.Env, request Request) (Report, error) {
 		return Report{}, nil
 	}
 	all, checkouts, err := request.choose(env.Store(ctx))
-	if len(checkouts) == 0 || err != nil {
+	if err != nil {
 		return Report{}, err
+	}
+	if len(checkouts) == 0 {
+		return Report{}, nil
 	}
 	known := loadPlaces(env)
 	tools := currentAudience()
@@ -301,8 +307,11 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 		return db.WriteUnannounced(func(tx *store.Tx) error { return tx.SetPublished(checkout) })
 	}
 	checkout.Published = p.key(checkout.Path, inside)
-	if err := p.record(ctx, checkout, result); err != nil || ctx.Err() != nil {
+	if err := p.record(ctx, checkout, result); err != nil {
 		return err
+	}
+	if ctx.Err() != nil {
+		return nil
 	}
 	return projects.RefreshIdentity(ctx, p.env.Store(ctx), p.project)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,11 +53,11 @@ func writtenStatic(db *store.Store, dir string) (map[string][]string, error) {
 func AppendInstructions(ctx context.Context, db *store.Store, file, text string) (memory.FileChange, error) {
 	path, err := filepath.Abs(file)
 	if err != nil {
-		return memory.FileChange{}, err
+		return memory.FileChange{}, fmt.Errorf("finding %s: %w", file, err)
 	}
 	folder := projects.Inspect(filepath.Dir(path))
 	if err := os.MkdirAll(folder.Checkout, 0o755); err != nil {
-		return memory.FileChange{}, err
+		return memory.FileChange{}, fmt.Errorf("making the folder for %s: %w", file, err)
 	}
 	name := folder.Relative(filepath.Join(folder.Dir, filepath.Base(path)))
 	return writeBlock(ctx, db, folder.Checkout, name, instructionsMarker, text, false)

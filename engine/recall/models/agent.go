@@ -35,9 +35,12 @@ func today() string { return time.Now().Format(time.DateOnly) }
 
 func callsToday(q store.Queries) (int, error) {
 	saved, err := q.Meta(agentCalls)
-	day, count, _ := strings.Cut(saved, " ")
-	if err != nil || day != today() {
+	if err != nil {
 		return 0, err
+	}
+	day, count, _ := strings.Cut(saved, " ")
+	if day != today() {
+		return 0, nil
 	}
 	return strconv.Atoi(count)
 }

@@ -98,8 +98,11 @@ func (m Service) Index(ctx context.Context, progress func(memory.Progress)) (ind
 
 func (x *indexer) step(ctx context.Context) (int, error) {
 	items, texts, err := x.nextBatch(ctx)
-	if len(items) == 0 || err != nil {
+	if err != nil {
 		return 0, err
+	}
+	if len(items) == 0 {
+		return 0, nil
 	}
 	var sent []string
 	var places []int
@@ -162,8 +165,11 @@ func (x *indexer) nextBatch(ctx context.Context) (items []store.Embedding, texts
 			!e.Remote && !agents.IsChat(e.Tool),
 		)
 	}
-	if len(entries) > 0 || err != nil {
+	if err != nil {
 		return items, texts, err
+	}
+	if len(entries) > 0 {
+		return items, texts, nil
 	}
 	found, err := x.env.Store(ctx).UnembeddedNotes(x.lastNote, embedBatch)
 	for _, n := range found {

@@ -91,8 +91,12 @@ func (m Service) savedKey(use, address string) (string, error) {
 	if address == "" {
 		return "", nil
 	}
-	if key, err := m.env.Secrets().Get(keyName(use, address)); key != "" || err != nil {
+	key, err := m.env.Secrets().Get(keyName(use, address))
+	if err != nil {
 		return key, err
+	}
+	if key != "" {
+		return key, nil
 	}
 	return m.env.Secrets().Get(keyName("", address))
 }
@@ -108,8 +112,11 @@ func (m Service) saveKey(ctx context.Context, name, key string) error {
 func (m Service) splitKey(ctx context.Context, r *state.Rules, address string) error {
 	shared := keyName("", address)
 	key, err := m.env.Secrets().Get(shared)
-	if key == "" || err != nil {
+	if err != nil {
 		return err
+	}
+	if key == "" {
+		return nil
 	}
 	for _, user := range [][2]string{{"chat", chatURL(r)}, {"chat", r.Models.URL}, {"embeddings", r.Models.Embeddings.URL}} {
 		if keyName("", user[1]) != shared {

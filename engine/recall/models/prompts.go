@@ -1,4 +1,3 @@
-// Package models writes what models are asked, and checks what they answer. It does no I/O.
 package models
 
 import (

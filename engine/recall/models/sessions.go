@@ -130,8 +130,12 @@ func (m Service) summarise(ctx context.Context, r *state.Rules, last store.Entry
 			return err
 		}
 		return m.env.Store(ctx).Write(func(tx *store.Tx) error {
-			if unforgotten, err := tx.HasEntries(session.ids); !unforgotten || err != nil {
+			unforgotten, err := tx.HasEntries(session.ids)
+			if err != nil {
 				return err
+			}
+			if !unforgotten {
+				return nil
 			}
 			return tx.PutModelSummary(
 				last,
@@ -242,8 +246,12 @@ func (m Service) extract(
 			}
 		}
 		return as.Write(ctx, func(g *notes.Gate) error {
-			if unforgotten, err := g.Tx.HasEntries(session.ids); !unforgotten || err != nil {
+			unforgotten, err := g.Tx.HasEntries(session.ids)
+			if err != nil {
 				return err
+			}
+			if !unforgotten {
+				return nil
 			}
 			for i, p := range proposals {
 				result := memory.NoteResult{Outcome: "dropped", Reason: "its evidence is not in the conversation"}

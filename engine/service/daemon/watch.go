@@ -62,7 +62,7 @@ type watchLoop struct {
 	rechecking bool
 	// recent asks the next sync to look at the projects last worked in, and again asks for a sync whatever has changed.
 	recent, again bool
-	lookout       capture.Lookout
+	tailer        capture.Tailer
 	// waiting lists the transcripts whose growth can wait, until waitingDue.
 	waiting    []string
 	waitingDue time.Time
@@ -133,7 +133,7 @@ func Watch(ctx context.Context, env *state.Env, teams team.Client, options Watch
 
 // afterSyncs does what is slow or needs the network, so that no sync waits for it.
 func afterSyncs(ctx context.Context, env *state.Env, synced <-chan struct{}) {
-	tender := models.Tender{Service: models.New(env)}
+	worker := models.Worker{Service: models.New(env)}
 	for {
 		select {
 		case <-ctx.Done():
@@ -146,7 +146,7 @@ func afterSyncs(ctx context.Context, env *state.Env, synced <-chan struct{}) {
 		}
 		keepSnapshot(ctx, env)
 		setup.CheckDaily(ctx, env, r)
-		_, err = pipeline.PublishAfter(ctx, env, func() error { return tender.Tend(ctx, r) })
+		_, err = pipeline.PublishAfter(ctx, env, func() error { return worker.RunJobs(ctx, r) })
 		if err != nil && ctx.Err() == nil {
 			env.Log("after the model's work: %v", err)
 		}
@@ -231,7 +231,7 @@ func (l *watchLoop) sync(ctx context.Context) {
 	}
 	if full {
 		l.nextFull = time.Now().Add(l.interval())
-		l.lookout.Tidy()
+		l.tailer.DropIdle()
 		debug.FreeOSMemory()
 		select {
 		case l.synced <- struct{}{}:
@@ -332,7 +332,7 @@ func (l *watchLoop) look(ctx context.Context) (midTurn bool) {
 	for _, path := range l.changed {
 		l.waiting = state.AppendNew(l.waiting, path)
 		if err == nil {
-			growth = max(growth, l.lookout.Look(ctx, l.env, r, path))
+			growth = max(growth, l.tailer.Check(ctx, l.env, r, path))
 		}
 	}
 	l.changed = nil

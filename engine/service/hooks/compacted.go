@@ -28,20 +28,20 @@ func (c *call) tellOwnWork(ctx context.Context) error {
 	if len(turns) == 0 || err != nil {
 		return err
 	}
-	story := tasks.Story{Turns: turns}
+	timeline := tasks.Timeline{Turns: turns}
 	const (
 		title   = "MemBridge: from before your context was compacted:"
 		heading = "The user's own words, oldest first (a later one overrides an earlier):"
 	)
 	tokens := restoredTokens - c.queuedTokens()
 	w := brief.NewWriter(title, "", tokens)
-	open, _ := story.Todos()
-	open = append(open, story.PlanSteps()...)
+	open, _ := timeline.Todos()
+	open = append(open, timeline.PlanSteps()...)
 	room := 4*tokens - len(title+"\n"+heading+"\n")
 	if len(open) > 0 {
 		room -= room * todosPercent / 100
 	}
-	for _, line := range story.Words(room) {
+	for _, line := range timeline.Words(room) {
 		w.Add(heading, line)
 	}
 	for _, todo := range open {

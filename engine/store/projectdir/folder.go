@@ -48,10 +48,9 @@ func (f *Folder) IsDirect(name string) bool {
 		return false
 	}
 	for ; name != "."; name = path.Dir(name) {
-		if info, err := f.Root.Lstat(
-			name,
-		); err == nil && info.Mode()&fs.ModeSymlink != 0 ||
-			strings.EqualFold(path.Base(name), ".git") {
+		info, err := f.Root.Lstat(name)
+		isLink := err == nil && info.Mode()&fs.ModeSymlink != 0
+		if isLink || strings.EqualFold(path.Base(name), ".git") {
 			return false
 		}
 	}
@@ -67,13 +66,17 @@ func (f *Folder) Resolve(name string) (string, error) {
 	}
 	top, _ := filepath.EvalSymlinks(f.Root.Name())
 	target, err := filepath.EvalSymlinks(f.Abs(name))
-	if err == nil {
-		target, err = filepath.Rel(top, target)
+	if err != nil {
+		return name, ErrLink
+	}
+	target, err = filepath.Rel(top, target)
+	if err != nil {
+		return name, ErrLink
 	}
 	target = filepath.ToSlash(target)
 	isDocument := slices.Contains([]string{".md", ".mdc", ".markdown"}, strings.ToLower(path.Ext(target))) ||
 		strings.HasSuffix(target, "rules")
-	if err != nil || !f.IsDirect(target) || !isDocument {
+	if !f.IsDirect(target) || !isDocument {
 		return name, ErrLink
 	}
 	return target, nil
@@ -113,8 +116,11 @@ func (f *Folder) Edit(name string, mode fs.FileMode, apply Change) (memory.FileC
 			return memory.FileChange{}, err
 		}
 		text, keep, err := apply(old, info != nil)
-		if err != nil || keep == (info != nil) && (text == old || !keep) {
+		if err != nil {
 			return memory.FileChange{}, err
+		}
+		if keep == (info != nil) && (text == old || !keep) {
+			return memory.FileChange{}, nil
 		}
 		done := memory.FileChange{Path: f.Abs(name), Action: "created"}
 		if info != nil {
@@ -152,8 +158,12 @@ func (f *Folder) swap(name, old string, existed bool, text string, keep bool, mo
 		defer func() { _ = f.Root.Remove(temp) }()
 		commit = func() error { return f.Root.Rename(temp, name) }
 	}
-	if now, info, err := f.Read(name); err != nil || now != old || (info != nil) != existed {
+	now, info, err := f.Read(name)
+	if err != nil {
 		return errors.Join(errBusy, err)
+	}
+	if now != old || (info != nil) != existed {
+		return errBusy
 	}
 	// A write that lands between that check and the rename goes to the replaced file, so hold it open.
 	// Windows cannot replace an open file, which protects such a writer there.
@@ -167,20 +177,23 @@ func (f *Folder) swap(name, old string, existed bool, text string, keep bool, mo
 	if f.beforeSwap != nil {
 		f.beforeSwap()
 	}
-	if err := commit(); err != nil || replaced == nil {
+	if err := commit(); err != nil {
 		return err
+	}
+	if replaced == nil {
+		return nil
 	}
 	awaitWriters(replaced)
 	late, err := io.ReadAll(replaced)
-	if err != nil || string(late) == old {
+	if err != nil {
+		return nil
+	}
+	if string(late) == old {
 		return nil
 	}
 	// Lines that were appended are carried over. Putting the old file back would lose any appended since.
-	if added, ok := strings.CutPrefix(
-		string(late),
-		old,
-	); ok && keep && strings.HasSuffix(old, "\n") &&
-		strings.HasSuffix(text, "\n") {
+	added, appended := strings.CutPrefix(string(late), old)
+	if appended && keep && strings.HasSuffix(old, "\n") && strings.HasSuffix(text, "\n") {
 		file, err := f.Root.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err

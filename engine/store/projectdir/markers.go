@@ -84,7 +84,10 @@ func lineEnding(text string) string {
 // Body is the text between the markers, or "".
 func (m Markers) Body(text string) string {
 	at, err := m.Find(text)
-	if err != nil || !at.Found {
+	if err != nil {
+		return ""
+	}
+	if !at.Found {
 		return ""
 	}
 	_, inner, _ := strings.Cut(text[at.start:at.end], m.Begin)
@@ -97,8 +100,11 @@ func (m Markers) Body(text string) string {
 // The line endings around a new block record how the file ended, so taking it out needs no other state.
 func (m Markers) Put(text, body string) (string, error) {
 	at, err := m.Find(text)
-	if err != nil || body == "" && !at.Found {
+	if err != nil {
 		return text, err
+	}
+	if body == "" && !at.Found {
+		return text, nil
 	}
 	eol := lineEnding(text[at.start:])
 	if body == "" {

@@ -42,7 +42,7 @@ type scratch string
 func newScratch(files map[string][]byte) (scratch, error) {
 	dir, err := os.MkdirTemp("", "membridge-model-")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("making a folder for the agent to run in: %w", err)
 	}
 	s := scratch(dir)
 	if err := s.fill(files); err != nil {
@@ -55,7 +55,7 @@ func newScratch(files map[string][]byte) (scratch, error) {
 func (s scratch) fill(files map[string][]byte) error {
 	for name, data := range files {
 		if err := os.WriteFile(s.path(name), data, 0o600); err != nil {
-			return err
+			return fmt.Errorf("writing the agent's input: %w", err)
 		}
 	}
 	return os.Mkdir(s.path("empty"), 0o700)

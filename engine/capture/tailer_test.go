@@ -10,7 +10,7 @@ import (
 	. "membridge/engine/store/storetest"
 )
 
-func TestTheLookoutTellsRoutineFromNews(t *testing.T) {
+func TestTheTailerTellsRoutineFromNews(t *testing.T) {
 	w := NewWorld(t)
 	path := filepath.Join(w.Home, ".claude", "projects", "p", "s1.jsonl")
 	Check(os.MkdirAll(filepath.Dir(path), 0o700))
@@ -34,7 +34,7 @@ func TestTheLookoutTellsRoutineFromNews(t *testing.T) {
 	edit := call("Edit", `{"file_path":"basket.ts"}`)
 	answer := func() { add("assistant", `"stop_reason":"end_turn","content":[{"type":"text","text":"Kept."}]`) }
 
-	var lookout capture.Lookout
+	var tailer capture.Tailer
 	for i, step := range []struct {
 		do   func()
 		want capture.Growth
@@ -44,7 +44,7 @@ func TestTheLookoutTellsRoutineFromNews(t *testing.T) {
 		{func() { Must(file.WriteAt([]byte(" "), 0)); command() }, capture.Event},
 	} {
 		step.do()
-		if got := lookout.Look(t.Context(), w.Env, w.Rules(), path); got != step.want {
+		if got := tailer.Check(t.Context(), w.Env, w.Rules(), path); got != step.want {
 			t.Errorf("step %d: got %d, want %d", i, got, step.want)
 		}
 	}

@@ -19,8 +19,8 @@ type worktree struct {
 	dirty  map[string]bool
 }
 
-// fates says what became of each edit.
-type fates struct {
+// editStates says what became of each edit.
+type editStates struct {
 	*matcher
 	worktrees map[string]worktree
 	// merges lists the landed merges of each branch by name, and touches the commits of each file, oldest first.
@@ -30,8 +30,8 @@ type fates struct {
 	onBranch map[*commit]string
 }
 
-func newFates(m *matcher, worktrees map[string]worktree) fates {
-	f := fates{matcher: m, worktrees: worktrees}
+func newEditStates(m *matcher, worktrees map[string]worktree) editStates {
+	f := editStates{matcher: m, worktrees: worktrees}
 	f.merges = map[string][]*commit{}
 	f.touches = map[uint32][]*commit{}
 	f.onBranch = map[*commit]string{}
@@ -53,9 +53,9 @@ func newFates(m *matcher, worktrees map[string]worktree) fates {
 	return f
 }
 
-func (f fates) of(i int) store.EntryGit {
+func (f editStates) of(i int) store.EntryGit {
 	edit := f.edits[i]
-	result := store.EntryGit{Fate: store.FateNothing, AsOf: edit.ActiveAt.UnixMilli()}
+	result := store.EntryGit{EditState: store.EditsNothing, AsOf: edit.ActiveAt.UnixMilli()}
 	tied := slices.SortedFunc(maps.Keys(f.ties[i]), func(a, b *commit) int {
 		return cmp.Or(
 			a.Committed.Compare(b.Committed),
@@ -69,18 +69,18 @@ func (f fates) of(i int) store.EntryGit {
 	}
 	landing := f.landingOf(edit, tied)
 	// A teammate's word stands, until git shows here that the work landed.
-	if edit.Git.Sent && (edit.Git.Fate == store.FateLanded || landing == nil || !f.hasAllCommits(edit)) {
+	if edit.Git.Sent && (edit.Git.EditState == store.EditsLanded || landing == nil || !f.hasAllCommits(edit)) {
 		return edit.Git
 	}
 	result.Sent = edit.Git.Sent
-	wasLanded := edit.Git.Fate == store.FateLanded && edit.Git.AsOf == result.AsOf
+	wasLanded := edit.Git.EditState == store.EditsLanded && edit.Git.AsOf == result.AsOf
 	switch {
 	case wasLanded && landing == nil:
 		return edit.Git // what others did to the default branch since does not undo it
 	case !wasLanded && f.isDirty(i):
-		result.Fate = store.FateDirty
+		result.EditState = store.EditsDirty
 	case landing != nil:
-		result.Fate = store.FateLanded
+		result.EditState = store.EditsLanded
 		result.LandedAt = f.landedAt(landing, edit.Branch)
 		if wasLanded {
 			result.LandedAt = min(result.LandedAt, edit.Git.LandedAt)
@@ -89,13 +89,13 @@ func (f fates) of(i int) store.EntryGit {
 		result.PR = pr.Number
 		result.PRTitle = pr.Title
 	case len(tied) > 0:
-		result.Fate = store.FateCommitted
+		result.EditState = store.EditsCommitted
 	}
 	return result
 }
 
 // landingOf is the mainline commit that brought in the edit's last commit, most of its lines, or its branch.
-func (f fates) landingOf(edit store.Edit, tied []*commit) *commit {
+func (f editStates) landingOf(edit store.Edit, tied []*commit) *commit {
 	if len(tied) > 0 && tied[len(tied)-1].landing != nil {
 		return tied[len(tied)-1].landing
 	}
@@ -124,7 +124,7 @@ func (f fates) landingOf(edit store.Edit, tied []*commit) *commit {
 
 // pullRequestOf is the one that merged the edit's own branch. One that merged another branch, with this work in it,
 // is about something else, and so gives no title.
-func (f fates) pullRequestOf(edit store.Edit, landing *commit) memory.PullRequest {
+func (f editStates) pullRequestOf(edit store.Edit, landing *commit) memory.PullRequest {
 	for _, merge := range f.merges[edit.Branch] {
 		if _, pr := merge.merged(); pr.Number != 0 && merge.Committed.After(edit.TS) && !merge.Committed.After(landing.Committed) {
 			return pr
@@ -141,7 +141,7 @@ func (f fates) pullRequestOf(edit store.Edit, landing *commit) memory.PullReques
 }
 
 // landedAt allows for a fast-forward, after which a branch's commits look as if each had landed when it was made.
-func (f fates) landedAt(landing *commit, branch string) int64 {
+func (f editStates) landedAt(landing *commit, branch string) int64 {
 	isOwn := func(c *commit) bool {
 		return c != nil && len(c.Parents) == 1 && c.ByItsAuthor && f.onBranch[c] == branch
 	}
@@ -152,7 +152,7 @@ func (f fates) landedAt(landing *commit, branch string) int64 {
 }
 
 // isDirty reports whether the edit was the last to a file that has changes now, which no commit since accounts for.
-func (f fates) isDirty(i int) bool {
+func (f editStates) isDirty(i int) bool {
 	edit := f.edits[i]
 	tree := f.worktrees[edit.Checkout]
 	if tree.branch != edit.Branch && !(branches{}).isTrunk(edit.Branch) && tree.branch != "" {
@@ -175,7 +175,7 @@ func (f fates) isDirty(i int) bool {
 	})
 }
 
-func (f fates) lastEditor(file uint32, checkout string) int {
+func (f editStates) lastEditor(file uint32, checkout string) int {
 	for _, i := range slices.Backward(f.editors[file]) {
 		if f.edits[i].Checkout == checkout {
 			return i
@@ -185,12 +185,12 @@ func (f fates) lastEditor(file uint32, checkout string) int {
 }
 
 // hasAllCommits is false while a teammate has work that may not have reached this repository.
-func (f fates) hasAllCommits(edit store.Edit) bool {
+func (f editStates) hasAllCommits(edit store.Edit) bool {
 	merged := slices.ContainsFunc(f.merges[edit.Branch], func(merge *commit) bool { return merge.Committed.After(edit.ActiveAt) })
 	if merged || len(edit.Git.Commits) == 0 {
 		return merged
 	}
 	last := edit.Git.Commits[len(edit.Git.Commits)-1]
 	isLast := func(c *commit) bool { return c.Hash == last.Hash || strings.HasPrefix(c.Subject, last.Subject) }
-	return edit.Git.Fate != store.FateDirty && slices.ContainsFunc(f.commits, isLast)
+	return edit.Git.EditState != store.EditsDirty && slices.ContainsFunc(f.commits, isLast)
 }

@@ -12,15 +12,15 @@ import (
 	"membridge/engine/text/plain"
 )
 
-// Story is the turns of a task or a session, oldest first, with their sessions' summaries. It has at least one turn.
-type Story struct {
+// Timeline is the turns of a task or a session, oldest first, with their sessions' summaries. It has at least one turn.
+type Timeline struct {
 	Turns       []store.TaskTurn
 	Checkpoints []memory.Checkpoint
 }
 
-// Tell adds to some turns the summaries that were written during them.
-func Tell(q store.Queries, turns []store.TaskTurn) (Story, error) {
-	story := Story{Turns: turns}
+// LoadTimeline adds to some turns the summaries that were written during them.
+func LoadTimeline(q store.Queries, turns []store.TaskTurn) (Timeline, error) {
+	timeline := Timeline{Turns: turns}
 	read := map[int64]bool{}
 	for _, turn := range turns {
 		if turn.DidSource != memory.Distilled || read[turn.SessionPK] {
@@ -29,23 +29,23 @@ func Tell(q store.Queries, turns []store.TaskTurn) (Story, error) {
 		read[turn.SessionPK] = true
 		all, err := q.Checkpoints(turn.SessionPK)
 		if err != nil {
-			return story, err
+			return timeline, err
 		}
 		for _, c := range all {
 			if slices.ContainsFunc(turns, func(t store.TaskTurn) bool { return t.DidSource == memory.Distilled && t.Did == c.Did }) {
-				story.Checkpoints = append(story.Checkpoints, c)
+				timeline.Checkpoints = append(timeline.Checkpoints, c)
 			}
 		}
 	}
-	slices.SortStableFunc(story.Checkpoints, func(a, b memory.Checkpoint) int { return a.TS.Compare(b.TS) })
-	return story, nil
+	slices.SortStableFunc(timeline.Checkpoints, func(a, b memory.Checkpoint) int { return a.TS.Compare(b.TS) })
+	return timeline, nil
 }
 
 // Last is the latest turn.
-func (s Story) Last() store.TaskTurn { return s.Turns[len(s.Turns)-1] }
+func (s Timeline) Last() store.TaskTurn { return s.Turns[len(s.Turns)-1] }
 
 // Opening is the first turn whose ask names some work, or failing that the first that states anything.
-func (s Story) Opening() store.TaskTurn {
+func (s Timeline) Opening() store.TaskTurn {
 	if i := slices.IndexFunc(s.Turns, func(t store.TaskTurn) bool { return lang.States(t.Ask) && !lang.IsChore(t.Ask) }); i >= 0 {
 		return s.Turns[i]
 	}
@@ -53,7 +53,7 @@ func (s Story) Opening() store.TaskTurn {
 }
 
 // Goal is the opening ask, or where that states nothing, the plan or the steering.
-func (s Story) Goal() string {
+func (s Timeline) Goal() string {
 	opening := s.Opening()
 	if lang.States(opening.Ask) {
 		// An approved plan that opens a session comes after a line of the tool's.
@@ -74,7 +74,7 @@ func (s Story) Goal() string {
 }
 
 // Plan is the latest plan.
-func (s Story) Plan() string {
+func (s Timeline) Plan() string {
 	for _, turn := range slices.Backward(s.Turns) {
 		if turn.Plan != "" {
 			return turn.Plan
@@ -84,7 +84,7 @@ func (s Story) Plan() string {
 }
 
 // Steering is all else that the user said, newest first. An answer comes with its question.
-func (s Story) Steering() (lines []string) {
+func (s Timeline) Steering() (lines []string) {
 	for _, turn := range slices.Backward(s.Turns) {
 		for _, said := range slices.Backward(turn.Steering) {
 			line := said.Text
@@ -98,7 +98,7 @@ func (s Story) Steering() (lines []string) {
 }
 
 // Summary is the latest checkpoint, which may be zero.
-func (s Story) Summary() memory.Checkpoint {
+func (s Timeline) Summary() memory.Checkpoint {
 	if len(s.Checkpoints) == 0 {
 		return memory.Checkpoint{}
 	}
@@ -106,7 +106,7 @@ func (s Story) Summary() memory.Checkpoint {
 }
 
 // Outcome is the latest turn whose outcome tells of the work: "Added the login page" outlives the nits after it.
-func (s Story) Outcome() (best store.TaskTurn) {
+func (s Timeline) Outcome() (best store.TaskTurn) {
 	var told Report
 	for _, turn := range s.Turns {
 		if report := (Report{turn.Did, turn.DidSource, turn.Lines + len(turn.Files)}); report.Outranks(told) {
@@ -117,7 +117,7 @@ func (s Story) Outcome() (best store.TaskTurn) {
 	return best
 }
 
-// Commit is a commit with how many of the story's lines it holds.
+// Commit is a commit with how many of the timeline's lines it holds.
 type Commit struct {
 	memory.TaskCommit
 	at    int64
@@ -125,7 +125,7 @@ type Commit struct {
 }
 
 // Commits lists them oldest first.
-func (s Story) Commits() (commits []Commit) {
+func (s Timeline) Commits() (commits []Commit) {
 	for _, turn := range s.Turns {
 		for _, tied := range turn.Git.Commits {
 			i := slices.IndexFunc(commits, func(c Commit) bool { return c.Hash == tied.Hash })
@@ -141,7 +141,7 @@ func (s Story) Commits() (commits []Commit) {
 }
 
 // PlainCommits is Commits for the outside. It is never nil.
-func (s Story) PlainCommits() []memory.TaskCommit {
+func (s Timeline) PlainCommits() []memory.TaskCommit {
 	plain := []memory.TaskCommit{}
 	for _, commit := range s.Commits() {
 		plain = append(plain, commit.TaskCommit)
@@ -150,7 +150,7 @@ func (s Story) PlainCommits() []memory.TaskCommit {
 }
 
 // PullRequest is the one that merged the work, or else the latest that it opened or was linked to. It may be zero.
-func (s Story) PullRequest() (pr memory.PullRequest) {
+func (s Timeline) PullRequest() (pr memory.PullRequest) {
 	var merged memory.PullRequest
 	var seen []memory.PullRequest
 	for _, turn := range s.Turns {

@@ -18,15 +18,15 @@ const (
 	modelBackoff = 10 * time.Minute
 )
 
-// Tender does the daemon's model work, and remembers its last failure.
-type Tender struct {
+// Worker does the daemon's model work, and remembers its last failure.
+type Worker struct {
 	Service
 	failedUnder *state.Rules
 	failedAt    time.Time
 }
 
-// Tend does what is switched on. A provider's failure is kept for Status; the error is the store's.
-func (m *Tender) Tend(ctx context.Context, r *state.Rules) error {
+// RunJobs does what is switched on. A provider's failure is kept for Status; the error is the store's.
+func (m *Worker) RunJobs(ctx context.Context, r *state.Rules) error {
 	db := m.env.Store(ctx)
 	// Saving a key clears the failure.
 	if r == m.failedUnder && time.Since(m.failedAt) < modelBackoff && !db.MetaIs(modelFailure, "") {
@@ -34,8 +34,8 @@ func (m *Tender) Tend(ctx context.Context, r *state.Rules) error {
 	}
 	// Each job is switched on apart, so one that fails does not hold up the others.
 	failures := []error{
-		m.tendJob(ctx, r, store.JobSummary, r.Models.Summaries),
-		m.tendJob(ctx, r, store.JobExtraction, r.Models.Extraction && r.Notes.Mode != "manual"),
+		m.runIfOn(ctx, r, store.JobSummary, r.Models.Summaries),
+		m.runIfOn(ctx, r, store.JobExtraction, r.Models.Extraction && r.Notes.Mode != "manual"),
 	}
 	if r.Embeds() {
 		_, err := m.Index(ctx, nil)
@@ -56,8 +56,8 @@ func (m *Tender) Tend(ctx context.Context, r *state.Rules) error {
 	return db.Write(func(tx *store.Tx) error { return tx.SetMeta(modelFailure, failure) })
 }
 
-// tendJob does a job for the sessions that have ended since it was switched on, and never for the backlog.
-func (m Service) tendJob(ctx context.Context, r *state.Rules, job string, on bool) error {
+// runIfOn does a job for the sessions that have ended since it was switched on, and never for the backlog.
+func (m Service) runIfOn(ctx context.Context, r *state.Rules, job string, on bool) error {
 	db := m.env.Store(ctx)
 	key := job + "-since"
 	saved, err := db.Meta(key)

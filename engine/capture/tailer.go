@@ -25,9 +25,9 @@ const (
 	Event
 )
 
-// Lookout keeps its place in the transcripts that are growing, and reads only their new lines. It stores nothing.
+// Tailer keeps its place in the transcripts that are growing, and reads only their new lines. It stores nothing.
 // Storing a turn costs in step with its length, so the daemon asks here whether that is urgent.
-type Lookout struct{ tails map[string]*tail }
+type Tailer struct{ tails map[string]*tail }
 
 type tail struct {
 	cursor transcript.Cursor
@@ -38,8 +38,8 @@ type tail struct {
 	opaque bool
 }
 
-// Look says what has been added to a transcript since the last look.
-func (l *Lookout) Look(ctx context.Context, env *state.Env, r *state.Rules, path string) Growth {
+// Check says what has been added to a transcript since the last check.
+func (l *Tailer) Check(ctx context.Context, env *state.Env, r *state.Rules, path string) Growth {
 	file, exists := transcript.Stat(path)
 	adapter := adapterOf(r.EnabledAdapters(env.Dir), path)
 	if adapter == nil && !strings.HasSuffix(path, transcript.LogSuffix) {
@@ -50,7 +50,7 @@ func (l *Lookout) Look(ctx context.Context, env *state.Env, r *state.Rules, path
 	}
 	t := l.tails[path]
 	if t == nil {
-		// The first sync of a file may have much to read. Looking begins where that ends.
+		// The first sync of a file may have much to read. Tailing begins where that ends.
 		if l.tails == nil {
 			l.tails = map[string]*tail{}
 		}
@@ -104,7 +104,7 @@ func gistOf(turn transcript.Turn) string {
 		len(turn.Steering), len(turn.Plan), len(turn.Commits), len(turn.PullRequests))
 }
 
-// Tidy lets go of the transcripts that have fallen silent.
-func (l *Lookout) Tidy() {
+// DropIdle lets go of the transcripts that have fallen silent.
+func (l *Tailer) DropIdle() {
 	maps.DeleteFunc(l.tails, func(_ string, t *tail) bool { return time.Since(t.file.ModTime) > memory.WorkingWindow })
 }

@@ -1,0 +1,10 @@
+// Package recall answers questions from the store: the feed, sessions, tasks, search, why, how, fix and what a brief says.
+//
+// The brief is a project's tasks and notes as text for an agent, within a budget of tokens at four bytes each. A reader is the
+// agent that it is for, and where that agent stands. A fix is what was done between a check failing and passing. Only
+// recall/models calls a model.
+//
+// Search uses SQLite's FTS5, with one index of what was said and done and another of what work is called. A question's content
+// words are OR-ed. A session scores its own BM25, plus weighted shares of its best entry's text and names. Months, years and
+// the parts of a camelCase name are indexed as words. With no match, words are tried as beginnings, then as close spellings.
+package recall
