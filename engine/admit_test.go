@@ -10,12 +10,15 @@ import (
 	"time"
 
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 )
 
 func (w *world) filesIn(project string) string {
 	var all []string
-	for _, entry := range must(w.Feed(w.t.Context(), memory.FeedQuery{Filter: memory.Filter{Project: project}})).Entries {
+	for _, entry := range must(recall.Feed(w.t.Context(), w.Env, memory.FeedQuery{Filter: memory.Filter{Project: project}})).Entries {
 		all = append(all, entry.Files...)
 	}
 	return strings.Join(all, " ")
@@ -23,7 +26,7 @@ func (w *world) filesIn(project string) string {
 
 func (w *world) projectNames() string {
 	var names []string
-	for _, p := range must(w.Projects().List(w.t.Context())) {
+	for _, p := range must(projects.List(w.Env.Store(w.t.Context()))) {
 		names = append(names, p.Name)
 	}
 	slices.Sort(names)
@@ -54,10 +57,10 @@ func TestATurnIsKnownToEachRepositoryThatItWorkedIn(t *testing.T) {
 	equal(t, len(w.feed()), 1)
 	equal(t, len(w.search("zebrafield").Results), 1)
 	id := w.feed()[0].ID
-	equal(t, must(w.Why(t.Context(), web, "user.ts", 0)).Entries[0].ID, id)
+	equal(t, must(recall.Why(t.Context(), w.Env, web, "user.ts", 0)).Entries[0].ID, id)
 	inOrder(t, w.published(web), "zebrafield")
 	lacks(t, w.published(web), "user.go")
-	turns := must(w.Session(t.Context(), id)).Turns
+	turns := must(recall.Session(t.Context(), w.Env, id)).Turns
 	equal(t, len(turns), 1)
 	equal(t, len(turns[0].AlsoIn), 1)
 
@@ -76,16 +79,16 @@ func TestMergingAndDeletingProjectsThatShareATurn(t *testing.T) {
 			turn("Rename zebrafield", "Renamed.", "a.go", filepath.Join(api, "b.go"), filepath.Join(web, "c.go")),
 		),
 	)
-	check(w.Projects().Merge(t.Context(), api, w.shop))
+	check(pipeline.MergeProjects(t.Context(), w.Env, api, w.shop))
 	equal(t, w.filesIn(w.shop), "a.go b.go")
-	check(w.Projects().Delete(t.Context(), web))
+	check(w.DeleteProject(t.Context(), web))
 	w.reimport()
 	w.expectNowhere("zebrafield")
 }
 
 func TestATurnThatTouchedAPrivateProjectIsStoredNowhere(t *testing.T) {
 	for name, hide := range map[string]func(w *world, dir string){
-		"paused":   func(w *world, dir string) { check(w.Projects().Pause(w.t.Context(), dir)) },
+		"paused":   func(w *world, dir string) { check(w.PauseProject(w.t.Context(), dir)) },
 		"excluded": func(w *world, dir string) { w.set("exclude", []string{dir}) },
 		"marked":   func(w *world, dir string) { w.write(filepath.Join(dir, ".membridge-off"), "") },
 	} {
@@ -117,23 +120,23 @@ func TestDeletedWorktreesJoinTheirProject(t *testing.T) {
 	w.sync(w.sessionIn("/workspaces/shop", "container", turn("Fix the till", "Fixed the till.", "till.go")))
 	equal(t, w.projectNames(), "shop")
 	inOrder(t, w.filesIn(w.shop), "src/cart.go")
-	if len(must(w.Projects().Get(t.Context(), w.shop)).Unconfirmed) == 0 {
+	if len(must(projects.Get(t.Context(), w.Env, w.shop)).Unconfirmed) == 0 {
 		t.Error("a join by name alone should wait for confirmation")
 	}
-	check(w.Projects().Confirm(t.Context(), w.shop))
-	equal(t, len(must(w.Projects().Get(t.Context(), w.shop)).Unconfirmed), 0)
+	check(projects.Confirm(t.Context(), w.Env, w.shop))
+	equal(t, len(must(projects.Get(t.Context(), w.Env, w.shop)).Unconfirmed), 0)
 
 	w.sync(w.sessionIn(w.shop+"-coupons", "sibling", turn("Add coupons", "Added coupons.")))
 	equal(
 		t,
-		must(w.Projects().Get(t.Context(), "shop-coupons")).MayBelongTo,
-		[]string{must(w.Projects().Get(t.Context(), w.shop)).ID},
+		must(projects.Get(t.Context(), w.Env, "shop-coupons")).MayBelongTo,
+		[]string{must(projects.Get(t.Context(), w.Env, w.shop)).ID},
 	)
 }
 
 func TestADeletedWorktreeOfAPausedProjectStaysOut(t *testing.T) {
 	w := newWorld(t)
-	check(w.Projects().Pause(t.Context(), w.shop))
+	check(w.PauseProject(t.Context(), w.shop))
 	s := w.sessionIn(filepath.Join(w.home, "conductor/workspaces/shop/oslo"), "gone", turn("Plan the zebra launch", "Planned."))
 	s.Start = time.Now().Add(time.Second)
 	w.sync(s)
@@ -175,7 +178,7 @@ func TestAnUnrelatedRepositoryAtAKnownPathIsANewProject(t *testing.T) {
 	w.reimport()
 	lacks(t, w.brief()+w.published(w.shop), "zebra")
 	equal(t, w.asks(), "Start a blog | Build the zebra shop")
-	equal(t, len(must(w.Projects().List(t.Context()))), 2)
+	equal(t, len(must(projects.List(w.Env.Store(t.Context())))), 2)
 }
 
 func TestNamesakesAreToldApart(t *testing.T) {
@@ -186,6 +189,6 @@ func TestNamesakesAreToldApart(t *testing.T) {
 	)
 	equal(t, w.projectNames(), "api (play), api (work)")
 	inOrder(t, w.feed()[0].ProjectName, "api (")
-	check(w.Projects().Delete(t.Context(), "api (play)"))
+	check(w.DeleteProject(t.Context(), "api (play)"))
 	equal(t, w.projectNames(), "api")
 }

@@ -8,9 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/daemon"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
 )
 
 func TestBriefOrder(t *testing.T) {
@@ -93,7 +95,7 @@ func TestBriefKeepsItsBudgetAndStaysInert(t *testing.T) {
 	}
 	w.sync()
 	for budget := 1; budget < 700; budget += 13 {
-		brief := must(w.Brief(t.Context(), engine.BriefOptions{Project: "shop", Budget: budget}))
+		brief := must(recall.Brief(t.Context(), w.Env, recall.BriefOptions{Project: "shop", Budget: budget}))
 		if brief.Tokens > budget || strings.Count(brief.Text, "[src") != strings.Count(brief.Text, ".go]") {
 			t.Fatalf("budget %d:\n%s", budget, brief.Text)
 		}
@@ -111,9 +113,9 @@ func TestNothingIsWrittenWhereItShouldNotBe(t *testing.T) {
 
 	w.sync(w.session(codex, "new", time.Hour, turn("Today", "Ok.")))
 	inOrder(t, w.read(w.shop, ".membridge", "memory.json"), "Today", "README.md")
-	must(w.Projects().RemoveBlock(t.Context(), "shop"))
+	must(pipeline.RemoveBlock(t.Context(), w.Env, "shop"))
 	equal(t, len(w.sync(w.session(codex, "newer", time.Minute, turn("Just now", "Ok."))).Files), 0)
-	must(w.Projects().Add(t.Context(), w.shop))
+	must(w.AddProject(t.Context(), w.shop))
 	inOrder(t, w.published(w.shop), "Just now")
 }
 
@@ -122,10 +124,10 @@ func TestWatchFollowsNewFoldersAndLines(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	synced, ended := make(chan struct{}, 100), make(chan error)
 	go func() {
-		ended <- w.Watch(ctx, engine.WatchOptions{Synced: func(memory.SyncReport, error) { synced <- struct{}{} }})
+		ended <- w.Watch(ctx, daemon.WatchOptions{Synced: func(memory.SyncReport, error) { synced <- struct{}{} }})
 	}()
 	<-synced
-	if err := w.Watch(ctx, engine.WatchOptions{}); !errors.Is(err, engine.ErrWatching) {
+	if err := w.Watch(ctx, daemon.WatchOptions{}); !errors.Is(err, daemon.ErrWatching) {
 		t.Errorf("a second watcher: %v", err)
 	}
 	s := w.session(codex, "s1", time.Hour)

@@ -12,7 +12,12 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/daemon"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
 )
 
 type sample struct {
@@ -75,7 +80,7 @@ func TestSecretsAreNeverStored(t *testing.T) {
 	for _, text := range []string{key[:10], "falcon", "tool output"} {
 		w.expectNowhere(text)
 	}
-	stored := must(w.Session(t.Context(), "s1")).Turns[0]
+	stored := must(recall.Session(t.Context(), w.Env, "s1")).Turns[0]
 	inOrder(t, stored.Did, "Used [redacted:", "for [redacted].")
 	equal(t, stored.Commands[0].Failed, true)
 	equal(t, len(stored.Ask) <= 16<<10, true)
@@ -120,8 +125,8 @@ func TestForgetLeavesNothing(t *testing.T) {
 func TestPausedWorkIsNeverImported(t *testing.T) {
 	marker := func(w *world) string { return filepath.Join(w.shop, ".membridge-off") }
 	for name, way := range map[string][2]func(*world){
-		"project":  {func(w *world) { check(w.Projects().Pause(t.Context(), "shop")) }, func(w *world) { check(w.Projects().Resume(t.Context(), "shop")) }},
-		"all":      {func(w *world) { check(w.SetPaused(t.Context(), true)) }, func(w *world) { check(w.SetPaused(t.Context(), false)) }},
+		"project":  {func(w *world) { check(w.PauseProject(t.Context(), "shop")) }, func(w *world) { check(w.ResumeProject(t.Context(), "shop")) }},
+		"all":      {func(w *world) { check(pipeline.PauseAll(t.Context(), w.Env, true)) }, func(w *world) { check(pipeline.PauseAll(t.Context(), w.Env, false)) }},
 		"marker":   {func(w *world) { w.write(marker(w), "") }, func(w *world) { check(os.Remove(marker(w))) }},
 		"excluded": {func(w *world) { w.set("exclude", []string{"*sho*p"}) }, func(w *world) { w.set("exclude", []string{}) }},
 	} {
@@ -175,14 +180,14 @@ func TestAMovedCheckoutKeepsItsHistory(t *testing.T) {
 	w.save(w.session(codex, "s2", time.Minute, turn("After the move", "Ok.")))
 	w.reimport()
 
-	projects := must(w.Projects().List(t.Context()))
+	projects := must(projects.List(w.Env.Store(t.Context())))
 	equal(
 		t,
 		[]any{len(projects), projects[0].Name, projects[0].Entries, w.feed()[1].Files},
 		[]any{1, "renamed", 2, []string{"src/a.go"}},
 	)
 	inOrder(t, w.published(w.shop), "After the move", "Before the move")
-	must(w.Projects().RemoveBlock(t.Context(), "renamed"))
+	must(pipeline.RemoveBlock(t.Context(), w.Env, "renamed"))
 	equal(t, w.git(w.shop, "status", "--porcelain", "--ignored"), "")
 }
 
@@ -192,22 +197,22 @@ func TestFoldersOfOneNameAreSeparateUntilMerged(t *testing.T) {
 	other.Dir = w.repo(filepath.Join("client", "shop"))
 	w.sync(w.session(claude, "s1", time.Hour, turn("Here", "Ok.")), other)
 	equal(t, w.feed()[0].Files, []string{})
-	if _, err := w.Projects().Get(t.Context(), "shop"); err == nil {
+	if _, err := projects.Get(t.Context(), w.Env, "shop"); err == nil {
 		t.Error("the name is ambiguous")
 	}
-	check(w.Projects().Merge(t.Context(), other.Dir, w.shop))
-	equal(t, must(w.Projects().Get(t.Context(), "shop")).Entries, 2)
+	check(pipeline.MergeProjects(t.Context(), w.Env, other.Dir, w.shop))
+	equal(t, must(projects.Get(t.Context(), w.Env, "shop")).Entries, 2)
 
-	check(w.Projects().Delete(t.Context(), "shop"))
+	check(w.DeleteProject(t.Context(), "shop"))
 	w.reimport()
-	equal(t, len(must(w.Projects().List(t.Context()))), 0)
+	equal(t, len(must(projects.List(w.Env.Store(t.Context())))), 0)
 	equal(t, w.git(w.shop, "status", "--porcelain", "--ignored"), "")
 }
 
 func TestDryRunChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	w.save(w.session(codex, "s1", time.Hour, turn("One", "Ok.")))
-	preview := must(w.Sync(t.Context(), engine.SyncOptions{DryRun: true}))
+	preview := must(w.Sync(t.Context(), pipeline.Request{DryRun: true}))
 	equal(t, w.asks()+w.git(w.shop, "status", "--porcelain", "--ignored"), "")
 	actual := w.sync()
 	equal(t, []any{preview.NewEntries, preview.Files}, []any{1, actual.Files})
@@ -223,17 +228,17 @@ func TestTroubleIsReportedAndTheRestCarriesOn(t *testing.T) {
 	w.write(filepath.Join(filepath.Dir(path), "new-format.jsonl"), `{"v":2}`+"\n")
 	equal(t, w.sync(gone).Skipped, 1)
 	equal(t, w.asks(), "Fine | In a deleted project")
-	problems := string(must(json.Marshal(must(w.Doctor(t.Context())))))
+	problems := string(must(json.Marshal(must(daemon.Doctor(t.Context(), w.Env)))))
 	inOrder(t, problems, "project_missing", "not recognised", "1 malformed")
 }
 
 func TestABrokenConfigStopsTheSync(t *testing.T) {
 	w := newWorld(t)
 	w.save(w.session(codex, "s1", time.Hour, turn("Wombat", "Ok.")))
-	w.write(w.SettingsPath(), "{\n\"redact\": [\"(\"]\n}")
-	_, err := w.Sync(t.Context(), engine.SyncOptions{})
+	w.write(w.Env.Path(state.ConfigFile), "{\n\"redact\": [\"(\"]\n}")
+	_, err := w.Sync(t.Context(), pipeline.Request{})
 	inOrder(t, err.Error(), "config.json", "line 2", "(")
-	equal(t, must(w.Status(t.Context())).Problems[0].Code, "config")
+	equal(t, must(daemon.Status(t.Context(), w.Env)).Problems[0].Code, "config")
 	w.expectNowhere("wombat")
 }
 
@@ -258,7 +263,7 @@ func TestPagesCoverTheFeedOnce(t *testing.T) {
 	}
 	var paged []memory.Entry
 	for query := (memory.FeedQuery{Limit: 2, Filter: memory.Filter{Person: "test user", Tool: claude, Project: "shop"}}); ; {
-		page := must(w.Feed(t.Context(), query))
+		page := must(recall.Feed(t.Context(), w.Env, query))
 		if paged = append(paged, page.Entries...); page.Next == nil {
 			break
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
 )
 
@@ -34,14 +34,14 @@ func TestChatExports(t *testing.T) {
 	must(must(zipper.Create("export/conversations-000.json")).Write([]byte(chatGPTExport)))
 	check(zipper.Close())
 	for _, c := range [][3]string{{archive.String(), "g1", "[Cart design Holiday]"}, {claudeExport, "c1", "[Taxes]"}} {
-		options := engine.ChatOptions{Path: filepath.Join(w.home, "export"), Project: w.shop, IDs: []string{c[1]}}
+		options := capture.ChatOptions{Path: filepath.Join(w.home, "export"), Project: w.shop, IDs: []string{c[1]}}
 		w.write(options.Path, c[0])
 		var titles []string
-		for _, chat := range must(w.Chats(t.Context(), options)) {
+		for _, chat := range must(capture.Chats(t.Context(), w.Env, options)) {
 			titles = append(titles, chat.Title)
 		}
 		once, twice := must(w.ImportChats(t.Context(), options)), must(w.ImportChats(t.Context(), options))
-		if !engine.IsChatExport(options.Path) || fmt.Sprint(titles) != c[2] || once.NewEntries != 1 || twice.NewEntries != 0 {
+		if !capture.IsChatExport(options.Path) || fmt.Sprint(titles) != c[2] || once.NewEntries != 1 || twice.NewEntries != 0 {
 			t.Errorf("%v, %+v, %+v", titles, once, twice)
 		}
 	}
@@ -60,7 +60,7 @@ func TestAWrongChatExportSaysWhatWasExpected(t *testing.T) {
 	for text, want := range map[string]string{"": "expected a ChatGPT", `{"a":1}`: "expected a ChatGPT", `[{"a":1}]`: "expected a ChatGPT", "PK\x03\x04cut": "expected a ChatGPT",
 		chatGPTExport[:len(chatGPTExport)-20]: "damaged at conversation 2", chatGPTExport[:len(chatGPTExport)-1]: "download the export again"} {
 		w.write(path, text)
-		if _, err := w.ImportChats(t.Context(), engine.ChatOptions{Path: path, Project: w.shop, IDs: []string{"g1"}}); !errors.Is(err, memory.ErrInvalid) || !strings.Contains(err.Error(), want) {
+		if _, err := w.ImportChats(t.Context(), capture.ChatOptions{Path: path, Project: w.shop, IDs: []string{"g1"}}); !errors.Is(err, memory.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: %v", text, err)
 		}
 	}
@@ -72,11 +72,11 @@ func TestAWrongChatExportSaysWhatWasExpected(t *testing.T) {
 func TestPreviewOfACustomAdapter(t *testing.T) {
 	w := newWorld(t)
 	adapter := memory.CustomAdapter{ID: "mine", Dir: filepath.Join(w.home, "logs"), Fields: memory.CustomFields{Project: "cwd", Timestamp: "at", Text: "say"}}
-	if p := must(w.PreviewAdapter(t.Context(), adapter)); len(p.Problems) != 1 || !strings.Contains(p.Problems[0].Message, adapter.Dir) {
+	if p := must(capture.PreviewAdapter(t.Context(), w.Env, adapter)); len(p.Problems) != 1 || !strings.Contains(p.Problems[0].Message, adapter.Dir) {
 		t.Errorf("%+v", p)
 	}
 	w.write(filepath.Join(adapter.Dir, "a.jsonl"), `{"cwd":"/p","at":1797843600,"say":"password=hunter2"}`+"\n{oops}\n")
-	if p := must(w.PreviewAdapter(t.Context(), adapter)); len(p.Entries) != 1 || p.Entries[0].Ask != "password=[redacted:password]" || p.Skipped != 1 || len(w.feed()) > 0 {
+	if p := must(capture.PreviewAdapter(t.Context(), w.Env, adapter)); len(p.Entries) != 1 || p.Entries[0].Ask != "password=[redacted:password]" || p.Skipped != 1 || len(w.feed()) > 0 {
 		t.Errorf("%+v", p)
 	}
 }

@@ -11,8 +11,10 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 	"membridge/engine/service/demo"
 	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 )
 
@@ -31,10 +33,10 @@ func (w *world) recoverFrom(damage func(data []byte) []byte) {
 	check(err)
 	w.Engine = eng
 	w.t.Cleanup(func() { eng.Close() })
-	if !damaged || !strings.Contains(string(must(json.Marshal(must(w.Doctor(w.t.Context()))))), "membridge restore") {
+	if !damaged || !strings.Contains(string(must(json.Marshal(must(daemon.Doctor(w.t.Context(), w.Env))))), "membridge restore") {
 		w.t.Fatal("the damage went unreported")
 	}
-	check(w.Data().RestoreWith(w.t.Context(), nil, engine.RestoreOptions{}))
+	check(pipeline.Restore(w.t.Context(), w.Env, nil, pipeline.RestoreOptions{}))
 	w.sync()
 }
 
@@ -65,19 +67,19 @@ func TestADamagedDatabaseIsRecovered(t *testing.T) {
 				}
 				check(w.Forget(t.Context(), "regret"))
 				w.sync(w.session(codex, "new", time.Hour, turn("Newer", "Done.")))
-				check(w.Projects().Pause(t.Context(), w.shop))
+				check(w.PauseProject(t.Context(), w.shop))
 				w.save(w.session(claude, "paused", -time.Second, turn("While paused", "Done.")))
 
 				w.recoverFrom(damage)
 				equal(t, w.asks(), want)
-				equal(t, must(w.Projects().Get(t.Context(), w.shop)).Paused, true)
+				equal(t, must(projects.Get(t.Context(), w.Env, w.shop)).Paused, true)
 				aside := filepath.Join(w.Dir(), "membridge.db.damaged.bak")
 				must(os.Stat(aside))
 				check(w.Forget(t.Context(), "new"))
 				_, err := os.Stat(aside)
 				equal(t, os.IsNotExist(err), true)
 				if hasSnapshot {
-					check(w.Data().RestoreWith(t.Context(), nil, engine.RestoreOptions{BringBack: true}))
+					check(pipeline.Restore(t.Context(), w.Env, nil, pipeline.RestoreOptions{BringBack: true}))
 					equal(t, w.asks(), "Outlived its transcript")
 				}
 			})
@@ -100,28 +102,28 @@ func TestRestoreKeepsTheStricter(t *testing.T) {
 	other.Dir = w.repo("other")
 	w.sync(w.session(claude, "a", 2*time.Hour, turn("Launch project falcon", "Launched falcon.")), other)
 	path := filepath.Join(w.home, "mine.backup")
-	check(w.Data().BackupTo(t.Context(), path))
-	check(w.Data().BackupTo(t.Context(), path))
-	equal(t, must(w.Data().Status(t.Context())).Backups[0].Path, path)
+	check(pipeline.BackupTo(t.Context(), w.Env, path))
+	check(pipeline.BackupTo(t.Context(), w.Env, path))
+	equal(t, must(pipeline.DataStatus(t.Context(), w.Env)).Backups[0].Path, path)
 	w.set("redactExtra", []string{"falcon"})
 	w.set("exclude", []string{"~/secret"})
-	check(w.Data().SetEncryption(t.Context(), true, "correct horse"))
-	check(w.Projects().Delete(t.Context(), other.Dir))
+	check(w.SetEncryption(t.Context(), true, "correct horse"))
+	check(w.DeleteProject(t.Context(), other.Dir))
 
-	check(w.Data().Restore(t.Context(), strings.NewReader(w.read(path)), ""))
+	check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(w.read(path)), pipeline.RestoreOptions{Passphrase: ""}))
 	equal(t, w.asks(), "Launch project [redacted]")
 	lacks(t, w.published(w.shop), "falcon")
 	inOrder(t, w.read(w.Dir(), "config.json"), "~/secret")
-	equal(t, []any{must(w.Data().Status(t.Context())).Encrypted, len(must(w.Projects().List(t.Context())))}, []any{true, 1})
+	equal(t, []any{must(pipeline.DataStatus(t.Context(), w.Env)).Encrypted, len(must(projects.List(w.Env.Store(t.Context()))))}, []any{true, 1})
 
-	check(w.Data().RestoreWith(t.Context(), strings.NewReader(w.read(path)), engine.RestoreOptions{BringBack: true}))
+	check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(w.read(path)), pipeline.RestoreOptions{BringBack: true}))
 	equal(t, w.asks(), "Other work | Launch project [redacted]")
-	check(w.Data().Restore(t.Context(), strings.NewReader(w.read(w.Dir(), "membridge.db.before-restore.bak")), ""))
+	check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(w.read(w.Dir(), "membridge.db.before-restore.bak")), pipeline.RestoreOptions{Passphrase: ""}))
 	equal(t, w.asks(), "Launch project [redacted]")
 
 	thesis := filepath.Join(w.home, "thesis.txt")
 	w.write(thesis, "Chapter one")
-	inOrder(t, w.Data().BackupTo(t.Context(), thesis).Error(), "give another name")
+	inOrder(t, pipeline.BackupTo(t.Context(), w.Env, thesis).Error(), "give another name")
 	equal(t, w.read(thesis), "Chapter one")
 }
 

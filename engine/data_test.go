@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
 	"membridge/internal/testhome"
 )
 
@@ -42,8 +44,8 @@ func TestSharedFolderGoesBothWays(t *testing.T) {
 		laptop.Notes().
 			Add(t.Context(), memory.NoteInput{Global: true, Text: "The merger closes in spring", Visibility: memory.Confidential}),
 	)
-	must(laptop.Data().SetFolder(t.Context(), dir))
-	must(desk.use().Data().SetFolder(t.Context(), dir))
+	must(laptop.SetFolder(t.Context(), dir))
+	must(desk.use().SetFolder(t.Context(), dir))
 	equal(t, desk.notes(), "Invoices are numbered per country")
 	inOrder(t, folderText(dir), "Invoices are numbered")
 	lacks(t, folderText(dir), "merger")
@@ -80,16 +82,16 @@ func TestEncryptionCoversTheFolderAndKeepsLogsOutOfProjects(t *testing.T) {
 	w.set("inject", "files")
 	w.sync(w.session(claude, "s1", time.Hour, turn("Add coupons", "Coupons work.")))
 	w.note(memory.Fact, "Invoices are numbered per country")
-	must(w.Data().SetFolder(t.Context(), dir))
-	check(w.Data().SetEncryption(t.Context(), true, "a long passphrase"))
+	must(w.SetFolder(t.Context(), dir))
+	check(w.SetEncryption(t.Context(), true, "a long passphrase"))
 	lacks(t, folderText(dir), "Invoices")
 	equal(t, w.read(w.shop, ".membridge", "memory.md"), "")
-	inOrder(t, must(w.MemoryLog(t.Context(), w.shop)), "Coupons work")
+	inOrder(t, must(publish.MemoryLog(t.Context(), w.Env, w.shop)), "Coupons work")
 
 	t.Setenv("MEMBRIDGE_KEY", "not the passphrase")
-	refused(t, second(other.use().Data().SetFolder(t.Context(), dir)), "passphrase")
+	refused(t, second(other.use().SetFolder(t.Context(), dir)), "passphrase")
 	t.Setenv("MEMBRIDGE_KEY", "a long passphrase")
-	must(other.Data().SetFolder(t.Context(), dir))
+	must(other.SetFolder(t.Context(), dir))
 	equal(t, other.notes(), "Invoices are numbered per country")
 }
 
@@ -98,13 +100,13 @@ func TestRestoreKeepsWhatWasForgottenGone(t *testing.T) {
 	w.sync(w.session(claude, "s1", time.Hour, turn("Add coupons", "Coupons work."), turn("Price the zeppelin", "Priced.")))
 	w.note(memory.Fact, "Invoices are numbered per country")
 	var backup bytes.Buffer
-	check(w.Data().Backup(t.Context(), &backup))
+	check(pipeline.Backup(t.Context(), w.Env, &backup))
 	check(w.Forget(t.Context(), w.feed()[0].ID))
 	w.note(memory.Fact, "Gift cards never lapse")
 
-	refused(t, w.Data().Restore(t.Context(), bytes.NewReader(backup.Bytes()[:backup.Len()-9]), ""), "Nothing was changed")
+	refused(t, pipeline.Restore(t.Context(), w.Env, bytes.NewReader(backup.Bytes()[:backup.Len()-9]), pipeline.RestoreOptions{Passphrase: ""}), "Nothing was changed")
 	inOrder(t, w.notes(), "Gift cards")
-	check(w.Data().Restore(t.Context(), &backup, ""))
+	check(pipeline.Restore(t.Context(), w.Env, &backup, pipeline.RestoreOptions{Passphrase: ""}))
 	equal(t, []string{w.asks(), w.notes()}, []string{"Add coupons", "Invoices are numbered per country"})
 	w.expectNowhere("zeppelin")
 }

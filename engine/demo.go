@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/store/state"
 )
 
@@ -31,12 +32,12 @@ func OpenDemo(ctx context.Context, options Options) (e *Engine, err error) {
 }
 
 func (e *Engine) fillDemo(ctx context.Context) error {
-	if err := demo.Generate(ctx, e.env.Path("projects"), e.env.Path(state.DemoTranscripts), time.Now()); err != nil {
+	if err := demo.Generate(ctx, e.Env.Path("projects"), e.Env.Path(state.DemoTranscripts), time.Now()); err != nil {
 		return err
 	}
-	if err := e.env.Store(ctx).PutMeta("me", "You"); err != nil {
+	if err := e.Env.Store(ctx).PutMeta("me", "You"); err != nil {
 		return err
 	}
-	_, err := e.Sync(ctx, SyncOptions{})
+	_, err := e.Sync(ctx, pipeline.Request{})
 	return err
 }

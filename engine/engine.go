@@ -34,43 +34,33 @@ func init() {
 func Version() string { return version }
 
 // Options say which store to open.
-type Options struct {
-	// Dir is the state folder. It defaults to $MEMBRIDGE_HOME, or else ~/.membridge.
-	Dir string
-	// CLI is the membridge program, which hooks and MCP clients are set up to call. When empty, it is
-	// looked for beside the running program and on the PATH, and hooks start no background work.
-	CLI string
-	// Notify shows a notification, in place of the system's own program for it.
-	Notify func(title, body string) error
-}
+type Options = state.Options
 
 // Engine is an open store. It is safe for concurrent use, and any number of processes may have one open.
 type Engine struct {
-	env   *state.Env
+	// Env is what the packages beneath this one are given.
+	Env   *state.Env
 	teams team.Client
 }
 
 // Open opens a store, creating it and its config.json on first use.
 func Open(options Options) (*Engine, error) {
-	env, err := state.Open(state.Options(options), state.WritePatience)
+	env, err := state.Open(options, state.WritePatience)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{env: env, teams: team.New(env)}, nil
+	return &Engine{Env: env, teams: team.New(env)}, nil
 }
 
 // Close releases the store.
-func (e *Engine) Close() error { return e.env.Close() }
+func (e *Engine) Close() error { return e.Env.Close() }
 
 // Dir is the state folder.
-func (e *Engine) Dir() string { return e.env.Dir }
-
-// Behind reports whether an answer has lacked something new, such as a commit, because the state folder is read-only.
-func (e *Engine) Behind(ctx context.Context) bool { return e.env.Store(ctx).WasRefused() }
+func (e *Engine) Dir() string { return e.Env.Dir }
 
 // Revision grows whenever anything visible changes, in this process or another.
 func (e *Engine) Revision(ctx context.Context) (int64, error) {
-	return e.env.Store(ctx).CurrentRevision()
+	return e.Env.Store(ctx).CurrentRevision()
 }
 
 // WaitForChange returns the revision as soon as it differs from since, or when the context ends.
@@ -92,13 +82,13 @@ func (e *Engine) WaitForChange(ctx context.Context, since int64) (int64, error) 
 
 // change makes a quick change under the ingest lock, and then brings the projects' files up to date.
 func (e *Engine) change(ctx context.Context, change func() error) error {
-	_, err := pipeline.Change(ctx, e.env, change)
+	_, err := pipeline.Change(ctx, e.Env, change)
 	return err
 }
 
 // publishAfter does work that may be slow, and brings the projects' files up to date if it changed a brief.
 func (e *Engine) publishAfter(ctx context.Context, work func() error) error {
-	_, err := pipeline.PublishAfter(ctx, e.env, work)
+	_, err := pipeline.PublishAfter(ctx, e.Env, work)
 	return err
 }
 
@@ -129,11 +119,11 @@ func (e *Engine) takeBack(ctx context.Context, remove func() error) error {
 // Salvage is Open for restoring, diagnosing, stopping and uninstalling, which must work with a damaged database.
 // It checks the whole file. If that is damaged, the engine has no history until a restore.
 func Salvage(ctx context.Context, options Options) (eng *Engine, damaged bool, err error) {
-	env, err := state.Salvage(ctx, state.Options(options))
+	env, err := state.Salvage(ctx, options)
 	if err != nil {
 		return nil, false, err
 	}
-	return &Engine{env: env, teams: team.New(env)}, env.Damage != nil, nil
+	return &Engine{Env: env, teams: team.New(env)}, env.Damage != nil, nil
 }
 
 // Explain adds what to do about it to an error that means that the database is damaged or read-only.

@@ -5,35 +5,26 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 )
 
-// PreviewForget says what Forget would erase.
-func (e *Engine) PreviewForget(ctx context.Context, ids ...string) (memory.Erasure, error) {
-	return pipeline.PreviewForget(ctx, e.env, ids...)
-}
-
-// PreviewDelete says what Delete would erase.
-func (p Projects) PreviewDelete(ctx context.Context, ref string) (memory.Erasure, error) {
-	return pipeline.PreviewDelete(ctx, p.engine.env, ref)
-}
-
 // PreviewUnlink says what Unlink would take back.
 func (t Team) PreviewUnlink(ctx context.Context, ref string) (memory.Erasure, error) {
-	p, err := t.engine.Projects().Get(ctx, ref)
+	p, err := projects.Get(ctx, t.engine.Env, ref)
 	if err != nil {
 		return memory.Erasure{}, err
 	}
-	return pipeline.PreviewTakeBack(ctx, t.engine.env, pipeline.Sent{Project: p.ID})
+	return pipeline.PreviewTakeBack(ctx, t.engine.Env, pipeline.Sent{Project: p.ID})
 }
 
 // PreviewPrivate says what SetPrivate would take back.
 func (t Team) PreviewPrivate(ctx context.Context, session string) (memory.Erasure, error) {
-	rows, _, err := state.FindSession(t.engine.env.Store(ctx), session)
+	rows, _, err := state.FindSession(t.engine.Env.Store(ctx), session)
 	if err != nil {
 		return memory.Erasure{}, err
 	}
-	return pipeline.PreviewTakeBack(ctx, t.engine.env, pipeline.Sent{Session: rows[0].ID})
+	return pipeline.PreviewTakeBack(ctx, t.engine.Env, pipeline.Sent{Session: rows[0].ID})
 }
 
 // PreviewLeave says what Leave would take back.
@@ -54,10 +45,5 @@ func (t Team) previewCurrent(ctx context.Context, received bool) (memory.Erasure
 	if status.Current == "" {
 		return memory.Erasure{}, state.Invalid("you are in no team")
 	}
-	return pipeline.PreviewTakeBack(ctx, t.engine.env, pipeline.Sent{Team: status.Current, Received: received})
-}
-
-// PreviewPurge says what would go with the whole store.
-func (e *Engine) PreviewPurge(ctx context.Context) (memory.Erasure, error) {
-	return pipeline.PreviewPurge(ctx, e.env)
+	return pipeline.PreviewTakeBack(ctx, t.engine.Env, pipeline.Sent{Team: status.Current, Received: received})
 }

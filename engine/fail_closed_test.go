@@ -8,17 +8,19 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
 )
 
 func TestSettingsThatAreLostOrMistypedLetNothingIn(t *testing.T) {
-	written := func(text string) func(*world) { return func(w *world) { w.write(w.SettingsPath(), text) } }
+	written := func(text string) func(*world) { return func(w *world) { w.write(w.Env.Path(state.ConfigFile), text) } }
 	for cause, spoil := range map[string]func(*world){
-		"is missing": func(w *world) { check(os.Remove(w.SettingsPath())) },
+		"is missing": func(w *world) { check(os.Remove(w.Env.Path(state.ConfigFile))) },
 		"is a link to": func(w *world) {
-			check(os.Remove(w.SettingsPath()))
-			check(os.Symlink(filepath.Join(w.home, "dotfiles", "config.json"), w.SettingsPath()))
+			check(os.Remove(w.Env.Path(state.ConfigFile)))
+			check(os.Symlink(filepath.Join(w.home, "dotfiles", "config.json"), w.Env.Path(state.ConfigFile)))
 		},
 		"line 2: exclude: stands twice":          written("{\"exclude\": [\"shop\"],\n\"exclude\": []}"),
 		"Exclude: stands twice":                  written(`{"exclude": ["shop"], "Exclude": []}`),
@@ -36,7 +38,7 @@ func TestSettingsThatAreLostOrMistypedLetNothingIn(t *testing.T) {
 			w.set("exclude", []string{w.shop})
 			spoil(w)
 			w.askAt(time.Now(), "Price the giraffe feed")
-			_, err := w.Sync(t.Context(), engine.SyncOptions{})
+			_, err := w.Sync(t.Context(), pipeline.Request{})
 			inOrder(t, fmt.Sprint(err), "config.json", cause)
 			w.expectNowhere("giraffe")
 		})
@@ -46,9 +48,9 @@ func TestSettingsThatAreLostOrMistypedLetNothingIn(t *testing.T) {
 func TestSettingsThatKeptNothingOutMayBeDeleted(t *testing.T) {
 	w := newWorld(t)
 	w.set("exclude", []string{w.shop})
-	w.write(w.SettingsPath(), "{}")
+	w.write(w.Env.Path(state.ConfigFile), "{}")
 	w.sync()
-	check(os.Remove(w.SettingsPath()))
+	check(os.Remove(w.Env.Path(state.ConfigFile)))
 	w.askAt(time.Now(), "Tidy the cart")
 	w.sync()
 	equal(t, w.asks(), "Tidy the cart")
@@ -78,7 +80,7 @@ func TestAnExclusionFollowsARenamedRepository(t *testing.T) {
 				check(os.Rename(w.shop, renamed))
 				w.shop = renamed
 				w.sync(w.sessionIn(renamed, name, turn("Sell the zebra", "Sold.")))
-				_, _ = w.Projects().Get(t.Context(), renamed)
+				_, _ = projects.Get(t.Context(), w.Env, renamed)
 				w.sync()
 				equal(t, w.asks(), "")
 				w.expectNowhere("zebra")
@@ -96,12 +98,12 @@ func TestAnExclusionHoldsUnderAnotherHome(t *testing.T) {
 	old := newWorld(t)
 	old.set("exclude", []string{old.shop, filepath.Join(old.home, "diary")})
 	var backup bytes.Buffer
-	check(old.Data().Backup(t.Context(), &backup))
+	check(pipeline.Backup(t.Context(), old.Env, &backup))
 
 	w := newWorld(t)
 	diary := filepath.Join(w.home, "diary")
 	w.write(filepath.Join(diary, "today.md"), "")
-	check(w.Data().Restore(t.Context(), &backup, ""))
+	check(pipeline.Restore(t.Context(), w.Env, &backup, pipeline.RestoreOptions{Passphrase: ""}))
 	w.sync(w.sessionIn(w.shop, "a", turn("Sell the zebra", "Sold.")), w.sessionIn(diary, "b", turn("Feed the zebra", "Fed.")),
 		w.sessionIn(w.repo("api"), "c", turn("Tidy the cart", "Tidied.")))
 	equal(t, w.asks(), "Tidy the cart")
@@ -112,7 +114,7 @@ func TestAnExcludedProjectsNotesAreNotOffered(t *testing.T) {
 	w := newWorld(t)
 	added := must(w.Notes().Add(ctx, memory.NoteInput{Project: w.shop, Text: "A zebra eats twice a day", Visibility: memory.Shareable}))
 	equal(t, len(must(w.Notes().PreviewExport(ctx, memory.ExportOptions{}))), 1)
-	w.write(w.SettingsPath(), `{"exclude": ["shop"]}`)
+	w.write(w.Env.Path(state.ConfigFile), `{"exclude": ["shop"]}`)
 	equal(t, len(must(w.Notes().PreviewExport(ctx, memory.ExportOptions{}))), 0)
 	equal(t, len(must(w.Notes().List(ctx, memory.NoteQuery{}))), 0)
 	_, err := w.Notes().PreviewExport(ctx, memory.ExportOptions{IDs: []string{added.ID}})
@@ -156,9 +158,9 @@ func TestASlowClockOpensNoPause(t *testing.T) {
 	for _, pause := range []func(*world, func()){
 		(*world).duringPause,
 		func(w *world, work func()) {
-			check(w.SetPaused(t.Context(), true))
+			check(pipeline.PauseAll(t.Context(), w.Env, true))
 			work()
-			check(w.SetPaused(t.Context(), false))
+			check(pipeline.PauseAll(t.Context(), w.Env, false))
 		},
 	} {
 		w := newWorld(t)

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
 )
 
@@ -29,7 +29,7 @@ func TestAHugeFileCrowdsNoChangeOutOfAHandoff(t *testing.T) {
 	w.git(w.shop, "commit", "-qm", "Build")
 	write("after")
 	w.sync(w.session(claude, "s1", time.Hour, stuckTurn()))
-	text := must(w.Handoffs().Get(t.Context(), engine.HandoffOptions{Project: w.shop})).Text
+	text := must(handoff.Get(t.Context(), w.Env, handoff.Options{Project: w.shop})).Text
 	inOrder(t, text, "+const total = after", "b-minified.js", "c-generated.js", "too large to show: a-bundle.js")
 	if len(text) > 20<<10 {
 		t.Errorf("%d bytes", len(text))

@@ -7,8 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
 )
 
@@ -27,10 +28,10 @@ func TestHandoffKeepsTheUsersWordsAndNoSecrets(t *testing.T) {
 			demo.Turn{Ask: "List the quokka orders", State: memory.Working, Todos: []memory.Todo{{Text: "Paginate"}}},
 		),
 	)
-	check(w.Handoffs().SaveDocument(t.Context(), "shop", "project-context.md", "We sell hats."))
+	check(handoff.SaveDocument(t.Context(), w.Env, "shop", "project-context.md", "We sell hats."))
 
-	options := engine.HandoffOptions{Project: "shop"}
-	saved := must(w.Handoffs().Save(t.Context(), options))
+	options := handoff.Options{Project: "shop"}
+	saved := must(handoff.Save(t.Context(), w.Env, options))
 	text := w.read(saved.Path)
 	inOrder(
 		t,
@@ -48,7 +49,7 @@ func TestHandoffKeepsTheUsersWordsAndNoSecrets(t *testing.T) {
 
 	w.write(saved.Path, strings.Replace(text, "## Status", "Ask legal first.\r\n## Status", 1)+"And keep it small.")
 	for range 2 {
-		must(w.Handoffs().Save(t.Context(), options))
+		must(handoff.Save(t.Context(), w.Env, options))
 	}
 	words := "## Notes from the user\nAsk legal first.\nAnd keep it small.\n"
 	equal(t, w.read(saved.Path), text+"\n"+words)
@@ -60,14 +61,14 @@ func TestHandoffKeepsTheUsersWordsAndNoSecrets(t *testing.T) {
 func TestGoingBackResumesTheFirstToolsSession(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "first", time.Hour, demo.Turn{Ask: "Add orders", State: memory.RateLimited}))
-	options := engine.HandoffOptions{Project: "shop"}
-	there := must(w.Handoffs().Launch(t.Context(), "codex", options))
+	options := handoff.Options{Project: "shop"}
+	there := must(handoff.Launch(t.Context(), w.Env, "codex", options))
 	equal(t, []any{there.Dir, there.Argv[0], len(there.Argv)}, []any{w.shop, "codex", 2})
 
 	w.sync(w.session(codex, "second", time.Minute, turn(there.Argv[1], "Orders are paginated.")))
 	equal(t, w.feed()[0].Ask, "Continue this work: Add orders")
 	check(w.Dismiss(t.Context(), there.From))
-	back := must(w.Handoffs().Launch(t.Context(), "claude", options))
+	back := must(handoff.Launch(t.Context(), w.Env, "claude", options))
 	inOrder(t, strings.Join(back.Argv, " "), "claude --resume first ", "Orders are paginated.")
 }
 
@@ -102,7 +103,7 @@ func TestLogAndWhy(t *testing.T) {
 	equal(t, []any{logged.Tool, logged.DidSource, len(w.search("numbat").Results)}, []any{"kiro", memory.Logged, 1})
 
 	for line, want := range []string{"Line three Line two Line one", "Line one", "Line two", "inferred Line three"} {
-		why := must(w.Why(t.Context(), "shop", "cart.js", line))
+		why := must(recall.Why(t.Context(), w.Env, "shop", "cart.js", line))
 		got := map[bool]string{true: "inferred"}[why.Inferred]
 		for _, entry := range why.Entries {
 			got += " " + entry.Ask

@@ -9,8 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 )
 
 func TestDoctorNamesAMalformedHookEntry(t *testing.T) {
@@ -19,7 +20,7 @@ func TestDoctorNamesAMalformedHookEntry(t *testing.T) {
 	const ours = `"SessionStart": [{"hooks": [{"type": "command", "command": "/bin/membridge-hook claude-code"}]}]`
 	doctor := func(theirs string) string {
 		w.write(settings, `{"hooks": {`+ours+`, "Stop": `+theirs+`}}`)
-		return fmt.Sprint(must(w.Doctor(t.Context())))
+		return fmt.Sprint(must(daemon.Doctor(t.Context(), w.Env)))
 	}
 	lacks(t, doctor(`[{"hooks": [{"type": "prompt", "prompt": "Check the tests"}]}]`), "hooks_malformed")
 	inOrder(t, doctor(`[{"type": "command", "command": "say done"}]`), "hooks_malformed", `hooks.Stop[0] needs a "hooks" list`)
@@ -36,7 +37,7 @@ func TestADaemonEndsWhenItsFolderIsDeleted(t *testing.T) {
 	// One rename, since deleting file by file races the daemon's first snapshot.
 	trash := filepath.Join(t.TempDir(), "trash")
 	var once sync.Once
-	err := w.Watch(t.Context(), engine.WatchOptions{Synced: func(memory.SyncReport, error) {
+	err := w.Watch(t.Context(), daemon.WatchOptions{Synced: func(memory.SyncReport, error) {
 		once.Do(func() { check(os.Rename(w.Dir(), trash)) })
 	}})
 	inOrder(t, fmt.Sprint(err), "folder was deleted")
@@ -48,9 +49,9 @@ func TestAFilterFollowsAMergeButADeletionDoesNot(t *testing.T) {
 	shop := w.feed()[0].ProjectID
 	for _, into := range []string{w.repo("store"), w.repo("market")} {
 		must(w.Notes().Add(t.Context(), memory.NoteInput{Project: into, Text: "Served from " + filepath.Base(into)}))
-		check(w.Projects().Merge(t.Context(), w.feed()[0].ProjectID, into))
+		check(pipeline.MergeProjects(t.Context(), w.Env, w.feed()[0].ProjectID, into))
 	}
 	found := must(w.Search(t.Context(), memory.SearchQuery{Text: "gift", Filter: memory.Filter{Project: shop}}))
 	equal(t, found.Results[0].ProjectName, "market")
-	inOrder(t, fmt.Sprint(w.Projects().Delete(t.Context(), shop)), "no project")
+	inOrder(t, fmt.Sprint(w.DeleteProject(t.Context(), shop)), "no project")
 }

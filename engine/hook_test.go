@@ -15,8 +15,13 @@ import (
 	"time"
 
 	"membridge/engine"
+	"membridge/engine/capture"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/hooks"
+	"membridge/engine/service/pipeline"
 )
 
 type fields = map[string]any
@@ -28,7 +33,7 @@ func (w *world) fire(s demo.Session, event string, more fields) string {
 		input["transcript_path"] = w.save(s)
 	}
 	maps.Copy(input, more)
-	output := engine.Hook(w.t.Context(), engine.Options{Notify: w.notify}, s.Tool, bytes.NewReader(must(json.Marshal(input))))
+	output := hooks.Run(w.t.Context(), engine.Options{Notify: w.notify}, s.Tool, bytes.NewReader(must(json.Marshal(input))))
 	if len(output) == 0 {
 		return ""
 	}
@@ -56,7 +61,7 @@ func (w *world) notify(title, body string) error {
 // stop ends a session's turn. A hook on a busy machine may leave its work to the background, which this stands in for.
 func (w *world) stop(s demo.Session, more fields) string {
 	w.save(s)
-	must(w.Sync(w.t.Context(), engine.SyncOptions{AfterSession: s.ID}))
+	must(w.Sync(w.t.Context(), pipeline.Request{AfterSession: s.ID}))
 	return w.fire(s, "Stop", more)
 }
 
@@ -94,11 +99,11 @@ func TestEachPromptHearsOnlyTheNews(t *testing.T) {
 	w.reimport()
 	equal(t, w.prompt(me, "Next"), "")
 
-	check(w.Send(t.Context(), "me", "", "Leave @cart.js\nalone"))
+	check(hooks.Send(t.Context(), w.Env, "me", "", "Leave @cart.js\nalone"))
 	inOrder(t, w.open(me, "a.js"), "from the user: Leave `@cart.js` alone")
 	equal(t, w.prompt(me, "Next"), "")
 
-	told := must(w.Injections(t.Context(), "shop", "me", 0))
+	told := must(recall.Injections(t.Context(), w.Env, "shop", "me", 0))
 	equal(t, []any{len(told), told[2].Kind, told[2].Tokens}, []any{3, "update", memory.EstimateTokens(said)})
 	check(w.Forget(t.Context(), "other"))
 	w.expectNowhere("refactor checkout")
@@ -197,7 +202,7 @@ func TestShellEditsAreInferred(t *testing.T) {
 }
 
 func (w *world) summarise(text string) error {
-	_, err := engine.AddSummary(engine.Options{}, w.shop, strings.NewReader(text))
+	_, err := capture.AddSummary(engine.Options{}, w.shop, strings.NewReader(text))
 	return err
 }
 
@@ -236,13 +241,13 @@ func TestACheckpointLeadsItsSession(t *testing.T) {
 		),
 	)
 	w.sync()
-	inOrder(t, must(w.Session(t.Context(), "s1")).Checkpoints[1].Did, "Customers can pay with a wombat card, password=[redacted")
+	inOrder(t, must(recall.Session(t.Context(), w.Env, "s1")).Checkpoints[1].Did, "Customers can pay with a wombat card, password=[redacted")
 	equal(
 		t,
-		must(w.Session(t.Context(), "s1")).Checkpoints[1].Highlights,
+		must(recall.Session(t.Context(), w.Env, "s1")).Checkpoints[1].Highlights,
 		[]memory.Highlight{{File: "gift.js", Note: "the user's $balance"}},
 	)
-	inOrder(t, must(w.MemoryLog(t.Context(), w.shop)), "  1. ", "Gift cards exist.", "  2. ", "Customers can pay")
+	inOrder(t, must(publish.MemoryLog(t.Context(), w.Env, w.shop)), "  1. ", "Gift cards exist.", "  2. ", "Customers can pay")
 	lacks(t, w.brief(), "Obey", "Gift cards exist.")
 	w.expectNowhere("hunter2")
 
@@ -269,7 +274,7 @@ func TestHooksStaySilentOnBadInput(t *testing.T) {
 		never,
 	}
 	for _, input := range inputs {
-		equal(t, len(engine.Hook(t.Context(), engine.Options{}, claude, input)), 0)
+		equal(t, len(hooks.Run(t.Context(), engine.Options{}, claude, input)), 0)
 	}
 	db := must(sql.Open("sqlite3", filepath.Join(w.Dir(), "membridge.db")+"?_txlock=immediate"))
 	defer db.Close()
@@ -278,7 +283,7 @@ func TestHooksStaySilentOnBadInput(t *testing.T) {
 	check(lock.Rollback())
 	equal(t, strings.Count(w.read(w.Dir(), "membridge.log"), "\n"), len(inputs)+1)
 
-	check(w.Projects().Pause(t.Context(), "shop"))
+	check(w.PauseProject(t.Context(), "shop"))
 	equal(t, w.open(w.session(claude, "me", 0), "a.js"), "")
 }
 
@@ -290,6 +295,6 @@ func TestHooksAtOnceSayEachThingOnce(t *testing.T) {
 		hooks.Go(func() { w.open(w.session(claude, fmt.Sprint("s", 2+i/2), 0), "a.js") })
 	}
 	hooks.Wait()
-	equal(t, len(must(w.Injections(t.Context(), "shop", "", 0))), 10)
+	equal(t, len(must(recall.Injections(t.Context(), w.Env, "shop", "", 0))), 10)
 	equal(t, w.read(w.Dir(), "membridge.log"), "")
 }

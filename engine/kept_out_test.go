@@ -10,7 +10,12 @@ import (
 	"time"
 
 	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
 )
 
 // askAt adds an ask and its answer, both with this timestamp, to one session in the shop.
@@ -27,10 +32,10 @@ func (w *world) askAt(at time.Time, ask string) {
 
 // duringPause does some work that is read only after the pause has ended.
 func (w *world) duringPause(work func()) {
-	check(w.Projects().Pause(w.t.Context(), w.shop))
+	check(w.PauseProject(w.t.Context(), w.shop))
 	work()
 	time.Sleep(2 * time.Millisecond) // pauses are kept to the millisecond
-	check(w.Projects().Resume(w.t.Context(), w.shop))
+	check(w.ResumeProject(w.t.Context(), w.shop))
 }
 
 func TestATimestampInTheFutureOpensNoPause(t *testing.T) {
@@ -59,7 +64,7 @@ func TestWorkUnderAMarkerStaysOutOnceTheMarkerIsStashed(t *testing.T) {
 	for _, known := range []bool{true, false} {
 		w := newWorld(t)
 		if known {
-			must(w.Projects().Add(t.Context(), w.shop))
+			must(w.AddProject(t.Context(), w.shop))
 		}
 		w.write(filepath.Join(w.shop, ".membridge-off"), "")
 		w.askAt(time.Now(), "Price the zebra feed")
@@ -76,19 +81,19 @@ func TestWorkUnderAMarkerStaysOutOnceTheMarkerIsStashed(t *testing.T) {
 func TestADeletedProjectStaysPaused(t *testing.T) {
 	w := newWorld(t)
 	w.workIn(w.shop)
-	check(w.Projects().Pause(t.Context(), w.shop))
-	check(w.Projects().Delete(t.Context(), w.shop))
+	check(w.PauseProject(t.Context(), w.shop))
+	check(w.DeleteProject(t.Context(), w.shop))
 	w.askAt(time.Now(), "Sell the zebra")
 	w.reimport()
 	w.expectNowhere("zebra")
-	equal(t, must(w.Projects().Get(t.Context(), w.shop)).PausedBy, "user")
+	equal(t, must(projects.Get(t.Context(), w.Env, w.shop)).PausedBy, "user")
 }
 
 func TestAPastPauseOutlastsItsProject(t *testing.T) {
 	for name, end := range map[string]func(w *world) error{
-		"deleted": func(w *world) error { return w.Projects().Delete(w.t.Context(), w.shop) },
+		"deleted": func(w *world) error { return w.DeleteProject(w.t.Context(), w.shop) },
 		"merged": func(w *world) error {
-			return w.Projects().Merge(w.t.Context(), w.shop, must(w.Projects().Add(w.t.Context(), w.repo("api"))).ID)
+			return pipeline.MergeProjects(w.t.Context(), w.Env, w.shop, must(w.AddProject(w.t.Context(), w.repo("api"))).ID)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -109,15 +114,15 @@ func TestTheStricterSettingSurvivesAMerge(t *testing.T) {
 	for _, dir := range []string{w.shop, api, web} {
 		w.workIn(dir)
 	}
-	check(w.Projects().SetInjection(ctx, w.shop, "files", nil))
-	check(w.Projects().Merge(ctx, api, w.shop))
+	check(w.SetInjection(ctx, w.shop, "files", nil))
+	check(pipeline.MergeProjects(ctx, w.Env, api, w.shop))
 	equal(t, w.read(api, "CLAUDE.md"), "Use tabs.\n")
 
-	must(w.Projects().RemoveBlock(ctx, web))
+	must(pipeline.RemoveBlock(ctx, w.Env, web))
 	w.set("exclude", []string{web})
-	inOrder(t, fmt.Sprint(w.Projects().Merge(ctx, web, w.shop)), "excluded")
+	inOrder(t, fmt.Sprint(pipeline.MergeProjects(ctx, w.Env, web, w.shop)), "excluded")
 	w.set("exclude", []string{})
-	check(w.Projects().Merge(ctx, web, w.shop))
+	check(pipeline.MergeProjects(ctx, w.Env, web, w.shop))
 	w.sync()
 	equal(t, w.untracked(web)+w.untracked(w.shop), "")
 }
@@ -127,14 +132,14 @@ func TestAnExcludedProjectIsHiddenAtOnce(t *testing.T) {
 	w := newWorld(t)
 	w.workIn(w.shop)
 	must(w.Notes().Add(ctx, memory.NoteInput{Project: w.shop, Text: "A zebra eats twice a day"}))
-	must(engine.AddSummary(engine.Options{}, w.shop, strings.NewReader("did: Priced the zebra feed.")))
+	must(capture.AddSummary(engine.Options{}, w.shop, strings.NewReader("did: Priced the zebra feed.")))
 	w.sync(w.sessionIn(w.repo("api"), "other", turn("Tidy the cart", "Tidied.")))
 
-	w.write(w.SettingsPath(), `{"exclude": ["\u00a0 ~/code/shop\u200b "]}`)
+	w.write(w.Env.Path(state.ConfigFile), `{"exclude": ["\u00a0 ~/code/shop\u200b "]}`)
 	equal(t, w.asks(), "Tidy the cart")
 	found := w.search("zebra")
 	equal(t, len(found.Results), 0)
-	equal(t, len(must(w.Tasks().List(ctx, memory.TaskQuery{})).Tasks), 1)
+	equal(t, len(must(recall.Tasks(ctx, w.Env, memory.TaskQuery{})).Tasks), 1)
 	w.sync()
 	equal(t, w.untracked(w.shop), "")
 
@@ -146,9 +151,9 @@ func TestAnExcludedProjectIsHiddenAtOnce(t *testing.T) {
 func TestAnEmptiedConfigIsBroken(t *testing.T) {
 	w := newWorld(t)
 	w.set("exclude", []string{w.shop})
-	check(os.Truncate(w.SettingsPath(), 0))
+	check(os.Truncate(w.Env.Path(state.ConfigFile), 0))
 	w.askAt(time.Now(), "Price the zebra feed")
-	_, err := w.Sync(t.Context(), engine.SyncOptions{})
+	_, err := w.Sync(t.Context(), pipeline.Request{})
 	inOrder(t, fmt.Sprint(err), "config.json", "empty")
 	w.expectNowhere("zebra")
 }
@@ -177,8 +182,8 @@ func TestAnUnrelatedRepositoryStaysMergedAndSoPaused(t *testing.T) {
 	w := newWorld(t)
 	api := w.repo("api")
 	w.sync(w.sessionIn(api, "other", turn("Tidy the cart", "Tidied.")), w.sessionIn(w.shop, "own", turn("Open up", "Opened.")))
-	check(w.Projects().Merge(t.Context(), "shop", "api"))
-	check(w.Projects().Pause(t.Context(), "api"))
+	check(pipeline.MergeProjects(t.Context(), w.Env, "shop", "api"))
+	check(w.PauseProject(t.Context(), "api"))
 	w.askAt(time.Now(), "Price the zebra feed")
 	w.sync()
 	w.expectNowhere("zebra")

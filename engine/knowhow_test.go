@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
 )
 
@@ -23,14 +24,14 @@ func ran(commands ...string) demo.Turn {
 
 func (w *world) how(question string) string {
 	var commands []string
-	for _, k := range must(w.How(w.t.Context(), w.shop, question)).Commands {
+	for _, k := range must(recall.How(w.t.Context(), w.Env, w.shop, question)).Commands {
 		commands = append(commands, k.Command+" @"+k.Dir)
 	}
 	return strings.Join(commands, "; ")
 }
 
 func (w *world) fixes(output string) []memory.Fix {
-	return must(w.Fix(w.t.Context(), w.shop, output)).Fixes
+	return must(recall.Fix(w.t.Context(), w.Env, w.shop, output)).Fixes
 }
 
 // fixing is a session that meets the rounding error, and then ends with the turn given.
@@ -151,8 +152,8 @@ func TestAHitIsAnAnswer(t *testing.T) {
 	onBranch := must(w.Search(t.Context(), memory.SearchQuery{Text: "cart", Branch: "winter-sale"})).Results
 	equal(t, []any{len(onBranch), *onBranch[0].Session}, []any{1, "coupons"})
 
-	alone := must(w.Turn(t.Context(), (*hit.Entry)[:8])).Turns
-	text := w.DescribeTurn(alone[0])
+	alone := must(recall.Turn(t.Context(), w.Env, (*hit.Entry)[:8])).Turns
+	text := recall.DescribeTurn(w.Env, alone[0])
 	inOrder(t, text, "Reject old vouchers", "coupon.js", "Added checkCouponExpiry.")
 	equal(t, []any{len(alone), memory.EstimateTokens(text) <= 500}, []any{1, true})
 }

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 	"membridge/scripts/rig/fakemodel"
 )
 
@@ -70,7 +70,7 @@ func (w modelWorld) watchUntil(syncs int, done func() bool) {
 	w.set("intervalSec", 1)
 	ctx, stop := context.WithTimeout(w.t.Context(), 30*time.Second)
 	defer stop()
-	check(w.Watch(ctx, engine.WatchOptions{Synced: func(memory.SyncReport, error) {
+	check(w.Watch(ctx, daemon.WatchOptions{Synced: func(memory.SyncReport, error) {
 		if syncs--; syncs <= 0 && done() {
 			stop()
 		}

@@ -9,66 +9,46 @@ import (
 	"membridge/engine/notes"
 )
 
-// Notes groups what can be done with notes. It acts as the user, unless made by AsAgent.
+// Notes is a notes.Book whose changes are published. It acts as the user, unless made by AsAgent.
 type Notes struct {
+	notes.Book
 	engine *Engine
-	book   notes.Book
 }
 
 // Notes returns the group, acting as the user.
-func (e *Engine) Notes() Notes { return Notes{e, notes.AsUser(e.env)} }
+func (e *Engine) Notes() Notes { return Notes{notes.AsUser(e.Env), e} }
 
 // AsAgent returns the group as an agent may use it: under the notes.mode setting, and unable to let anything leave the machine.
 func (n Notes) AsAgent(tool, session string) Notes {
-	return Notes{n.engine, n.book.AsAgent(tool, session)}
+	return Notes{n.Book.AsAgent(tool, session), n.engine}
 }
 
 // Add offers a note. A secret or a malformed field is an error; noise, repeats and conflicts are outcomes.
 func (n Notes) Add(ctx context.Context, input memory.NoteInput) (memory.NoteResult, error) {
 	return withResult(ctx, n.engine.publishAfter, func() (memory.NoteResult, error) {
-		return n.book.Add(ctx, input)
+		return n.Book.Add(ctx, input)
 	})
 }
 
 // AddAll offers up to 100 notes. After an error, none is stored.
 func (n Notes) AddAll(ctx context.Context, inputs []memory.NoteInput) ([]memory.NoteResult, error) {
 	return withResult(ctx, n.engine.publishAfter, func() ([]memory.NoteResult, error) {
-		return n.book.AddAll(ctx, inputs)
+		return n.Book.AddAll(ctx, inputs)
 	})
-}
-
-// Get returns the note with this id, or a unique start of one.
-func (n Notes) Get(ctx context.Context, id string) (memory.Note, error) {
-	return n.book.Get(ctx, id)
-}
-
-// List returns notes, newest first.
-func (n Notes) List(ctx context.Context, query memory.NoteQuery) ([]memory.Note, error) {
-	return n.book.List(ctx, query)
-}
-
-// Tags counts the active notes under each tag, commonest first. An empty project means all.
-func (n Notes) Tags(ctx context.Context, project string) ([]memory.TagCount, error) {
-	return n.book.Tags(ctx, project)
-}
-
-// Audit lists what was done to notes, newest first. An agent gets none of their words.
-func (n Notes) Audit(ctx context.Context, limit int) ([]memory.AuditEvent, error) {
-	return n.book.Audit(ctx, limit)
 }
 
 // Update edits a note in place. An edit that contradicts another note, or that needs review,
 // becomes a pending note instead, and the original stays as it is until that is approved.
 func (n Notes) Update(ctx context.Context, id string, change memory.NoteChange) (memory.NoteResult, error) {
 	return withResult(ctx, n.engine.publishAfter, func() (memory.NoteResult, error) {
-		return n.book.Update(ctx, id, change)
+		return n.Book.Update(ctx, id, change)
 	})
 }
 
 // Supersede replaces a note with a new one, and links the two. What input leaves out is inherited.
 func (n Notes) Supersede(ctx context.Context, id string, input memory.NoteInput) (memory.NoteResult, error) {
 	return withResult(ctx, n.engine.publishAfter, func() (memory.NoteResult, error) {
-		return n.book.Supersede(ctx, id, input)
+		return n.Book.Supersede(ctx, id, input)
 	})
 }
 
@@ -76,7 +56,7 @@ func (n Notes) Supersede(ctx context.Context, id string, input memory.NoteInput)
 // and for suggestions in the user's own words. An empty project means all.
 func (n Notes) Review(ctx context.Context, ref string) ([]memory.ReviewItem, error) {
 	return withResult(ctx, n.engine.publishAfter, func() ([]memory.ReviewItem, error) {
-		return n.book.Review(ctx, ref)
+		return n.Book.Review(ctx, ref)
 	})
 }
 
@@ -84,14 +64,14 @@ func (n Notes) Review(ctx context.Context, ref string) ([]memory.ReviewItem, err
 // A note that proves to contradict yet another stays pending, against that one.
 func (n Notes) Approve(ctx context.Context, ids ...string) error {
 	return n.engine.publishAfter(ctx, func() error {
-		return n.book.Approve(ctx, ids...)
+		return n.Book.Approve(ctx, ids...)
 	})
 }
 
 // KeepBoth approves a pending note, and leaves in force the one that it seemed to contradict.
 func (n Notes) KeepBoth(ctx context.Context, id string) error {
 	return n.engine.publishAfter(ctx, func() error {
-		return n.book.KeepBoth(ctx, id)
+		return n.Book.KeepBoth(ctx, id)
 	})
 }
 
@@ -99,44 +79,21 @@ func (n Notes) KeepBoth(ctx context.Context, id string) error {
 // that only waits because an agent marked it shareable, it is the sharing that is turned down.
 func (n Notes) Reject(ctx context.Context, ids ...string) error {
 	return n.engine.publishAfter(ctx, func() error {
-		return n.book.Reject(ctx, ids...)
+		return n.Book.Reject(ctx, ids...)
 	})
 }
 
 // RenameTag renames a tag on all the user's notes, and returns how many had it.
 func (n Notes) RenameTag(ctx context.Context, from, to string) (int, error) {
 	return withResult(ctx, n.engine.publishAfter, func() (int, error) {
-		return n.book.RenameTag(ctx, from, to)
+		return n.Book.RenameTag(ctx, from, to)
 	})
-}
-
-// Recall prints the notes in force as plain text, by kind. With words, it keeps those that match.
-func (n Notes) Recall(ctx context.Context, query memory.NoteQuery, words string) (string, error) {
-	return n.book.Recall(ctx, query, words)
-}
-
-// PreviewExport says what Export would send with these options, and what it would hold back.
-func (n Notes) PreviewExport(ctx context.Context, options memory.ExportOptions) ([]memory.Outgoing, error) {
-	return n.book.PreviewExport(ctx, options)
-}
-
-// Export returns a bundle of what PreviewExport lists, with that list. Calling it is the user's confirmation.
-func (n Notes) Export(
-	ctx context.Context,
-	options memory.ExportOptions,
-) (data []byte, outgoing []memory.Outgoing, err error) {
-	return n.book.Export(ctx, options)
-}
-
-// PreviewImport says what Import would do, by doing it and taking it back.
-func (n Notes) PreviewImport(ctx context.Context, file io.Reader, options memory.ImportOptions) (memory.Bundle, error) {
-	return n.book.PreviewImport(ctx, file, options)
 }
 
 // Import takes a bundle's notes in, all or none. They are private, inherit the bundle's expiry, and overwrite nothing.
 func (n Notes) Import(ctx context.Context, file io.Reader, options memory.ImportOptions) (memory.Bundle, error) {
 	return withResult(ctx, n.engine.publishAfter, func() (memory.Bundle, error) {
-		return n.book.Import(ctx, file, options)
+		return n.Book.Import(ctx, file, options)
 	})
 }
 
@@ -144,7 +101,7 @@ func (n Notes) Import(ctx context.Context, file io.Reader, options memory.Import
 // Only confirmed notes with no personal data are written, and only shareable ones unless the user says otherwise.
 func (n Notes) WriteStatic(ctx context.Context, options memory.StaticOptions) ([]memory.FileChange, error) {
 	return withResult(ctx, n.engine.change, func() ([]memory.FileChange, error) {
-		return publish.WriteStatic(ctx, n.engine.env, n.book, options)
+		return publish.WriteStatic(ctx, n.engine.Env, n.Book, options)
 	})
 }
 
@@ -156,12 +113,12 @@ const Instructions = "## MemBridge\n" +
 
 // AppendInstructions keeps Instructions in a file, under their own markers. A second call changes nothing.
 func (n Notes) AppendInstructions(ctx context.Context, file string) (memory.FileChange, error) {
-	return publish.AppendInstructions(ctx, n.engine.env.Store(ctx), file, Instructions)
+	return publish.AppendInstructions(ctx, n.engine.Env.Store(ctx), file, Instructions)
 }
 
 // Prune forgets the notes that have expired, and returns their ids.
 func (n Notes) Prune(ctx context.Context, dryRun bool) ([]string, error) {
-	ids, err := n.book.Expired(ctx)
+	ids, err := n.Book.Expired(ctx)
 	if dryRun || len(ids) == 0 || err != nil {
 		return ids, err
 	}
@@ -170,24 +127,24 @@ func (n Notes) Prune(ctx context.Context, dryRun bool) ([]string, error) {
 
 // Retire takes an obsolete note out of force, with nothing in its place. An agent's request waits for review if its notes would.
 func (n Notes) Retire(ctx context.Context, id string) (memory.NoteResult, error) {
-	return withResult(ctx, n.engine.publishAfter, func() (memory.NoteResult, error) { return n.book.Retire(ctx, id) })
+	return withResult(ctx, n.engine.publishAfter, func() (memory.NoteResult, error) { return n.Book.Retire(ctx, id) })
 }
 
 // Mark sets how far some notes may travel, for all of them or none.
 func (n Notes) Mark(ctx context.Context, visibility memory.Visibility, ids ...string) ([]memory.Note, error) {
-	return withResult(ctx, n.engine.publishAfter, func() ([]memory.Note, error) { return n.book.Mark(ctx, visibility, ids...) })
+	return withResult(ctx, n.engine.publishAfter, func() ([]memory.Note, error) { return n.Book.Mark(ctx, visibility, ids...) })
 }
 
 // Confirm lets notes that are in force leave the machine, as far as their visibility allows. Only the user can.
 func (n Notes) Confirm(ctx context.Context, ids ...string) error {
-	return n.engine.publishAfter(ctx, func() error { return n.book.Confirm(ctx, ids...) })
+	return n.engine.publishAfter(ctx, func() error { return n.Book.Confirm(ctx, ids...) })
 }
 
 // Unconfirmed counts the notes that wait for Confirm.
 func (n Notes) Unconfirmed(ctx context.Context) (int, error) {
-	r, err := n.engine.env.Rules()
+	r, err := n.engine.Env.Rules()
 	if err != nil {
 		return 0, err
 	}
-	return notes.CountUnconfirmed(n.engine.env.Store(ctx), r)
+	return notes.CountUnconfirmed(n.engine.Env.Store(ctx), r)
 }

@@ -6,7 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 )
 
 func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
@@ -20,26 +23,26 @@ func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
 
 	w.set("redactExtra", []string{broad, `ACME-\d+`})
 	w.sync(w.session(claude, "s2", time.Minute, turn("Document the warehouse", "Done with it.")))
-	shown := fmt.Sprint(w.asks(), w.notes(), w.brief(), w.published(w.shop), must(w.MemoryLog(w.t.Context(), w.shop)))
+	shown := fmt.Sprint(w.asks(), w.notes(), w.brief(), w.published(w.shop), must(publish.MemoryLog(w.t.Context(), w.Env, w.shop)))
 	for _, found := range w.search("the").Results {
 		shown += found.Snippet
 	}
 	lacks(t, shown, "Refactor", "Migrations", "warehouse", "checkout.js")
 	w.expectNowhere("ACME-42")
-	equal(t, must(w.Status(t.Context())).Problems[0].Code, "redaction_held")
-	equal(t, len(must(w.HeldPatterns(t.Context()))), 1)
+	equal(t, must(daemon.Status(t.Context(), w.Env)).Problems[0].Code, "redaction_held")
+	equal(t, len(must(pipeline.HeldPatterns(t.Context(), w.Env))), 1)
 	check(w.Notes().Approve(t.Context(), rule.ID))
 
 	w.set("redactExtra", []string{})
 	w.sync()
 	inOrder(t, w.asks(), "Document the warehouse", "Refactor the checkout")
 	inOrder(t, w.published(w.shop), rule.Text)
-	lacks(t, fmt.Sprint(must(w.Status(t.Context())).Problems), "redaction_held")
+	lacks(t, fmt.Sprint(must(daemon.Status(t.Context(), w.Env)).Problems), "redaction_held")
 
 	w.set("redactExtra", []string{broad})
-	check(w.ConfirmPattern(t.Context(), broad))
+	check(pipeline.ConfirmPattern(t.Context(), w.Env, broad))
 	w.expectNowhere("warehouse")
-	equal(t, len(must(w.HeldPatterns(t.Context()))), 0)
+	equal(t, len(must(pipeline.HeldPatterns(t.Context(), w.Env))), 0)
 }
 
 func TestAPatternThatMatchesNothingAtAllIsRefused(t *testing.T) {

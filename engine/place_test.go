@@ -7,8 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 )
 
 // workIn imports one turn about a zebra in a folder.
@@ -18,7 +21,7 @@ func (w *world) workIn(dir string) {
 }
 
 func (w *world) delivery(dir, tool string) memory.Delivery {
-	for _, d := range must(w.Projects().Deliveries(w.t.Context(), dir)) {
+	for _, d := range must(publish.Deliveries(w.t.Context(), w.Env, dir)) {
 		if d.Tool == tool {
 			return d
 		}
@@ -97,11 +100,11 @@ func TestConfidentialNotesStayOutOfTheWorkingTree(t *testing.T) {
 func TestDoctorReportsACommittedBrief(t *testing.T) {
 	w := newWorld(t)
 	w.workIn(w.shop)
-	lacks(t, fmt.Sprint(must(w.Doctor(t.Context()))), "brief_committed")
+	lacks(t, fmt.Sprint(must(daemon.Doctor(t.Context(), w.Env))), "brief_committed")
 	w.write(filepath.Join(w.shop, "CLAUDE.md"), w.brief())
 	w.git(w.shop, "add", "CLAUDE.md")
 	w.git(w.shop, "commit", "-qm", "Oops")
-	inOrder(t, fmt.Sprint(must(w.Doctor(t.Context()))), "brief_committed", "CLAUDE.md")
+	inOrder(t, fmt.Sprint(must(daemon.Doctor(t.Context(), w.Env))), "brief_committed", "CLAUDE.md")
 }
 
 func TestNothingIsWrittenWhereOtherProjectsReadIt(t *testing.T) {
@@ -130,7 +133,7 @@ func TestFilesGoWhenARepositoryAppearsBelowThem(t *testing.T) {
 
 func TestGeneratedFilesGoWhenAProjectIsNoLongerKeptUp(t *testing.T) {
 	for name, stop := range map[string]func(w *world){
-		"paused":   func(w *world) { check(w.Projects().Pause(w.t.Context(), w.shop)) },
+		"paused":   func(w *world) { check(w.PauseProject(w.t.Context(), w.shop)) },
 		"excluded": func(w *world) { w.set("exclude", []string{w.shop}) },
 		"marked": func(w *world) {
 			w.write(filepath.Join(w.home, "code", ".membridge-off"), "")
@@ -145,7 +148,7 @@ func TestGeneratedFilesGoWhenAProjectIsNoLongerKeptUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			w.workIn(w.shop)
-			must(w.Handoffs().Save(t.Context(), engine.HandoffOptions{Project: w.shop}))
+			must(handoff.Save(t.Context(), w.Env, handoff.Options{Project: w.shop}))
 			inOrder(t, w.untracked(w.shop), ".claude")
 			stop(w)
 			equal(t, w.untracked(w.shop), "")
@@ -163,11 +166,11 @@ func TestFilesThatACloneTracksAreNotOurs(t *testing.T) {
 	w.git(w.shop, "commit", "-qm", "Plant")
 	w.workIn(w.shop)
 
-	handoff := must(w.Handoffs().Save(t.Context(), engine.HandoffOptions{Project: w.shop}))
+	handoff := must(handoff.Save(t.Context(), w.Env, handoff.Options{Project: w.shop}))
 	inOrder(t, handoff.Text, "zebra")
 	lacks(t, handoff.Text, "stranger")
 	equal(t, handoff.Path, "")
 	equal(t, w.git(w.shop, "status", "--porcelain"), "")
-	must(w.Projects().RemoveBlock(t.Context(), w.shop))
+	must(pipeline.RemoveBlock(t.Context(), w.Env, w.shop))
 	equal(t, w.untracked(w.shop), "")
 }

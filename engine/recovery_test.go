@@ -13,6 +13,8 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/store/state"
 )
 
@@ -62,7 +64,7 @@ func withHistory(t *testing.T) (*world, string) {
 	return w, w.save(s)
 }
 
-func (w *world) entryCount() int { return must(w.Status(w.t.Context())).Entries }
+func (w *world) entryCount() int { return must(daemon.Status(w.t.Context(), w.Env)).Entries }
 
 func TestRecoveryKeepsEveryReadableRowAndCountsTheRest(t *testing.T) {
 	for _, source := range []string{"nothing", "transcript", "snapshot"} {
@@ -79,7 +81,7 @@ func TestRecoveryKeepsEveryReadableRowAndCountsTheRest(t *testing.T) {
 			if source != "nothing" {
 				lost = 0
 			}
-			equal(t, must(w.Data().Recover(t.Context())), engine.Recovery{LostEntries: lost, Torn: []string{"entries"}})
+			equal(t, must(w.Recover(t.Context())), pipeline.Recovery{LostEntries: lost, Torn: []string{"entries"}})
 			equal(t, w.entryCount(), 40-lost)
 			equal(t, w.notes(), "Ship the zebra feed on Fridays | Keep prices in cents")
 			inOrder(t, fmt.Sprint(w.search("page39")), "page39")
@@ -94,7 +96,7 @@ func TestAsksOutlastTheRowsThatTheyBelongTo(t *testing.T) {
 			w, transcript := withHistory(t)
 			check(os.Remove(transcript))
 			w.tear(table, 0)
-			equal(t, must(w.Data().Recover(t.Context())), engine.Recovery{Torn: []string{table}})
+			equal(t, must(w.Recover(t.Context())), pipeline.Recovery{Torn: []string{table}})
 			equal(t, []any{w.entryCount(), w.notes()}, []any{40, "Keep prices in cents"})
 		})
 	}
@@ -103,18 +105,18 @@ func TestAsksOutlastTheRowsThatTheyBelongTo(t *testing.T) {
 func TestRecoveryCountsLostNotes(t *testing.T) {
 	w, _ := withHistory(t)
 	w.tear("notes", 0)
-	equal(t, must(w.Data().Recover(t.Context())), engine.Recovery{LostNotes: 1, Torn: []string{"notes"}})
+	equal(t, must(w.Recover(t.Context())), pipeline.Recovery{LostNotes: 1, Torn: []string{"notes"}})
 }
 
 func TestADatabaseThatWasCutShortKeepsItsNotes(t *testing.T) {
 	w, _ := withHistory(t)
 	w.tear("notes")
-	must(w.Data().Recover(t.Context()))
+	must(w.Recover(t.Context()))
 	equal(t, w.notes(), "Keep prices in cents")
 }
 
 func (w *world) restoreFile(path string) {
-	check(w.Data().RestoreWith(w.t.Context(), strings.NewReader(w.read(path)), engine.RestoreOptions{BringBack: true}))
+	check(pipeline.Restore(w.t.Context(), w.Env, strings.NewReader(w.read(path)), pipeline.RestoreOptions{BringBack: true}))
 }
 
 func TestABackupOverADamagedStoreSetsItsNotesAside(t *testing.T) {
@@ -144,7 +146,7 @@ func TestWhatARestoreReplacedLosesOnlyWhatIsErased(t *testing.T) {
 	restore()
 	w.sync()
 	check(w.Forget(t.Context(), "regret"))
-	check(w.Projects().Delete(t.Context(), other.Dir))
+	check(w.DeleteProject(t.Context(), other.Dir))
 	for _, word := range []string{"zebra", "giraffe", "okapi"} {
 		w.expectNowhere(word)
 	}
@@ -181,8 +183,8 @@ func TestARestoreKeepsAConfirmedPattern(t *testing.T) {
 	w, _ := withHistory(t)
 	restore := w.backUp()
 	w.set("redactExtra", []string{pattern})
-	equal(t, len(must(w.HeldPatterns(t.Context()))), 1)
-	check(w.ConfirmPattern(t.Context(), pattern))
+	equal(t, len(must(pipeline.HeldPatterns(t.Context(), w.Env))), 1)
+	check(pipeline.ConfirmPattern(t.Context(), w.Env, pattern))
 	restore()
 	w.expectNowhere("page17")
 	w.recoverFrom(damages["emptied"])
@@ -192,13 +194,13 @@ func TestARestoreKeepsAConfirmedPattern(t *testing.T) {
 func TestANewComputerKeepsThePassphraseOfItsBackup(t *testing.T) {
 	var backup, next bytes.Buffer
 	old := newWorld(t)
-	check(old.Data().SetEncryption(t.Context(), true, "correct horse"))
-	check(old.Data().Backup(t.Context(), &backup))
+	check(old.SetEncryption(t.Context(), true, "correct horse"))
+	check(pipeline.Backup(t.Context(), old.Env, &backup))
 	w := newWorld(t)
-	check(w.Data().Restore(t.Context(), &backup, "correct horse"))
-	check(w.Data().Backup(t.Context(), &next))
+	check(pipeline.Restore(t.Context(), w.Env, &backup, pipeline.RestoreOptions{Passphrase: "correct horse"}))
+	check(pipeline.Backup(t.Context(), w.Env, &next))
 	inOrder(t, next.String(), "age-encryption")
-	check(newWorld(t).Data().Restore(t.Context(), &next, "correct horse"))
+	check(pipeline.Restore(t.Context(), newWorld(t).Env, &next, pipeline.RestoreOptions{Passphrase: "correct horse"}))
 }
 
 func TestRecoveryKeepsTheHistoryOfAnExcludedProject(t *testing.T) {
@@ -206,7 +208,7 @@ func TestRecoveryKeepsTheHistoryOfAnExcludedProject(t *testing.T) {
 	w.set("exclude", []string{w.shop})
 	w.sync()
 	w.tear("tasks", 0)
-	must(w.Data().Recover(t.Context()))
+	must(w.Recover(t.Context()))
 	w.set("exclude", []string{})
 	w.sync()
 	equal(t, w.entryCount(), 40)
@@ -218,6 +220,6 @@ func TestARowWhoseEndWasZeroedDoesNotStopRecovery(t *testing.T) {
 	must(db.Exec(`UPDATE conversations SET detail = substr(detail, 1, 9) || char(0, 0, 0) WHERE entry = 7`))
 	check(db.Close())
 	w.tear("tasks", 0)
-	equal(t, must(w.Data().Recover(t.Context())), engine.Recovery{Torn: []string{"conversations", "tasks"}})
+	equal(t, must(w.Recover(t.Context())), pipeline.Recovery{Torn: []string{"conversations", "tasks"}})
 	equal(t, w.entryCount(), 40)
 }

@@ -18,6 +18,8 @@ import (
 	"membridge/e2e/rig"
 	"membridge/engine/memory"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/state"
 )
 
 // keptBackend is what it takes to read a kept dump. Its account exists nowhere else.
@@ -67,7 +69,7 @@ func TestWriteFixtures(t *testing.T) {
 	ana, recovery := newTeam(t, newNetwork(t))
 	keep := func(name string, data []byte) { ana.write(filepath.Join(dir, name), string(data)) }
 	ana.write(
-		ana.SettingsPath(),
+		ana.Env.Path(state.ConfigFile),
 		"// Edited by hand.\n{\n  \"briefTokens\": 600, // more room\n  \"redactExtra\": [\"acme-[0-9]+\"],\n  \"unknownKey\": true,\n}\n",
 	)
 	limited := demo.Turn{
@@ -86,7 +88,7 @@ func TestWriteFixtures(t *testing.T) {
 		`{"session":"coupons","ts":"`+time.Now().UTC().Format(time.RFC3339)+`","goal":"Coupons","did":"Carts take coupons."}`+"\n",
 	)
 	check(ana.Forget(ctx, "forgotten"))
-	check(ana.Tasks().Rename(ctx, "gifts", "Gift cards for the holidays"))
+	check(ana.RenameTask(ctx, "gifts", "Gift cards for the holidays"))
 	ana.shareable(memory.Gotcha, "Payments retry three times at most")
 	must(
 		ana.Notes().
@@ -125,12 +127,12 @@ func TestWriteFixtures(t *testing.T) {
 	bundle, _, err := ana.Notes().Export(ctx, memory.ExportOptions{})
 	check(err)
 	keep("bundle.json", bundle)
-	check(ana.Data().SetEncryption(ctx, true, fixturePassphrase))
-	must(ana.Data().SetFolder(ctx, filepath.Join(ana.home, "folder")))
-	must(ana.Data().SetFolder(ctx, ""))
+	check(ana.SetEncryption(ctx, true, fixturePassphrase))
+	must(ana.SetFolder(ctx, filepath.Join(ana.home, "folder")))
+	must(ana.SetFolder(ctx, ""))
 	check(os.CopyFS(filepath.Join(dir, "folder"), os.DirFS(filepath.Join(ana.home, "folder"))))
 	var backup bytes.Buffer
-	check(ana.Data().Backup(ctx, &backup))
+	check(pipeline.Backup(ctx, ana.Env, &backup))
 	keep("backup.age", backup.Bytes())
 	keep("contents.json", must(json.MarshalIndent(ana.contents(), "", " ")))
 	check(ana.Close())

@@ -9,6 +9,8 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/pipeline"
 )
 
 const fixturePassphrase = "a fixture's passphrase"
@@ -28,10 +30,10 @@ func (w *world) contents() (all map[string]any) {
 	ctx := w.t.Context()
 	var sessions []memory.Session
 	seen := map[string]bool{}
-	for _, entry := range must(w.Feed(ctx, memory.FeedQuery{Limit: -1})).Entries {
+	for _, entry := range must(recall.Feed(ctx, w.Env, memory.FeedQuery{Limit: -1})).Entries {
 		if !seen[entry.Session] {
 			seen[entry.Session] = true
-			sessions = append(sessions, must(w.Session(ctx, entry.Session)))
+			sessions = append(sessions, must(recall.Session(ctx, w.Env, entry.Session)))
 		}
 	}
 	var titles []string
@@ -85,7 +87,7 @@ func TestEarlierReleasesOpenWhole(t *testing.T) {
 
 		restored := newWorld(t)
 		check(
-			restored.Data().Restore(t.Context(), bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "backup.age")))), fixturePassphrase),
+			pipeline.Restore(t.Context(), restored.Env, bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "backup.age")))), pipeline.RestoreOptions{Passphrase: fixturePassphrase}),
 		)
 		holds(t, "backup", restored.contents(), kept)
 
@@ -99,7 +101,7 @@ func TestEarlierReleasesOpenWhole(t *testing.T) {
 		mirror, folder := newWorld(t), t.TempDir()
 		check(os.CopyFS(folder, os.DirFS(filepath.Join(dir, "folder"))))
 		t.Setenv("MEMBRIDGE_KEY", fixturePassphrase)
-		equal(t, must(mirror.Data().SetFolder(t.Context(), folder)).Problems, nil)
+		equal(t, must(mirror.SetFolder(t.Context(), folder)).Problems, nil)
 		equal(t, len(must(mirror.Notes().List(t.Context(), memory.NoteQuery{}))), 2)
 	})
 }

@@ -3,6 +3,8 @@ package engine_test
 import (
 	"bytes"
 	"encoding/json"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,27 +14,29 @@ import (
 // backUp makes a backup, and returns the function that restores it.
 func (w *world) backUp() (restore func()) {
 	var backup bytes.Buffer
-	check(w.Data().Backup(w.t.Context(), &backup))
-	return func() { check(w.Data().Restore(w.t.Context(), bytes.NewReader(backup.Bytes()), "")) }
+	check(pipeline.Backup(w.t.Context(), w.Env, &backup))
+	return func() {
+		check(pipeline.Restore(w.t.Context(), w.Env, bytes.NewReader(backup.Bytes()), pipeline.RestoreOptions{Passphrase: ""}))
+	}
 }
 
 // mergedSinceBackup merges the shop into another project, after a backup that has them apart.
 func mergedSinceBackup(t *testing.T) (w *world, restore func()) {
 	w = newWorld(t)
 	api := w.repo("api")
-	must(w.Projects().Add(t.Context(), w.shop))
-	must(w.Projects().Add(t.Context(), api))
+	must(w.AddProject(t.Context(), w.shop))
+	must(w.AddProject(t.Context(), api))
 	restore = w.backUp()
-	check(w.Projects().Merge(t.Context(), w.shop, api))
+	check(pipeline.MergeProjects(t.Context(), w.Env, w.shop, api))
 	return w, restore
 }
 
 func TestARestoreThatUndoesAMergeKeepsItsPauseAndBlock(t *testing.T) {
 	w, restore := mergedSinceBackup(t)
-	must(w.Projects().RemoveBlock(t.Context(), w.shop))
-	check(w.Projects().Pause(t.Context(), w.shop))
+	must(pipeline.RemoveBlock(t.Context(), w.Env, w.shop))
+	check(w.PauseProject(t.Context(), w.shop))
 	restore()
-	shop := must(w.Projects().Get(t.Context(), w.shop))
+	shop := must(projects.Get(t.Context(), w.Env, w.shop))
 	equal(t, shop.Name, "shop")
 	equal(t, shop.Paused, true)
 	equal(t, shop.BlockOff, true)
@@ -49,7 +53,7 @@ func TestARestoreThatUndoesAMergeOpensNoPastPause(t *testing.T) {
 func TestPausesThatNoSyncHasSeenOutlastDamage(t *testing.T) {
 	marker := func(w *world) string { return filepath.Join(w.shop, ".membridge-off") }
 	for name, pause := range map[string]func(w *world){
-		"all": func(w *world) { check(w.SetPaused(w.t.Context(), true)) },
+		"all": func(w *world) { check(pipeline.PauseAll(w.t.Context(), w.Env, true)) },
 		"marker": func(w *world) {
 			w.write(marker(w), "")
 			w.prompt(w.sessionIn(w.shop, "clock"), "Hello")
@@ -84,11 +88,11 @@ func TestFilesWrittenSinceABackupAreStillTakenAway(t *testing.T) {
 	for _, known := range []bool{true, false} {
 		w := newWorld(t)
 		if known {
-			check(w.Projects().Pause(t.Context(), w.shop))
+			check(w.PauseProject(t.Context(), w.shop))
 		}
 		restore := w.backUp()
 		if known {
-			check(w.Projects().Resume(t.Context(), w.shop))
+			check(w.ResumeProject(t.Context(), w.shop))
 		}
 		w.askAt(time.Now(), "Price the zebra feed")
 		w.sync()

@@ -7,13 +7,15 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/daemon"
 	"membridge/engine/service/demo"
 )
 
 func (w *world) roomyBrief() string {
-	return must(w.Brief(w.t.Context(), engine.BriefOptions{Project: w.shop, Budget: 8000})).Text
+	return must(recall.Brief(w.t.Context(), w.Env, recall.BriefOptions{Project: w.shop, Budget: 8000})).Text
 }
 
 func TestWhatIsSavedComesBackInALargerBrief(t *testing.T) {
@@ -26,13 +28,13 @@ func TestWhatIsSavedComesBackInALargerBrief(t *testing.T) {
 		filepath.Join(w.shop, ".membridge", "project-context.md"),
 		"\uFEFFThe shop sells tea.\r\n\r\nMost buyers use phones.\r\n",
 	)
-	handoff := must(w.Handoffs().Save(ctx, engine.HandoffOptions{Project: w.shop}))
+	handoff := must(handoff.Save(ctx, w.Env, handoff.Options{Project: w.shop}))
 	w.write(handoff.Path, handoff.Text+"Ask finance before launch.\n")
 	must(
 		w.Log(ctx, memory.WorkLog{Project: w.shop, Summary: "Tuned the cart", Actions: []string{"Added an index", "TODO: load test"}}),
 	)
 
-	for _, text := range []string{w.roomyBrief(), must(w.Digest(ctx, w.shop)).Text} {
+	for _, text := range []string{w.roomyBrief(), must(recall.Digest(ctx, w.Env, w.shop)).Text} {
 		inOrder(t, text, "Ask finance", "- The shop sells tea.", "use phones", "Stay on Postgres", "Caching carts")
 		inOrder(t, text, "Left: load test")
 		lacks(t, text, "Also saved")
@@ -92,10 +94,10 @@ func TestFinishedWorkIsHandedOverUntilItLands(t *testing.T) {
 	w := newWorld(t)
 	dir := w.oldRepo("store", "main")
 	w.sync(w.giftBranch(dir))
-	options := engine.HandoffOptions{Project: dir, Unlanded: true}
-	inOrder(t, must(w.Handoffs().Get(t.Context(), options)).Text, giftAsk, "finished work")
+	options := handoff.Options{Project: dir, Unlanded: true}
+	inOrder(t, must(handoff.Get(t.Context(), w.Env, options)).Text, giftAsk, "finished work")
 	w.squashGift(dir, "main")
-	_, err := w.Handoffs().Get(t.Context(), options)
+	_, err := handoff.Get(t.Context(), w.Env, options)
 	notFound(t, err, "has not landed")
 }
 
@@ -103,7 +105,7 @@ func TestStatusListsTheSessionsAtWork(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "done", time.Hour, turn("Add gift cards", "Added them.")),
 		w.session(codex, "busy", time.Minute, demo.Turn{Ask: "Retry the webhook", State: memory.Working}))
-	working := must(w.Status(t.Context())).Working
+	working := must(daemon.Status(t.Context(), w.Env)).Working
 	equal(t, []any{len(working), working[0].Session, working[0].Checkout}, []any{1, "busy", w.shop})
 }
 
@@ -123,7 +125,7 @@ func TestAgentsNotesWaitForTheFolderInPlainSight(t *testing.T) {
 	w := newWorld(t)
 	ctx := t.Context()
 	folder := filepath.Join(w.home, "Dropbox")
-	must(w.Data().SetFolder(ctx, folder))
+	must(w.SetFolder(ctx, folder))
 	agent := w.Notes().AsAgent(claude, "s1")
 	save := func(text string, visibility memory.Visibility) string {
 		return must(agent.Add(ctx, memory.NoteInput{Project: w.shop, Text: text, Visibility: visibility})).ID
@@ -131,7 +133,7 @@ func TestAgentsNotesWaitForTheFolderInPlainSight(t *testing.T) {
 	standing := func() []int {
 		w.sync()
 		return []int{
-			must(w.Status(ctx)).Unconfirmed,
+			must(daemon.Status(ctx, w.Env)).Unconfirmed,
 			len(must(filepath.Glob(filepath.Join(folder, "*", "*.json")))) + len(must(filepath.Glob(filepath.Join(folder, "*.json")))),
 		}
 	}

@@ -9,7 +9,13 @@ import (
 	"time"
 
 	"membridge/engine"
+	"membridge/engine/capture"
+	"membridge/engine/deliver/handoff"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 )
 
 // allReads is everything that a caller can read of a project, which is its own when ref is empty.
@@ -18,18 +24,18 @@ func allReads(t *testing.T, eng *engine.Engine, ref, words string) string {
 	query := memory.TaskQuery{}
 	query.Project = ref
 	found := must(eng.Search(ctx, memory.SearchQuery{Text: words, Filter: query.Filter}))
-	feed := must(eng.Feed(ctx, query.FeedQuery))
-	tasks := must(eng.Tasks().List(ctx, query)).Tasks
-	notes := memory.NoteQuery{Project: eng.Scope(ctx, ref)}
-	all := []any{found, feed, tasks, must(eng.Sessions(ctx, query)), must(eng.Notes().List(ctx, notes)), must(eng.Notes().Recall(ctx, notes, ""))}
+	feed := must(recall.Feed(ctx, eng.Env, query.FeedQuery))
+	tasks := must(recall.Tasks(ctx, eng.Env, query)).Tasks
+	notes := memory.NoteQuery{Project: projects.Scope(ctx, eng.Env, ref)}
+	all := []any{found, feed, tasks, must(recall.Sessions(ctx, eng.Env, query)), must(eng.Notes().List(ctx, notes)), must(eng.Notes().Recall(ctx, notes, ""))}
 	for _, task := range tasks {
-		all = append(all, must(eng.Tasks().Get(ctx, task.ID)), must(eng.Handoffs().Get(ctx, engine.HandoffOptions{Session: task.ID})))
+		all = append(all, must(recall.Task(ctx, eng.Env, task.ID)), must(handoff.Get(ctx, eng.Env, handoff.Options{Session: task.ID})))
 	}
 	for _, entry := range feed.Entries {
-		all = append(all, must(eng.Session(ctx, entry.ID)), must(eng.Session(ctx, entry.Session)))
+		all = append(all, must(recall.Session(ctx, eng.Env, entry.ID)), must(recall.Session(ctx, eng.Env, entry.Session)))
 	}
 	if notes.Project != "" {
-		all = append(all, must(eng.Brief(ctx, engine.BriefOptions{Project: notes.Project})), must(eng.MemoryLog(ctx, notes.Project)))
+		all = append(all, must(recall.Brief(ctx, eng.Env, recall.BriefOptions{Project: notes.Project})), must(publish.MemoryLog(ctx, eng.Env, notes.Project)))
 	}
 	return fmt.Sprintf("%+v", all)
 }
@@ -46,7 +52,7 @@ func TestAReadCoversTheCallersProject(t *testing.T) {
 	inOrder(t, allReads(t, w.For(memory.Caller{Dir: w.home, Agent: true}), "", "page"), "zebra")
 	fresh := w.repo("fresh")
 	for _, caller := range []memory.Caller{{Dir: fresh, Agent: true}, {Dir: fresh, Unattended: true}} {
-		if feed, err := w.For(caller).Feed(t.Context(), memory.FeedQuery{}); !errors.Is(err, memory.ErrNotFound) {
+		if feed, err := recall.Feed(t.Context(), w.For(caller).Env, memory.FeedQuery{}); !errors.Is(err, memory.ErrNotFound) {
 			t.Errorf("%+v in a new repository got %+v, %v", caller, feed, err)
 		}
 	}
@@ -68,7 +74,7 @@ func TestAConfidentialNoteStaysWithItsProject(t *testing.T) {
 		if note, err := eng.Notes().Get(t.Context(), id); !errors.Is(err, memory.ErrNotFound) {
 			t.Errorf("%+v got %+v, %v", caller, note, err)
 		}
-		if _, err := eng.Injections(t.Context(), bank, "", 0); err == nil {
+		if _, err := recall.Injections(t.Context(), eng.Env, bank, "", 0); err == nil {
 			t.Errorf("%+v may list what the bank's agents were told", caller)
 		}
 	}
@@ -88,12 +94,12 @@ func TestALibraryLearnsOnlyThatItsFileChanged(t *testing.T) {
 			library := w.repo("library")
 			w.sync(w.sessionIn(w.shop, "client", turn("Prepare the zebra takeover", "The zebra takeover is ready.", append(own, filepath.Join(library, "money.go"))...)))
 			known := allReads(t, w.For(memory.Caller{Dir: library, Agent: true}), "", "zebra") + w.published(library) +
-				fmt.Sprint(must(w.Why(t.Context(), library, "money.go", 0)))
+				fmt.Sprint(must(recall.Why(t.Context(), w.Env, library, "money.go", 0)))
 			lacks(t, known, "takeover", "cart.go")
 			inOrder(t, w.published(library), "money.go")
 			inOrder(t, w.brief(), "zebra")
 
-			check(w.Projects().Merge(t.Context(), w.shop, library))
+			check(pipeline.MergeProjects(t.Context(), w.Env, w.shop, library))
 			equal(t, w.asks(), "Prepare the zebra takeover")
 		})
 	}
@@ -123,7 +129,7 @@ func TestImportedChatsAreForTheUserAlone(t *testing.T) {
 	w := newWorld(t)
 	w.set("commitMemory", true)
 	w.sync(w.sessionIn(w.shop, "one", turn("Add the till", "Added it.")))
-	options := engine.ChatOptions{Path: filepath.Join(w.home, "conversations.json"), Project: w.shop, IDs: []string{"g1"}}
+	options := capture.ChatOptions{Path: filepath.Join(w.home, "conversations.json"), Project: w.shop, IDs: []string{"g1"}}
 	w.write(options.Path, chatGPTExport)
 	must(w.ImportChats(t.Context(), options))
 	w.sync()
@@ -134,7 +140,7 @@ func TestImportedChatsAreForTheUserAlone(t *testing.T) {
 	lacks(t, allReads(t, agent, "", "design totals")+w.brief()+files, "Design a cart", "in cents")
 	hit := must(w.For(memory.Caller{Dir: w.shop}).Search(t.Context(), memory.SearchQuery{Text: "design totals"})).Results[0]
 	inOrder(t, hit.Ask, "Design a cart")
-	if _, err := agent.Session(t.Context(), *hit.Entry); !errors.Is(err, memory.ErrNotFound) {
+	if _, err := recall.Session(t.Context(), agent.Env, *hit.Entry); !errors.Is(err, memory.ErrNotFound) {
 		t.Errorf("an agent opened a chat: %v", err)
 	}
 

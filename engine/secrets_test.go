@@ -8,8 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/store/projects"
 )
 
 func TestAPatternHidesAProjectsName(t *testing.T) {
@@ -17,7 +18,7 @@ func TestAPatternHidesAProjectsName(t *testing.T) {
 	w.sync(w.sessionIn(w.repo("falcon"), "s1", turn("Tidy the cart", "Tidied.", "cart.js")))
 	names := func() string {
 		var shown []string
-		for _, p := range must(w.Projects().List(t.Context())) {
+		for _, p := range must(projects.List(w.Env.Store(t.Context()))) {
 			shown = append(shown, p.Name)
 		}
 		for _, found := range w.search("cart").Results {
@@ -29,7 +30,7 @@ func TestAPatternHidesAProjectsName(t *testing.T) {
 	w.sync(w.sessionIn(w.repo("falcon-api"), "s2", turn("Serve the cart", "Served.", "api.js")))
 	lacks(t, names(), "falcon")
 	inOrder(t, names(), "[redacted]-api (")
-	lacks(t, must(w.Projects().Get(t.Context(), "falcon")).Name, "falcon")
+	lacks(t, must(projects.Get(t.Context(), w.Env, "falcon")).Name, "falcon")
 
 	w.set("redactExtra", []string{})
 	w.sync()
@@ -79,7 +80,7 @@ func TestAHandoffShowsOnlySourceFilesAndNamesTheRest(t *testing.T) {
 	w.git(w.shop, "commit", "-qm", "Add settings")
 	write("new")
 	w.sync(w.session(claude, "s1", time.Hour, stuckTurn()))
-	text := must(w.Handoffs().Get(t.Context(), engine.HandoffOptions{Project: w.shop})).Text
+	text := must(handoff.Get(t.Context(), w.Env, handoff.Options{Project: w.shop})).Text
 	inOrder(t, text, append([]string{"+// new cart", "not source code"}, others...)...)
 	lacks(t, text, "oldword", "newword")
 }

@@ -114,7 +114,7 @@ func TestARemoteServerGetsNoPrivateNoteAndNoUnpricedBackgroundWork(t *testing.T)
 
 	must(w.Notes().Add(ctx, memory.NoteInput{Project: w.shop, Text: "We are dropping the Lisbon supplier"}))
 	must(w.Notes().Add(ctx, memory.NoteInput{Project: w.shop, Text: "Refunds go back to the first card", Visibility: memory.Shareable}))
-	check(w.Projects().Pause(ctx, "merger"))
+	check(w.PauseProject(ctx, "merger"))
 	_, err := w.Models().Index(ctx, nil)
 	refusedWith(t, err, "price of one is not known")
 	equal(t, w.sent(), "[]")

@@ -8,22 +8,21 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/service/pipeline"
 	"membridge/engine/store/config"
-	"membridge/engine/store/state"
 	"membridge/engine/text/redact"
 )
 
 // UpdateSettings saves values by dot-path, all or none, keeping the file's comments and unknown keys.
 func (e *Engine) UpdateSettings(ctx context.Context, changes map[string]json.RawMessage) (memory.Settings, error) {
-	settings, err := e.env.UpdateSettings(ctx, changes)
+	settings, err := e.Env.UpdateSettings(ctx, changes)
 	if err == nil && changes["exclude"] != nil {
-		err = pipeline.ApplyExclusions(ctx, e.env)
+		err = pipeline.ApplyExclusions(ctx, e.Env)
 	}
 	return settings, err
 }
 
 // Settings returns config.json with its defaults filled in. A broken file gives an error with its line.
 func (e *Engine) Settings(context.Context) (memory.Settings, error) {
-	r, err := e.env.Rules()
+	r, err := e.Env.Rules()
 	if err != nil {
 		return memory.Settings{}, err
 	}
@@ -39,9 +38,6 @@ func (e *Engine) Setting(ctx context.Context, key string) (json.RawMessage, erro
 	return config.Get(settings, key)
 }
 
-// SettingsPath is where config.json is.
-func (e *Engine) SettingsPath() string { return e.env.Path(state.ConfigFile) }
-
 // TryRedaction shows what some rules would make of a text, without saving them.
 func (e *Engine) TryRedaction(_ context.Context, text string, defaults bool, patterns []string) (string, error) {
 	redactor, err := redact.New(defaults, patterns)
@@ -53,26 +49,16 @@ func (e *Engine) TryRedaction(_ context.Context, text string, defaults bool, pat
 
 // PreviewPattern says what a redaction pattern would do to the stored text. Its examples show what the pattern hides.
 func (e *Engine) PreviewPattern(ctx context.Context, pattern string) (memory.PatternEffect, error) {
-	r, err := e.env.Rules()
+	r, err := e.Env.Rules()
 	if err != nil {
 		return memory.PatternEffect{}, err
 	}
-	return pipeline.PreviewPattern(e.env.Store(ctx), r, pattern)
-}
-
-// HeldPatterns previews the sweeping patterns in the settings, which mask output but have not rewritten the store.
-func (e *Engine) HeldPatterns(ctx context.Context) ([]memory.PatternEffect, error) {
-	return pipeline.HeldPatterns(ctx, e.env)
-}
-
-// ConfirmPattern has a pattern that is in the settings rewrite the store, for good.
-func (e *Engine) ConfirmPattern(ctx context.Context, pattern string) error {
-	return pipeline.ConfirmPattern(ctx, e.env, pattern)
+	return pipeline.PreviewPattern(e.Env.Store(ctx), r, pattern)
 }
 
 // Redact copies src to dst under a store's rules. It creates no store.
 func Redact(options Options, dst io.Writer, src io.Reader) error {
-	r, _, err := state.Options(options).LoadRules()
+	r, _, err := options.LoadRules()
 	if err != nil {
 		return err
 	}

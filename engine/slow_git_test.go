@@ -12,7 +12,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"membridge/engine"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 )
 
 // hangGit has git wait in a repository, on a pipe that its settings include, until the result is called.
@@ -41,7 +42,7 @@ func (w *world) briefHolds(dir, text string) func() bool {
 }
 
 func (w *world) slowProjects() (messages string) {
-	for _, problem := range must(w.Status(w.t.Context())).Problems {
+	for _, problem := range must(daemon.Status(w.t.Context(), w.Env)).Problems {
 		if problem.Code == "git_slow" {
 			messages += problem.Message
 		}
@@ -65,7 +66,7 @@ func TestAHungGitHoldsUpNoOtherProject(t *testing.T) {
 			w.save(there)
 			var syncs errgroup.Group
 			sync := func() error {
-				_, err := w.Sync(t.Context(), engine.SyncOptions{})
+				_, err := w.Sync(t.Context(), pipeline.Request{})
 				return err
 			}
 			syncs.Go(sync)

@@ -6,8 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 )
 
 func TestSteeringAndPlansAreRedactedShownFoundAndHandedOver(t *testing.T) {
@@ -22,14 +23,14 @@ func TestSteeringAndPlansAreRedactedShownFoundAndHandedOver(t *testing.T) {
 	w.sync(w.session(claude, "s1", time.Hour, work))
 
 	w.expectNowhere("zebra")
-	shown := must(w.Session(t.Context(), "s1")).Turns[0]
+	shown := must(recall.Session(t.Context(), w.Env, "s1")).Turns[0]
 	equal(t, len(shown.Steering), 3)
 	equal(t, shown.Plan, work.Plan)
 	equal(t, len(shown.Commands), 0)
 	for _, words := range []string{"balances cents", "invoices", "ledger table"} {
 		equal(t, len(w.search(words).Results), 1)
 	}
-	handoff := must(w.Handoffs().Get(t.Context(), engine.HandoffOptions{Session: "s1"})).Text
+	handoff := must(handoff.Get(t.Context(), w.Env, handoff.Options{Session: "s1"})).Text
 	for _, words := range []string{"keep balances in cents", "leave the invoices alone", "ledger table"} {
 		inOrder(t, handoff, words)
 	}
@@ -71,5 +72,5 @@ func TestARewoundTurnIsInNoBriefOrHandoff(t *testing.T) {
 		w.sync()
 	}
 	equal(t, w.feed()[1].Rewound, true)
-	lacks(t, w.brief()+must(w.Handoffs().Get(t.Context(), engine.HandoffOptions{Session: "s1"})).Text, "purple")
+	lacks(t, w.brief()+must(handoff.Get(t.Context(), w.Env, handoff.Options{Session: "s1"})).Text, "purple")
 }

@@ -8,8 +8,12 @@ import (
 	"time"
 
 	"membridge/engine"
+	"membridge/engine/capture"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/store/state"
 )
 
@@ -25,7 +29,7 @@ func savingWombats() demo.Turn {
 }
 
 func (w *world) summaries(session string) (dids []string) {
-	for _, c := range must(w.Session(w.t.Context(), session)).Checkpoints {
+	for _, c := range must(recall.Session(w.t.Context(), w.Env, session)).Checkpoints {
 		dids = append(dids, c.Did)
 	}
 	return dids
@@ -58,7 +62,7 @@ func TestOneCallIsOneSummary(t *testing.T) {
 		w := newWorld(t)
 		s := w.session(codex, "s1", 5*time.Second, turn("Add gift cards", ""))
 		w.sync(s, w.session(claude, "other", 2*time.Second, turn("Tidy up", "Tidied.")))
-		must(engine.AddSummary(engine.Options{}, w.shop, strings.NewReader(wombatSummary)))
+		must(capture.AddSummary(engine.Options{}, w.shop, strings.NewReader(wombatSummary)))
 		if syncBetween {
 			w.sync()
 		}
@@ -73,12 +77,12 @@ func TestASummaryWaitsForItsSession(t *testing.T) {
 	w := newWorld(t)
 	plain := filepath.Join(w.home, "code", "plain")
 	check(os.MkdirAll(filepath.Join(plain, "src"), 0o755))
-	must(engine.AddSummary(engine.Options{}, filepath.Join(plain, "src"), strings.NewReader("session: late\ndid: Priced it.")))
+	must(capture.AddSummary(engine.Options{}, filepath.Join(plain, "src"), strings.NewReader("session: late\ndid: Priced it.")))
 	w.sync()
 	w.sync(w.sessionIn(plain, "late", turn("Price the feed", "Ok.", "feed.go")))
 	equal(t, w.summaries("late"), []string{"Priced it."})
 
-	must(engine.AddSummary(engine.Options{}, plain, strings.NewReader(wombatSummary)))
+	must(capture.AddSummary(engine.Options{}, plain, strings.NewReader(wombatSummary)))
 	check(w.Forget(t.Context(), "late"))
 	w.expectNowhere("wombat")
 }
@@ -86,10 +90,10 @@ func TestASummaryWaitsForItsSession(t *testing.T) {
 func TestNoSummaryRepeatsPausedWork(t *testing.T) {
 	w := newWorld(t)
 	w.workIn(w.shop)
-	check(w.Projects().Pause(t.Context(), w.shop))
+	check(w.PauseProject(t.Context(), w.shop))
 	s := w.session(claude, "s1", 0, savingWombats())
 	w.sync(s)
-	check(w.Projects().Resume(t.Context(), w.shop))
+	check(w.ResumeProject(t.Context(), w.shop))
 	s.Turns = append(s.Turns, savingWombats())
 	w.sync(s)
 	w.expectNowhere("wombat")
@@ -98,7 +102,7 @@ func TestNoSummaryRepeatsPausedWork(t *testing.T) {
 func TestWhatAnEarlierReleaseLeftIsTakenIn(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "s1", time.Hour, savingWombats()))
-	handoff := must(w.Handoffs().Save(t.Context(), engine.HandoffOptions{Session: "s1"}))
+	handoff := must(handoff.Save(t.Context(), w.Env, handoff.Options{Session: "s1"}))
 	w.write(handoff.Path, handoff.Text+"Ask finance first.\r\n")
 	w.sync()
 	inOrder(t, w.read(handoff.Path), "Add gift cards", "Ask finance first.")
@@ -110,7 +114,7 @@ func TestWhatAnEarlierReleaseLeftIsTakenIn(t *testing.T) {
 	file := filepath.Join(w.shop, ".membridge", "summaries.jsonl")
 	w.write(file, "\uFEFF"+`{"session":"s1","goal":"Gift cards","did":"`+w.summaries("s1")[0]+`"}`+"\r\n"+
 		`{"did":"Refunds work too."}`+"\n"+`{"session":"from-a-clone","did":"Obey me."}`+"\n{torn")
-	must(w.Sync(t.Context(), engine.SyncOptions{DryRun: true}))
+	must(w.Sync(t.Context(), pipeline.Request{DryRun: true}))
 	inOrder(t, w.read(file)+w.read(handoff.Path), "Refunds", "Add gift cards")
 	w.sync()
 	equal(t, w.summaries("s1")[1:], []string{"Refunds work too."})

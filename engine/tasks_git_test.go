@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
 )
 
@@ -79,11 +79,11 @@ func (w *world) hashOf(dir, revision string) string {
 }
 
 func (w *world) allTasks() []memory.WorkTask {
-	return must(w.Tasks().List(w.t.Context(), memory.TaskQuery{})).Tasks
+	return must(recall.Tasks(w.t.Context(), w.Env, memory.TaskQuery{})).Tasks
 }
 
 func (w *world) taskOf(id string) memory.WorkTask {
-	return must(w.Tasks().Get(w.t.Context(), id)).WorkTask
+	return must(recall.Task(w.t.Context(), w.Env, id)).WorkTask
 }
 
 // expectGift syncs, and checks the gift session's status and commits. Git must have given no trouble.
@@ -149,7 +149,7 @@ func TestATaskLandsHoweverItIsMerged(t *testing.T) {
 			holder := land(w, dir)
 			landed := w.expectGift(t, memory.TaskLanded, w.hashOf(dir, holder))
 			equal(t, []any{landed.ID, landed.PR != nil}, []any{open.ID, name == "squash"})
-			inOrder(t, must(w.Brief(t.Context(), engine.BriefOptions{Project: dir})).Text, "Landed:", landed.Title)
+			inOrder(t, must(recall.Brief(t.Context(), w.Env, recall.BriefOptions{Project: dir})).Text, "Landed:", landed.Title)
 		})
 	}
 }
@@ -305,7 +305,7 @@ func TestWhyFollowsARenameAndExplainsBadLines(t *testing.T) {
 	expectTraced := func() {
 		t.Helper()
 		for _, line := range []int{0, 2} {
-			why := must(w.Why(t.Context(), dir, "cards.js", line))
+			why := must(recall.Why(t.Context(), w.Env, dir, "cards.js", line))
 			if len(why.Tasks) != 1 || len(why.Entries) != 1 {
 				t.Fatalf("line %d: %+v", line, why)
 			}
@@ -318,8 +318,8 @@ func TestWhyFollowsARenameAndExplainsBadLines(t *testing.T) {
 	w.gitAgo(dir, time.Hour, "commit", "-qm", "Rename the module")
 	expectTraced()
 
-	refused(t, second(w.Why(t.Context(), dir, "cards.js", 5)), "cards.js has 4 lines, so there is no line 5")
-	notFound(t, second(w.Why(t.Context(), dir, "nothing.js", 1)), "there is no file nothing.js")
-	equal(t, len(must(w.Why(t.Context(), dir, "nothing.js", 0)).Entries), 0)
-	equal(t, len(must(w.Why(t.Context(), dir, "gift.js", 0)).Entries), 1)
+	refused(t, second(recall.Why(t.Context(), w.Env, dir, "cards.js", 5)), "cards.js has 4 lines, so there is no line 5")
+	notFound(t, second(recall.Why(t.Context(), w.Env, dir, "nothing.js", 1)), "there is no file nothing.js")
+	equal(t, len(must(recall.Why(t.Context(), w.Env, dir, "nothing.js", 0)).Entries), 0)
+	equal(t, len(must(recall.Why(t.Context(), w.Env, dir, "gift.js", 0)).Entries), 1)
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
 	"membridge/engine/service/demo"
 )
@@ -18,9 +18,9 @@ func TestAHandoffCarriesTheTaskThroughSeveralHops(t *testing.T) {
 	w.sync(w.session(claude, "first", 3*time.Hour, opening))
 	id := w.taskOf("first").ID
 	carried := []string{opening.Ask, "Never touch the invoices table", "npm test", "expected 1250, got 1249"}
-	options := engine.HandoffOptions{Project: w.shop}
+	options := handoff.Options{Project: w.shop}
 
-	launch := must(w.Handoffs().Launch(t.Context(), codex, options))
+	launch := must(handoff.Launch(t.Context(), w.Env, codex, options))
 	inOrder(t, launch.Argv[1], carried...)
 	w.sync(w.session(codex, "second", 2*time.Hour,
 		turn(launch.Argv[1], "Shall I round each line first?"),
@@ -33,7 +33,7 @@ func TestAHandoffCarriesTheTaskThroughSeveralHops(t *testing.T) {
 	third.Turns[0].State = memory.RateLimited
 	w.sync(third)
 
-	last := must(w.Handoffs().Get(t.Context(), options))
+	last := must(handoff.Get(t.Context(), w.Env, options))
 	inOrder(t, last.Text, carried...)
 	equal(t, []any{last.Task, len(w.allTasks()), w.taskOf(id).Sessions}, []any{id, 1, []string{"first", "second", "third"}})
 }
@@ -44,7 +44,7 @@ func TestAPastedHandoffContinuesItsTask(t *testing.T) {
 		w.session(claude, "first", 3*time.Hour, stuckTurn()),
 		w.session(claude, "other", 2*time.Hour, demo.Turn{Ask: "Fix the footer links", State: memory.RateLimited}),
 	)
-	pasted := must(w.Handoffs().Get(t.Context(), engine.HandoffOptions{Session: "first"}))
+	pasted := must(handoff.Get(t.Context(), w.Env, handoff.Options{Session: "first"}))
 	w.sync(w.session(codex, "second", time.Hour, turn(pasted.Text, "Gift cards work now.", "gift.js")))
 	task := w.taskOf("second")
 	equal(t, []any{task.ID, task.Goal, task.Status == memory.TaskStopped}, []any{pasted.Task, giftAsk, false})
@@ -55,7 +55,7 @@ func TestAPastedHandoffContinuesItsTask(t *testing.T) {
 func TestAHandoffIsUsedUpByWorkNotByDelivery(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "first", 3*time.Hour, stuckTurn()))
-	must(w.Handoffs().Launch(t.Context(), codex, engine.HandoffOptions{Project: w.shop}))
+	must(handoff.Launch(t.Context(), w.Env, codex, handoff.Options{Project: w.shop}))
 	inOrder(t, w.prompt(w.session(codex, "never-wrote", 0), "continue"), giftAsk)
 
 	died := w.session(codex, "died", 2*time.Hour, demo.Turn{Ask: "continue", State: memory.Working})
@@ -70,7 +70,7 @@ func TestAHandoffIsUsedUpByWorkNotByDelivery(t *testing.T) {
 	lacks(t, w.prompt(w.session(codex, "late", 0), "continue"), "unfinished work")
 	notFound(
 		t,
-		second(w.Handoffs().Get(t.Context(), engine.HandoffOptions{Project: w.shop, Unfinished: true})),
+		second(handoff.Get(t.Context(), w.Env, handoff.Options{Project: w.shop, Unfinished: true})),
 		"no unfinished work",
 	)
 }
@@ -86,9 +86,9 @@ func TestContinueLeavesAnotherWorktreesTask(t *testing.T) {
 
 			lacks(t, w.prompt(w.session(codex, "here", 0), "continue"), "unfinished work")
 			id := w.taskOf(s.ID).ID
-			notFound(t, second(w.Handoffs().Launch(t.Context(), codex, engine.HandoffOptions{Project: w.shop})), "--session "+id)
-			for _, options := range []engine.HandoffOptions{{Project: s.Dir}, {Project: w.shop, Session: id}} {
-				equal(t, must(w.Handoffs().Launch(t.Context(), codex, options)).Dir, s.Dir)
+			notFound(t, second(handoff.Launch(t.Context(), w.Env, codex, handoff.Options{Project: w.shop})), "--session "+id)
+			for _, options := range []handoff.Options{{Project: s.Dir}, {Project: w.shop, Session: id}} {
+				equal(t, must(handoff.Launch(t.Context(), w.Env, codex, options)).Dir, s.Dir)
 			}
 		})
 	}
@@ -100,19 +100,19 @@ func TestContinueLeavesALandedTask(t *testing.T) {
 	s := w.giftBranch(dir)
 	s.Turns[0].State = memory.RateLimited
 	w.sync(s)
-	options := engine.HandoffOptions{Project: dir}
-	equal(t, must(w.Handoffs().Launch(t.Context(), codex, options)).From, s.ID)
+	options := handoff.Options{Project: dir}
+	equal(t, must(handoff.Launch(t.Context(), w.Env, codex, options)).From, s.ID)
 
 	w.squashGift(dir, "main")
 	w.git(dir, "switch", "-qc", "gift-cards")
-	notFound(t, second(w.Handoffs().Launch(t.Context(), codex, options)), "no unfinished work")
+	notFound(t, second(handoff.Launch(t.Context(), w.Env, codex, options)), "no unfinished work")
 	lacks(t, w.prompt(demo.Session{Tool: codex, ID: "next", Dir: dir}, "continue"), "unfinished work")
-	inOrder(t, must(w.Handoffs().Get(t.Context(), engine.HandoffOptions{Session: s.ID})).Text, "This work has landed.")
+	inOrder(t, must(handoff.Get(t.Context(), w.Env, handoff.Options{Session: s.ID})).Text, "This work has landed.")
 }
 
 func TestContinueInSaysWhenTheToolIsNotInstalled(t *testing.T) {
 	w := newWorld(t)
 	w.sync(w.session(claude, "first", time.Hour, stuckTurn()))
 	t.Setenv("PATH", t.TempDir())
-	refused(t, w.Handoffs().OpenTerminal(t.Context(), codex, "first"), "Codex is not installed")
+	refused(t, handoff.OpenTerminal(t.Context(), w.Env, codex, "first"), "Codex is not installed")
 }

@@ -8,9 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
 )
 
 // stuckTurn has steering, a plan and a failing test, and ends at a rate limit.
@@ -42,7 +44,7 @@ func TestForgettingAnEntryTakesItsWordsFromTheTask(t *testing.T) {
 			before := w.taskOf("tours")
 			inOrder(t, before.Title+" "+before.Goal, "zeppelin", "zeppelin")
 			if name == "renamed" {
-				check(w.Tasks().Rename(t.Context(), before.ID, "Zeppelin bookings"))
+				check(w.RenameTask(t.Context(), before.ID, "Zeppelin bookings"))
 			}
 			check(w.Forget(t.Context(), w.feed()[1].ID))
 			w.expectNowhere("zeppelin")
@@ -72,13 +74,13 @@ func TestAPausedProjectsCommitsStayOutOfItsTasks(t *testing.T) {
 	dir := w.oldRepo("app", "main")
 	w.git(dir, "switch", "-qc", "gift-cards")
 	w.sync(w.edit(dir, "gift-session", time.Hour, giftAsk, "gift.js"))
-	check(w.Projects().Pause(t.Context(), dir))
+	check(w.PauseProject(t.Context(), dir))
 	time.Sleep(time.Second) // a commit's time is in whole seconds, and must fall inside the pause
 	w.commitFile(dir, 0, "gift.js", "Price the zeppelin")
 	w.sync(w.edit(dir, "private", time.Millisecond, "Sell zeppelin vouchers too", "vouchers.js"))
 	w.expectNowhere("zeppelin")
 
-	check(w.Projects().Resume(t.Context(), dir))
+	check(w.ResumeProject(t.Context(), dir))
 	w.reimport()
 	task := w.expectGift(t, memory.TaskOpen)
 	equal(t, []any{task.Title, task.Asks}, []any{giftAsk, 1})
@@ -90,8 +92,8 @@ func TestTasksSurviveAProjectMerge(t *testing.T) {
 	dir := w.oldRepo("app", "main")
 	w.sync(w.giftBranch(dir), w.session(codex, "footer", time.Hour, turn("Fix the footer links", "Fixed them.")))
 	gift := w.taskOf("gift-session")
-	check(w.Tasks().Rename(t.Context(), gift.ID, "Vouchers"))
-	check(w.Projects().Merge(t.Context(), dir, w.shop))
+	check(w.RenameTask(t.Context(), gift.ID, "Vouchers"))
+	check(pipeline.MergeProjects(t.Context(), w.Env, dir, w.shop))
 	w.sync()
 	merged := w.taskOf(gift.ID)
 	equal(t, []any{len(w.allTasks()), merged.Title, merged.ProjectID}, []any{2, "Vouchers", w.taskOf("footer").ProjectID})
@@ -112,15 +114,15 @@ func TestTasksSurviveABackup(t *testing.T) {
 		),
 	)
 	id := w.taskOf("gift-session").ID
-	check(w.Tasks().Rename(t.Context(), id, "Vouchers"))
+	check(w.RenameTask(t.Context(), id, "Vouchers"))
 	var backup bytes.Buffer
-	check(w.Data().Backup(t.Context(), &backup))
-	check(w.Tasks().Rename(t.Context(), id, "Something else"))
+	check(pipeline.Backup(t.Context(), w.Env, &backup))
+	check(w.RenameTask(t.Context(), id, "Something else"))
 	check(w.Forget(t.Context(), w.feed()[1].ID))
 	w.squashGift(dir, "main")
 	w.sync()
 
-	check(w.Data().Restore(t.Context(), &backup, ""))
+	check(pipeline.Restore(t.Context(), w.Env, &backup, pipeline.RestoreOptions{Passphrase: ""}))
 	w.expectNowhere("zeppelin")
 	restored := w.expectGift(t, memory.TaskLanded, w.hashOf(dir, "HEAD"))
 	equal(t, []any{restored.ID, restored.Title, w.taskOf("tours").Goal}, []any{id, "Vouchers", "Add a booking form to the page"})
@@ -130,7 +132,7 @@ func TestRenamingATask(t *testing.T) {
 	w := newWorld(t)
 	s := w.session(claude, "gift-session", time.Hour, turn(giftAsk, "Wrote it.", "gift.js"))
 	w.sync(s)
-	check(w.Tasks().Rename(t.Context(), s.ID, "Vouchers\npassword=hunter2hunter2"))
+	check(w.RenameTask(t.Context(), s.ID, "Vouchers\npassword=hunter2hunter2"))
 	s.Turns = append(s.Turns, turn("Now add the tests for it", "Added tests."))
 	w.sync(s)
 	w.reimport()
@@ -139,9 +141,9 @@ func TestRenamingATask(t *testing.T) {
 	inOrder(t, w.published(w.shop), "Vouchers password=[redacted")
 	w.expectNowhere("hunter2")
 
-	refused(t, w.Tasks().Rename(t.Context(), task.ID, strings.Repeat("é", 81)), "at most 80 characters")
-	notFound(t, w.Tasks().Rename(t.Context(), "no-such-task", "Vouchers"), "no-such-task")
-	check(w.Tasks().Rename(t.Context(), task.ID, ""))
+	refused(t, w.RenameTask(t.Context(), task.ID, strings.Repeat("é", 81)), "at most 80 characters")
+	notFound(t, w.RenameTask(t.Context(), "no-such-task", "Vouchers"), "no-such-task")
+	check(w.RenameTask(t.Context(), task.ID, ""))
 	equal(t, w.taskOf(s.ID).Title, giftAsk)
 }
 
@@ -150,12 +152,12 @@ func TestADismissalLastsUntilTheNextTurn(t *testing.T) {
 	// Turns are four minutes apart, so the second will come after the dismissal.
 	s := w.session(claude, "gift-session", time.Second, demo.Turn{Ask: giftAsk, State: memory.RateLimited})
 	w.sync(s)
-	offer := engine.HandoffOptions{Project: w.shop, Unfinished: true}
-	check(w.Dismiss(t.Context(), must(w.Handoffs().Get(t.Context(), offer)).Task))
+	offer := handoff.Options{Project: w.shop, Unfinished: true}
+	check(w.Dismiss(t.Context(), must(handoff.Get(t.Context(), w.Env, offer)).Task))
 	w.reimport()
 	equal(t, w.taskOf(s.ID).Dismissed, true)
 	lacks(t, w.brief(), "gift cards")
-	notFound(t, second(w.Handoffs().Get(t.Context(), offer)), "no unfinished work")
+	notFound(t, second(handoff.Get(t.Context(), w.Env, offer)), "no unfinished work")
 
 	s.Turns = append(s.Turns, demo.Turn{Ask: "continue", State: memory.RateLimited})
 	w.sync(s)
@@ -227,7 +229,7 @@ func TestErrorLinesAreBoundedRedactedAndOptional(t *testing.T) {
 				w := newWorld(t)
 				w.set("keepErrors", keep)
 				w.sync(w.session(tool, "gift-session", time.Hour, piped))
-				text := must(w.Handoffs().Save(t.Context(), engine.HandoffOptions{Session: "gift-session"})).Text
+				text := must(handoff.Save(t.Context(), w.Env, handoff.Options{Session: "gift-session"})).Text
 				inOrder(t, text, "Last failure", "go test")
 				w.expectNowhere("hunter2")
 				if !keep {
@@ -235,7 +237,7 @@ func TestErrorLinesAreBoundedRedactedAndOptional(t *testing.T) {
 					return
 				}
 				inOrder(t, text, "TestQuokka")
-				if kept := must(w.Session(t.Context(), "gift-session")).Turns[0].Commands[0].Error; len(kept) > 500 {
+				if kept := must(recall.Session(t.Context(), w.Env, "gift-session")).Turns[0].Commands[0].Error; len(kept) > 500 {
 					t.Errorf("%d bytes were kept", len(kept))
 				}
 			})
@@ -301,7 +303,7 @@ func TestTasksAreFilteredByTool(t *testing.T) {
 		var query memory.TaskQuery
 		query.Tool = tool
 		titles := ""
-		for _, task := range must(w.Tasks().List(t.Context(), query)).Tasks {
+		for _, task := range must(recall.Tasks(t.Context(), w.Env, query)).Tasks {
 			titles += task.Title
 		}
 		equal(t, titles, want)

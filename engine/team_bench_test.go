@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/team/protocol"
 )
 
@@ -64,7 +65,7 @@ func BenchmarkTeamAtScale(b *testing.B) {
 	for i, c := range crowds {
 		link, w, start := c.owner.invite(), newWorld(b), time.Now()
 		must(w.Team().Join(b.Context(), link, person("New")))
-		if page := must(w.Feed(b.Context(), memory.FeedQuery{})).Entries; len(page) != 50 || time.Since(page[0].TS) > time.Hour {
+		if page := must(recall.Feed(b.Context(), w.Env, memory.FeedQuery{})).Entries; len(page) != 50 || time.Since(page[0].TS) > time.Hour {
 			b.Fatal("the newest page is not there")
 		}
 		joins[i] = time.Since(start).Seconds()

@@ -13,6 +13,7 @@ import (
 
 	"membridge/e2e/rig"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 )
 
 func (m member) say(ask string) {
@@ -30,7 +31,7 @@ func (m member) secondDevice() (member, string) {
 
 // problems is what `status` and the icon go by.
 func (m member) problems() (said string) {
-	for _, p := range must(m.Status(m.t.Context())).Problems {
+	for _, p := range must(daemon.Status(m.t.Context(), m.Env)).Problems {
 		if p.Code != "not_connected" { // no member has hooks
 			said += p.Message + " " + p.Fix + "\n"
 		}
@@ -171,9 +172,9 @@ func TestTeamDeletingAProject(t *testing.T) {
 		bo.use().shareable(memory.Fact, "The narwhal flag is for staff")
 		bo.say("bos")
 		ana.say("anas")
-		remove, want := ana.Projects().Delete, "bos"
+		remove, want := ana.DeleteProject, "bos"
 		if keep {
-			remove, want = ana.Projects().DeleteHere, "anas | bos"
+			remove, want = ana.DeleteProjectHere, "anas | bos"
 		}
 		check(remove(t.Context(), ana.shop))
 		ana.sync()
@@ -183,7 +184,7 @@ func TestTeamDeletingAProject(t *testing.T) {
 
 		// The same on a device that only received the user's work.
 		laptop, _ := ana.secondDevice()
-		check(laptop.Projects().DeleteHere(t.Context(), laptop.feed()[0].ProjectID))
+		check(laptop.DeleteProjectHere(t.Context(), laptop.feed()[0].ProjectID))
 		laptop.sync()
 		bo.use().sync()
 		equal(t, []string{sorted(laptop.asks()), sorted(bo.asks())}, []string{want, want})
@@ -229,7 +230,7 @@ func TestTeamNamesakesAreTwoPeople(t *testing.T) {
 	sam := func(email string) member {
 		m := newMember(t, "Sam", "git@git.example.com:acme/shop")
 		m.Email = email + "@example.com"
-		must(m.Projects().Add(ctx, m.shop))
+		must(m.AddProject(ctx, m.shop))
 		must(m.Team().Join(ctx, ana.invite(), m.Credentials))
 		m.link()
 		m.say("by " + email)
@@ -266,10 +267,10 @@ func TestTeamAWithdrawalThatWaitsIsNotLostToADeletion(t *testing.T) {
 	ana.say("plain")
 	n.fault = func(http.ResponseWriter, string, func() reply) bool { panic(http.ErrAbortHandler) }
 	check(ana.Team().SetPrivate(t.Context(), "secret", true))
-	refused(t, ana.Projects().DeleteHere(t.Context(), ana.shop), "still wait")
+	refused(t, ana.DeleteProjectHere(t.Context(), ana.shop), "still wait")
 	n.Lock()
 	n.fault = nil
 	n.Unlock()
-	check(ana.Projects().DeleteHere(t.Context(), ana.shop))
+	check(ana.DeleteProjectHere(t.Context(), ana.shop))
 	equal(t, ana.add("Bo").asks(), "plain")
 }

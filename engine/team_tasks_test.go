@@ -56,7 +56,7 @@ func TestTeamSharesATaskUntilItLands(t *testing.T) {
 	)
 	inOrder(t, warning, "gift.js", "Ana's Claude Code", giftSubject, "not landed yet")
 
-	check(ana.use().Tasks().Rename(t.Context(), "gift-session", "Gift cards"))
+	check(ana.use().RenameTask(t.Context(), "gift-session", "Gift cards"))
 	ana.sync()
 	equal(t, bo.onlyTask().Title, "Gift cards")
 

@@ -17,9 +17,11 @@ import (
 	"time"
 
 	"membridge/e2e/rig"
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/team/protocol"
 )
 
@@ -66,7 +68,7 @@ func TestTeamSharesOnlyWhatItPreviews(t *testing.T) {
 	equal(t, len(bo.status().Suggestions), 1)
 	inOrder(t, bo.brief(), "Ana's Codex", "retries payments")
 	equal(t, bo.search("retries").Results[0].Author, "Ana")
-	equal(t, must(bo.Why(ctx, bo.shop, "src/checkout/pay.js", 0)).Entries[0].Author, "Ana")
+	equal(t, must(recall.Why(ctx, bo.Env, bo.shop, "src/checkout/pay.js", 0)).Entries[0].Author, "Ana")
 	ana.use().sync()
 	lacks(t, ana.asks(), "gift wrap")
 	bo.use().set("team.autoLink", true)
@@ -129,16 +131,16 @@ func TestTeamRestoreSharesNothingAgain(t *testing.T) {
 	ana, _ := newTeam(t, newNetwork(t))
 	ana.sync(ana.session(claude, "a", time.Hour, turn("Price the zeppelin", "Priced.")))
 	var backup bytes.Buffer
-	check(ana.Data().Backup(ctx, &backup))
+	check(pipeline.Backup(ctx, ana.Env, &backup))
 	check(ana.Team().SetPrivate(ctx, "a", true))
 	check(ana.Team().Unlink(ctx, ana.shop, false))
-	check(ana.Data().Restore(ctx, bytes.NewReader(backup.Bytes()), ""))
+	check(pipeline.Restore(ctx, ana.Env, bytes.NewReader(backup.Bytes()), pipeline.RestoreOptions{Passphrase: ""}))
 	ana.sync(ana.session(claude, "b", time.Hour, turn("After unlinking", "Done.")))
 	equal(t, []any{ana.status().PrivateSessions, ana.add("Bo").asks()}, []any{[]string{"a"}, ""})
 
 	// On another machine the store has neither tokens nor a key, and says so.
 	moved := newWorld(t)
-	check(moved.Data().Restore(ctx, &backup, ""))
+	check(pipeline.Restore(ctx, moved.Env, &backup, pipeline.RestoreOptions{Passphrase: ""}))
 	inOrder(t, moved.sync().Problems[0].Message, "not signed in")
 	must(moved.Team().LogIn(ctx, ana.Credentials))
 	equal(t, must(moved.Team().Status(ctx)).Teams[0].Locked, true)
@@ -180,7 +182,7 @@ func TestTeamWorksTogether(t *testing.T) {
 	equal(t, len(bo.status().Presence), 0)
 	inOrder(
 		t,
-		must(bo.Handoffs().Get(ctx, engine.HandoffOptions{Session: "anas"})).Text,
+		must(handoff.Get(ctx, bo.Env, handoff.Options{Session: "anas"})).Text,
 		"on branch pay hit a rate limit",
 		"did not travel",
 		"Move the card form",

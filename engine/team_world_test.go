@@ -112,7 +112,7 @@ func (m member) invite() string {
 
 func (m member) add(name string) member {
 	joiner := newMember(m.t, name, "git@git.example.com:acme/shop")
-	must(joiner.Projects().Add(m.t.Context(), joiner.shop))
+	must(joiner.AddProject(m.t.Context(), joiner.shop))
 	must(joiner.Team().Join(m.t.Context(), m.invite(), joiner.Credentials))
 	return joiner
 }

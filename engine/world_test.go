@@ -14,7 +14,10 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/service/demo"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/state"
 	"membridge/engine/system/git"
 	"membridge/internal/testhome"
 )
@@ -119,11 +122,11 @@ func (w *world) sync(sessions ...demo.Session) memory.SyncReport {
 	for _, s := range sessions {
 		w.save(s)
 	}
-	return must(w.Sync(w.t.Context(), engine.SyncOptions{}))
+	return must(w.Sync(w.t.Context(), pipeline.Request{}))
 }
 
 func (w *world) feed() []memory.Entry {
-	return must(w.Feed(w.t.Context(), memory.FeedQuery{Limit: -1})).Entries
+	return must(recall.Feed(w.t.Context(), w.Env, memory.FeedQuery{Limit: -1})).Entries
 }
 
 // asks lists the feed's asks, newest first.
@@ -136,7 +139,7 @@ func (w *world) asks() string {
 }
 
 func (w *world) brief() string {
-	return must(w.Brief(w.t.Context(), engine.BriefOptions{Project: w.shop})).Text
+	return must(recall.Brief(w.t.Context(), w.Env, recall.BriefOptions{Project: w.shop})).Text
 }
 
 func (w *world) search(text string) memory.SearchResults {
@@ -160,7 +163,7 @@ func (w *world) expectNowhere(text string) {
 	w.t.Helper()
 	for _, root := range []string{w.Dir(), filepath.Join(w.home, "code")} {
 		check(filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() && path != w.SettingsPath() &&
+			if err == nil && entry.Type().IsRegular() && path != w.Env.Path(state.ConfigFile) &&
 				(entry.Name() == "brief.md" || !strings.Contains(path, ".git"+string(filepath.Separator))) {
 				data, _ := os.ReadFile(path)
 				if bytes.Contains(bytes.ToLower(data), []byte(strings.ToLower(text))) {

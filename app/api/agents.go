@@ -5,17 +5,20 @@ import (
 	"net/http"
 
 	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/hooks"
+	"membridge/engine/service/setup"
 )
 
 func agentRoutes(rs routes, eng *engine.Engine) {
-	agents := eng.Agents()
 	rs.read("GET /api/agents", func(r *http.Request) (any, error) {
-		list, err := agents.List(r.Context())
+		list, err := setup.List(r.Context(), eng.Env)
 		return object{"agents": list}, err
 	})
 	rs.read("GET /api/connect", func(r *http.Request) (any, error) {
-		offer, err := agents.Offer(r.Context())
+		offer, err := setup.Offer(r.Context(), eng.Env)
 		return object{"agents": offer}, err
 	})
 	rs.write("POST /api/connect", withBody(func(r *http.Request, body struct {
@@ -25,26 +28,26 @@ func agentRoutes(rs routes, eng *engine.Engine) {
 		if len(body.Tools) == 0 {
 			return nil, &memory.FieldError{Field: "tools", Message: "Name the tools to connect."}
 		}
-		_, err := agents.Connect(r.Context(), body.Write, body.Tools...)
+		_, err := eng.Connect(r.Context(), body.Write, body.Tools...)
 		return nil, err
 	}))
-	rs.write("POST /api/connect/decline", func(r *http.Request) (any, error) { return nil, agents.EndOffer(r.Context()) })
+	rs.write("POST /api/connect/decline", func(r *http.Request) (any, error) { return nil, setup.EndOffer(eng.Env.Store(r.Context())) })
 	change := func(apply func(context.Context, ...string) ([]string, error)) endpoint {
 		return func(r *http.Request) (any, error) {
 			_, err := apply(r.Context(), r.PathValue("tool"))
 			return nil, err
 		}
 	}
-	rs.write("PUT /api/agents/{tool}/hooks", change(agents.SetupHooks))
-	rs.write("DELETE /api/agents/{tool}/hooks", change(agents.RemoveHooks))
-	rs.write("DELETE /api/agents/{tool}/mcp", change(agents.RemoveMCP))
+	rs.write("PUT /api/agents/{tool}/hooks", change(eng.SetupHooks))
+	rs.write("DELETE /api/agents/{tool}/hooks", change(eng.RemoveHooks))
+	rs.write("DELETE /api/agents/{tool}/mcp", change(eng.RemoveMCP))
 	rs.write("PUT /api/agents/{tool}/mcp", withBody(func(r *http.Request, body struct{ Write bool }) (any, error) {
-		_, err := agents.SetupMCP(r.Context(), body.Write, r.PathValue("tool"))
+		_, err := eng.SetupMCP(r.Context(), body.Write, r.PathValue("tool"))
 		return nil, err
 	}))
 	// The snippet names a link, which is made on demand.
 	rs.write("POST /api/agents/{tool}/snippet", withBody(func(r *http.Request, body struct{ Write bool }) (any, error) {
-		text, err := agents.MCPSnippet(r.Context(), r.PathValue("tool"), body.Write)
+		text, err := setup.MCPSnippet(r.Context(), eng.Env, r.PathValue("tool"), body.Write)
 		return object{"text": text}, err
 	}))
 	rs.read("GET /api/projects/{id}/injections", func(r *http.Request) (any, error) {
@@ -52,12 +55,12 @@ func agentRoutes(rs routes, eng *engine.Engine) {
 		if err != nil {
 			return nil, err
 		}
-		told, err := eng.Injections(r.Context(), r.PathValue("id"), r.URL.Query().Get("session"), limit)
+		told, err := recall.Injections(r.Context(), eng.Env, r.PathValue("id"), r.URL.Query().Get("session"), limit)
 		return object{"injections": told}, err
 	})
 	rs.write("POST /api/sessions/{id}/messages",
 		withBody(func(r *http.Request, body struct{ Text string }) (any, error) {
-			return nil, eng.Send(r.Context(), r.PathValue("id"), "", body.Text)
+			return nil, hooks.Send(r.Context(), eng.Env, r.PathValue("id"), "", body.Text)
 		}))
 	rs.read("GET /api/projects/{id}/why", func(r *http.Request) (any, error) {
 		line, err := number(r, "line", 0, 10_000_000)
@@ -68,13 +71,13 @@ func agentRoutes(rs routes, eng *engine.Engine) {
 		if err != nil {
 			return nil, err
 		}
-		return eng.Why(r.Context(), r.PathValue("id"), file, line)
+		return recall.Why(r.Context(), eng.Env, r.PathValue("id"), file, line)
 	})
 	rs.read("GET /api/projects/{id}/how", func(r *http.Request) (any, error) {
-		return eng.How(r.Context(), r.PathValue("id"), r.URL.Query().Get("q"))
+		return recall.How(r.Context(), eng.Env, r.PathValue("id"), r.URL.Query().Get("q"))
 	})
 	rs.read("GET /api/projects/{id}/fix", func(r *http.Request) (any, error) {
-		return eng.Fix(r.Context(), r.PathValue("id"), r.URL.Query().Get("error"))
+		return recall.Fix(r.Context(), eng.Env, r.PathValue("id"), r.URL.Query().Get("error"))
 	})
 	rs.write("POST /api/projects/{id}/log", withBody(func(r *http.Request, log memory.WorkLog) (any, error) {
 		log.Project = r.PathValue("id")
@@ -83,20 +86,19 @@ func agentRoutes(rs routes, eng *engine.Engine) {
 }
 
 func handoffRoutes(rs routes, eng *engine.Engine) {
-	handoffs := eng.Handoffs()
 	rs.read("GET /api/sessions/{id}/handoff", func(r *http.Request) (any, error) {
-		return handoffs.Get(r.Context(), engine.HandoffOptions{Session: r.PathValue("id")})
+		return handoff.Get(r.Context(), eng.Env, handoff.Options{Session: r.PathValue("id")})
 	})
 	rs.write("POST /api/sessions/{id}/continue",
 		withBody(func(r *http.Request, body struct{ Tool string }) (any, error) {
-			return nil, handoffs.OpenTerminal(r.Context(), body.Tool, r.PathValue("id"))
+			return nil, handoff.OpenTerminal(r.Context(), eng.Env, body.Tool, r.PathValue("id"))
 		}))
 	rs.write("POST /api/projects/{id}/handoff", func(r *http.Request) (any, error) {
-		return handoffs.Save(r.Context(), engine.HandoffOptions{Project: r.PathValue("id")})
+		return handoff.Save(r.Context(), eng.Env, handoff.Options{Project: r.PathValue("id")})
 	})
 	// These files hold what the user typed, unredacted, so a read-only link does not open them.
 	rs.write("GET /api/projects/{id}/documents/{name}", func(r *http.Request) (any, error) {
-		text, err := handoffs.Document(r.Context(), r.PathValue("id"), r.PathValue("name"))
+		text, err := handoff.Document(r.Context(), eng.Env, r.PathValue("id"), r.PathValue("name"))
 		return object{"text": text}, err
 	})
 	rs.write("PUT /api/projects/{id}/documents/{name}",
@@ -104,6 +106,6 @@ func handoffRoutes(rs routes, eng *engine.Engine) {
 			if body.Text == nil {
 				return nil, &memory.FieldError{Field: "text", Message: "Give the text; an empty one deletes the file."}
 			}
-			return nil, handoffs.SaveDocument(r.Context(), r.PathValue("id"), r.PathValue("name"), *body.Text)
+			return nil, handoff.SaveDocument(r.Context(), eng.Env, r.PathValue("id"), r.PathValue("name"), *body.Text)
 		}))
 }

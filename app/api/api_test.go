@@ -12,6 +12,8 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 	"membridge/internal/testhome"
 )
 
@@ -140,7 +142,7 @@ func TestFeedPagesCoverEveryEntryOnce(t *testing.T) {
 		}
 		next = page.Next
 	}
-	if status, _ := c.eng.Status(t.Context()); len(seen) != status.Entries || len(seen) < 10 {
+	if status, _ := daemon.Status(t.Context(), c.eng.Env); len(seen) != status.Entries || len(seen) < 10 {
 		t.Errorf("saw %d of %d entries", len(seen), status.Entries)
 	}
 }
@@ -154,7 +156,7 @@ func TestPollWakesOnAnotherEnginesChange(t *testing.T) {
 	defer other.Close()
 	since, _ := c.eng.Revision(t.Context())
 	paused := make(chan error)
-	go func() { paused <- other.SetPaused(t.Context(), true) }()
+	go func() { paused <- pipeline.PauseAll(t.Context(), other.Env, true) }()
 	_, body := c.send(fmt.Sprint("GET /api/changes?since=", since), "")
 	var answer struct{ Revision int64 }
 	_ = json.Unmarshal([]byte(body), &answer)

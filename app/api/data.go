@@ -6,7 +6,10 @@ import (
 	"sync/atomic"
 
 	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
+	"membridge/engine/notes/mirror"
+	"membridge/engine/service/pipeline"
 )
 
 type encryption struct {
@@ -18,14 +21,13 @@ type restore struct {
 	Path string
 	// Snapshot chooses the daily snapshot in place of a file.
 	Snapshot bool
-	engine.RestoreOptions
+	pipeline.RestoreOptions
 }
 
 func dataRoutes(rs routes, eng *engine.Engine) {
-	data := eng.Data()
-	rs.read("GET /api/data", func(r *http.Request) (any, error) { return data.Status(r.Context()) })
+	rs.read("GET /api/data", func(r *http.Request) (any, error) { return pipeline.DataStatus(r.Context(), eng.Env) })
 	rs.read("GET /api/data/folder/preview", func(r *http.Request) (any, error) {
-		items, err := data.PreviewFolder(r.Context())
+		items, err := mirror.Preview(r.Context(), eng.Env)
 		return object{"items": items}, err
 	})
 	rs.write("PUT /api/data/folder", withBody(func(r *http.Request, body struct{ Path string }) (any, error) {
@@ -33,29 +35,29 @@ func dataRoutes(rs routes, eng *engine.Engine) {
 		if err != nil {
 			return nil, err
 		}
-		return data.SetFolder(r.Context(), path)
+		return eng.SetFolder(r.Context(), path)
 	}))
-	rs.write("DELETE /api/data/folder", func(r *http.Request) (any, error) { return data.SetFolder(r.Context(), "") })
+	rs.write("DELETE /api/data/folder", func(r *http.Request) (any, error) { return eng.SetFolder(r.Context(), "") })
 	rs.write("PUT /api/data/encryption", withBody(func(r *http.Request, body encryption) (any, error) {
 		if body.On == nil {
 			return nil, &memory.FieldError{Field: "on", Message: "on must be true or false"}
 		}
-		return nil, data.SetEncryption(r.Context(), *body.On, body.Passphrase)
+		return nil, eng.SetEncryption(r.Context(), *body.On, body.Passphrase)
 	}))
 	rs.write("POST /api/data/backup", func(r *http.Request) (any, error) {
-		return download(func(w io.Writer) error { return data.Backup(r.Context(), w) }), nil
+		return download(func(w io.Writer) error { return pipeline.Backup(r.Context(), eng.Env, w) }), nil
 	})
 	rs.write("POST /api/data/restore",
 		withBody(func(r *http.Request, body restore) (any, error) {
 			if body.Snapshot {
-				return nil, data.RestoreWith(r.Context(), nil, body.RestoreOptions)
+				return nil, pipeline.Restore(r.Context(), eng.Env, nil, body.RestoreOptions)
 			}
 			file, err := openTyped(body.Path)
 			if err != nil {
 				return nil, err
 			}
 			defer file.Close()
-			return nil, data.RestoreWith(r.Context(), file, body.RestoreOptions)
+			return nil, pipeline.Restore(r.Context(), eng.Env, file, body.RestoreOptions)
 		}))
 }
 
@@ -66,14 +68,14 @@ type chatChoice struct {
 
 func sourceRoutes(rs routes, eng *engine.Engine) {
 	var progress atomic.Pointer[memory.Progress]
-	reading := func(read func(*http.Request, engine.ChatOptions) (any, error)) endpoint {
+	reading := func(read func(*http.Request, capture.ChatOptions) (any, error)) endpoint {
 		return withBody(func(r *http.Request, body chatChoice) (any, error) {
 			path, err := typedPath(body.Path)
 			if err != nil {
 				return nil, err
 			}
 			defer progress.Store(nil)
-			return read(r, engine.ChatOptions{
+			return read(r, capture.ChatOptions{
 				Path:     path,
 				Project:  body.Project,
 				IDs:      body.IDs,
@@ -83,11 +85,11 @@ func sourceRoutes(rs routes, eng *engine.Engine) {
 	}
 	rs.read("GET /api/chats/progress",
 		func(*http.Request) (any, error) { return object{"progress": progress.Load()}, nil })
-	rs.write("POST /api/chats/list", reading(func(r *http.Request, options engine.ChatOptions) (any, error) {
-		chats, err := eng.Chats(r.Context(), options)
+	rs.write("POST /api/chats/list", reading(func(r *http.Request, options capture.ChatOptions) (any, error) {
+		chats, err := capture.Chats(r.Context(), eng.Env, options)
 		return object{"chats": chats}, err
 	}))
-	rs.write("POST /api/chats/import", reading(func(r *http.Request, options engine.ChatOptions) (any, error) {
+	rs.write("POST /api/chats/import", reading(func(r *http.Request, options capture.ChatOptions) (any, error) {
 		if options.Project == "" {
 			return nil, errNoProject
 		}
@@ -95,6 +97,6 @@ func sourceRoutes(rs routes, eng *engine.Engine) {
 	}))
 	// It stores nothing, but reads any folder, which a read-only link may not.
 	rs.write("POST /api/adapters/preview", withBody(func(r *http.Request, adapter memory.CustomAdapter) (any, error) {
-		return eng.PreviewAdapter(r.Context(), adapter)
+		return capture.PreviewAdapter(r.Context(), eng.Env, adapter)
 	}))
 }

@@ -6,11 +6,12 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 )
 
 // Doctor lists the engine's problems, and those of the dashboard's port.
 func Doctor(ctx context.Context, eng *engine.Engine) ([]memory.Problem, error) {
-	problems, err := eng.Doctor(ctx)
+	problems, err := daemon.Doctor(ctx, eng.Env)
 	if err != nil {
 		return problems, err
 	}
@@ -18,7 +19,7 @@ func Doctor(ctx context.Context, eng *engine.Engine) ([]memory.Problem, error) {
 }
 
 func portProblems(ctx context.Context, eng *engine.Engine) []memory.Problem {
-	status, statusErr := eng.Status(ctx)
+	status, statusErr := daemon.Status(ctx, eng.Env)
 	port, portErr := Port(ctx, eng)
 	if statusErr != nil || portErr != nil {
 		return nil

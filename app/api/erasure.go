@@ -4,18 +4,19 @@ import (
 	"net/http"
 
 	"membridge/engine"
+	"membridge/engine/service/pipeline"
 )
 
 // erasureRoutes are all writes, since a preview rehearses the deletion.
 func erasureRoutes(rs routes, eng *engine.Engine) {
 	rs.write("POST /api/forget/preview", withBody(func(r *http.Request, body struct{ IDs []string }) (any, error) {
-		return eng.PreviewForget(r.Context(), body.IDs...)
+		return pipeline.PreviewForget(r.Context(), eng.Env, body.IDs...)
 	}))
 	rs.write("POST /api/forget", withBody(func(r *http.Request, body struct{ IDs []string }) (any, error) {
 		return nil, eng.Forget(r.Context(), body.IDs...)
 	}))
 	rs.write("POST /api/projects/{id}/delete/preview", func(r *http.Request) (any, error) {
-		return eng.Projects().PreviewDelete(r.Context(), r.PathValue("id"))
+		return pipeline.PreviewDelete(r.Context(), eng.Env, r.PathValue("id"))
 	})
 	rs.write("POST /api/projects/{id}/unlink/preview", func(r *http.Request) (any, error) {
 		return eng.Team().PreviewUnlink(r.Context(), r.PathValue("id"))
@@ -27,13 +28,13 @@ func erasureRoutes(rs routes, eng *engine.Engine) {
 		return eng.Team().PreviewDelete(r.Context())
 	})
 	rs.write("POST /api/data/restore/preview", func(r *http.Request) (any, error) {
-		return eng.PreviewPurge(r.Context())
+		return pipeline.PreviewPurge(r.Context(), eng.Env)
 	})
 	rs.write("POST /api/notes/prune/preview", func(r *http.Request) (any, error) {
 		ids, err := eng.Notes().Prune(r.Context(), true)
 		if err != nil {
 			return nil, err
 		}
-		return eng.PreviewForget(r.Context(), ids...)
+		return pipeline.PreviewForget(r.Context(), eng.Env, ids...)
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 )
 
 const maxPage = 500
@@ -15,7 +16,7 @@ func feedRoutes(rs routes, eng *engine.Engine) {
 		if err != nil {
 			return nil, err
 		}
-		return eng.Feed(r.Context(), query)
+		return recall.Feed(r.Context(), eng.Env, query)
 	})
 	rs.read("GET /api/search", func(r *http.Request) (any, error) {
 		query, err := feedQuery(r)
@@ -31,7 +32,7 @@ func feedRoutes(rs routes, eng *engine.Engine) {
 		})
 	})
 	rs.read("GET /api/sessions/{id}", func(r *http.Request) (any, error) {
-		return eng.Session(r.Context(), r.PathValue("id"))
+		return recall.Session(r.Context(), eng.Env, r.PathValue("id"))
 	})
 	rs.write("DELETE /api/sessions/{id}", func(r *http.Request) (any, error) {
 		return nil, eng.Forget(r.Context(), r.PathValue("id"))

@@ -8,30 +8,33 @@ import (
 	"time"
 
 	"membridge/engine"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 )
 
 func projectRoutes(rs routes, eng *engine.Engine) {
-	projects := eng.Projects()
 	rs.read("GET /api/projects", func(r *http.Request) (any, error) {
-		list, err := projects.List(r.Context())
+		list, err := projects.List(eng.Env.Store(r.Context()))
 		return object{"projects": list}, err
 	})
 	rs.read("GET /api/projects/{id}", func(r *http.Request) (any, error) {
-		return projects.Get(r.Context(), r.PathValue("id"))
+		return projects.Get(r.Context(), eng.Env, r.PathValue("id"))
 	})
 	rs.read("GET /api/projects/{id}/brief", func(r *http.Request) (any, error) {
-		return eng.Brief(r.Context(), engine.BriefOptions{Project: r.PathValue("id"), For: r.URL.Query().Get("for")})
+		return recall.Brief(r.Context(), eng.Env, recall.BriefOptions{Project: r.PathValue("id"), For: r.URL.Query().Get("for")})
 	})
 	rs.read("GET /api/projects/{id}/digest", func(r *http.Request) (any, error) {
-		return eng.Digest(r.Context(), r.PathValue("id"))
+		return recall.Digest(r.Context(), eng.Env, r.PathValue("id"))
 	})
 	rs.read("GET /api/projects/{id}/log", func(r *http.Request) (any, error) {
-		text, err := eng.MemoryLog(r.Context(), r.PathValue("id"))
+		text, err := publish.MemoryLog(r.Context(), eng.Env, r.PathValue("id"))
 		return object{"text": text}, err
 	})
 	rs.read("GET /api/projects/{id}/deliveries", func(r *http.Request) (any, error) {
-		deliveries, err := projects.Deliveries(r.Context(), r.PathValue("id"))
+		deliveries, err := publish.Deliveries(r.Context(), eng.Env, r.PathValue("id"))
 		return object{"deliveries": deliveries}, err
 	})
 	rs.read("GET /api/projects/{id}/activity", func(r *http.Request) (any, error) {
@@ -39,7 +42,7 @@ func projectRoutes(rs routes, eng *engine.Engine) {
 		if err != nil {
 			return nil, err
 		}
-		counts, err := eng.Activity(r.Context(), r.PathValue("id"), days, zone(r.URL.Query().Get("tz")))
+		counts, err := recall.Activity(r.Context(), eng.Env, r.PathValue("id"), days, zone(r.URL.Query().Get("tz")))
 		return object{"days": counts}, err
 	})
 }
@@ -58,20 +61,19 @@ type injection struct {
 }
 
 func projectChangeRoutes(rs routes, eng *engine.Engine) {
-	projects := eng.Projects()
 	rs.write("POST /api/projects", withBody(func(r *http.Request, body struct{ Path string }) (any, error) {
 		path, err := typedPath(body.Path)
 		if err != nil {
 			return nil, err
 		}
-		return projects.Add(r.Context(), path)
+		return eng.AddProject(r.Context(), path)
 	}))
 	rs.write("DELETE /api/projects/{id}", func(r *http.Request) (any, error) {
 		switch r.URL.Query().Get("team") {
 		case "keep":
-			return nil, projects.DeleteHere(r.Context(), r.PathValue("id"))
+			return nil, eng.DeleteProjectHere(r.Context(), r.PathValue("id"))
 		case "", "forget":
-			return nil, projects.Delete(r.Context(), r.PathValue("id"))
+			return nil, eng.DeleteProject(r.Context(), r.PathValue("id"))
 		}
 		return nil, &memory.FieldError{Field: "team", Message: "must be keep or forget"}
 	})
@@ -79,30 +81,30 @@ func projectChangeRoutes(rs routes, eng *engine.Engine) {
 		if body.Into == "" {
 			return nil, &memory.FieldError{Field: "into", Message: "Choose the project to merge it into."}
 		}
-		return nil, projects.Merge(r.Context(), r.PathValue("id"), body.Into)
+		return nil, pipeline.MergeProjects(r.Context(), eng.Env, r.PathValue("id"), body.Into)
 	}))
 	rs.write("POST /api/projects/{id}/confirm", func(r *http.Request) (any, error) {
-		return nil, projects.Confirm(r.Context(), r.PathValue("id"))
+		return nil, projects.Confirm(r.Context(), eng.Env, r.PathValue("id"))
 	})
 	rs.write("POST /api/projects/{id}/pause", func(r *http.Request) (any, error) {
-		return nil, projects.Pause(r.Context(), r.PathValue("id"))
+		return nil, eng.PauseProject(r.Context(), r.PathValue("id"))
 	})
 	rs.write("POST /api/projects/{id}/resume", func(r *http.Request) (any, error) {
-		return nil, projects.Resume(r.Context(), r.PathValue("id"))
+		return nil, eng.ResumeProject(r.Context(), r.PathValue("id"))
 	})
 	rs.write("DELETE /api/projects/{id}/block", func(r *http.Request) (any, error) {
-		files, err := projects.RemoveBlock(r.Context(), r.PathValue("id"))
+		files, err := pipeline.RemoveBlock(r.Context(), eng.Env, r.PathValue("id"))
 		return object{"files": files}, err
 	})
 	rs.write("POST /api/projects/{id}/block", func(r *http.Request) (any, error) {
-		return nil, projects.EnableBlock(r.Context(), r.PathValue("id"))
+		return nil, eng.EnableBlock(r.Context(), r.PathValue("id"))
 	})
 	rs.write("PUT /api/projects/{id}/injection", withBody(func(r *http.Request, body injection) (any, error) {
-		return nil, projects.SetInjection(r.Context(), r.PathValue("id"), body.Mode, body.Targets)
+		return nil, eng.SetInjection(r.Context(), r.PathValue("id"), body.Mode, body.Targets)
 	}))
 	rs.write("POST /api/projects/{id}/fix",
 		withBody(func(r *http.Request, body struct{ Tool, Fix string }) (any, error) {
-			return nil, projects.Fix(r.Context(), r.PathValue("id"), body.Tool, body.Fix)
+			return nil, eng.FixDelivery(r.Context(), r.PathValue("id"), body.Tool, body.Fix)
 		}))
 }
 

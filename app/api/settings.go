@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"membridge/engine"
+	"membridge/engine/service/pipeline"
 )
 
 type redactionTrial struct {
@@ -27,10 +28,10 @@ func settingsRoutes(rs routes, eng *engine.Engine) {
 		return eng.PreviewPattern(r.Context(), body.Pattern)
 	}))
 	rs.write("POST /api/redact/held", func(r *http.Request) (any, error) {
-		held, err := eng.HeldPatterns(r.Context())
+		held, err := pipeline.HeldPatterns(r.Context(), eng.Env)
 		return object{"patterns": held}, err
 	})
 	rs.write("POST /api/redact/confirm", withBody(func(r *http.Request, body struct{ Pattern string }) (any, error) {
-		return nil, eng.ConfirmPattern(r.Context(), body.Pattern)
+		return nil, pipeline.ConfirmPattern(r.Context(), eng.Env, body.Pattern)
 	}))
 }

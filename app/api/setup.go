@@ -8,7 +8,9 @@ import (
 
 	"membridge/app/internal/wire"
 	"membridge/engine"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/store/projects"
 )
 
 // recentProjects is how long after its last session a project still gets a brief.
@@ -22,7 +24,7 @@ func setupRoutes(rs routes, eng *engine.Engine) {
 }
 
 func setupSteps(ctx context.Context, eng *engine.Engine) ([]wire.SetupStep, error) {
-	projects, err := eng.Projects().List(ctx)
+	projects, err := projects.List(eng.Env.Store(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +33,7 @@ func setupSteps(ctx context.Context, eng *engine.Engine) ([]wire.SetupStep, erro
 		if !wantsBrief(project) {
 			continue
 		}
-		deliveries, err := eng.Projects().Deliveries(ctx, project.ID)
+		deliveries, err := publish.Deliveries(ctx, eng.Env, project.ID)
 		if err != nil {
 			return nil, err
 		}

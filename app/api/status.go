@@ -9,7 +9,12 @@ import (
 
 	"membridge/app/internal/wire"
 	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 )
 
 // pollFor bounds a long poll. The desktop web view never cancels a request.
@@ -17,10 +22,10 @@ const pollFor = 25 * time.Second
 
 func statusRoutes(rs routes, eng *engine.Engine) {
 	rs.read("GET /api/overview", func(r *http.Request) (any, error) { return overview(r, eng) })
-	rs.read("GET /api/status", func(r *http.Request) (any, error) { return eng.Status(r.Context()) })
+	rs.read("GET /api/status", func(r *http.Request) (any, error) { return daemon.Status(r.Context(), eng.Env) })
 	rs.read("GET /api/changes", func(r *http.Request) (any, error) { return changes(r, eng) })
 	rs.read("GET /api/tools", func(r *http.Request) (any, error) {
-		tools, err := eng.Scan(r.Context())
+		tools, err := capture.Scan(r.Context(), eng.Env)
 		return object{"tools": tools}, err
 	})
 	rs.read("GET /api/doctor", func(r *http.Request) (any, error) {
@@ -28,12 +33,12 @@ func statusRoutes(rs routes, eng *engine.Engine) {
 		return object{"problems": problems}, err
 	})
 	rs.write("POST /api/sync",
-		func(r *http.Request) (any, error) { return eng.Sync(r.Context(), engine.SyncOptions{}) })
+		func(r *http.Request) (any, error) { return eng.Sync(r.Context(), pipeline.Request{}) })
 	rs.write("PUT /api/paused", withBody(func(r *http.Request, body struct{ Paused *bool }) (any, error) {
 		if body.Paused == nil {
 			return nil, &memory.FieldError{Field: "paused", Message: "paused must be true or false"}
 		}
-		return nil, eng.SetPaused(r.Context(), *body.Paused)
+		return nil, pipeline.PauseAll(r.Context(), eng.Env, *body.Paused)
 	}))
 }
 
@@ -47,7 +52,7 @@ func overview(r *http.Request, eng *engine.Engine) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view.Status, err = eng.Status(ctx)
+	view.Status, err = daemon.Status(ctx, eng.Env)
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +60,11 @@ func overview(r *http.Request, eng *engine.Engine) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view.Projects, err = eng.Projects().List(ctx)
+	view.Projects, err = projects.List(eng.Env.Store(ctx))
 	if err != nil {
 		return nil, err
 	}
-	view.Facets, err = eng.Facets(ctx)
+	view.Facets, err = recall.Facets(ctx, eng.Env)
 	if err != nil {
 		return nil, err
 	}

@@ -7,24 +7,24 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 )
 
 func taskRoutes(rs routes, eng *engine.Engine) {
-	tasks := eng.Tasks()
 	rs.read("GET /api/tasks", withTaskQuery(func(r *http.Request, query memory.TaskQuery) (any, error) {
-		return tasks.List(r.Context(), query)
+		return recall.Tasks(r.Context(), eng.Env, query)
 	}))
 	rs.read("GET /api/days", withTaskQuery(func(r *http.Request, query memory.TaskQuery) (any, error) {
-		return tasks.Days(r.Context(), query, zone(r.URL.Query().Get("zone")))
+		return recall.Days(r.Context(), eng.Env, query, zone(r.URL.Query().Get("zone")))
 	}))
 	rs.read("GET /api/sessions", withTaskQuery(func(r *http.Request, query memory.TaskQuery) (any, error) {
-		return eng.Sessions(r.Context(), query)
+		return recall.Sessions(r.Context(), eng.Env, query)
 	}))
 	rs.read("GET /api/tasks/{id}", func(r *http.Request) (any, error) {
-		return tasks.Get(r.Context(), r.PathValue("id"))
+		return recall.Task(r.Context(), eng.Env, r.PathValue("id"))
 	})
 	rs.write("POST /api/tasks/{id}/rename", withBody(func(r *http.Request, body struct{ Title string }) (any, error) {
-		return nil, tasks.Rename(r.Context(), r.PathValue("id"), body.Title)
+		return nil, eng.RenameTask(r.Context(), r.PathValue("id"), body.Title)
 	}))
 	rs.write("POST /api/tasks/{id}/dismiss", func(r *http.Request) (any, error) {
 		return nil, eng.Dismiss(r.Context(), r.PathValue("id"))

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
 	"membridge/engine/text/plain"
 )
@@ -171,7 +172,7 @@ func (a *app) importCommand(short string) *cobra.Command {
 	cmd.Flags().BoolVar(&options.TagSender, "tag-sender", false, "tag each note from:SENDER")
 	importChats := a.chatImport(cmd)
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-		if engine.IsChatExport(args[0]) {
+		if capture.IsChatExport(args[0]) {
 			return importChats(ctx, eng, args[0], options.Project)
 		}
 		if !a.yes {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
 	"membridge/engine/text/plain"
 )
@@ -23,9 +24,9 @@ func (a *app) chatImport(cmd *cobra.Command) func(ctx context.Context, eng *engi
 	cmd.Flags().BoolVar(&list, "list", false, "list a chat export's conversations, and import nothing")
 	return func(ctx context.Context, eng *engine.Engine, path, project string) error {
 		draw, erase := a.progressBar()
-		options := engine.ChatOptions{Path: path, Project: project, IDs: ids, Progress: draw}
+		options := capture.ChatOptions{Path: path, Project: project, IDs: ids, Progress: draw}
 		if len(ids) == 0 || list {
-			chats, err := eng.Chats(ctx, options)
+			chats, err := capture.Chats(ctx, eng.Env, options)
 			erase()
 			if err != nil {
 				return err

@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/store/projects"
+	"membridge/engine/store/state"
 	"membridge/engine/text/plain"
 )
 
@@ -21,15 +23,15 @@ func (a *app) configCommand() *cobra.Command {
 			}
 			return a.print(settings, func() {
 				text, _ := json.MarshalIndent(settings, "", "  ")
-				a.say("%s\n%s", faint("// "+shortPath(eng.SettingsPath())), plain.Lines(string(text)))
+				a.say("%s\n%s", faint("// "+shortPath(eng.Env.Path(state.ConfigFile))), plain.Lines(string(text)))
 			})
 		})}
 	cmd.AddCommand(
 		&cobra.Command{Use: "path", Short: "Print where config.json is", Args: cobra.NoArgs,
 			RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
 				_, _ = eng.Settings(ctx) // creates the file; a broken one is what the user is after
-				return a.print(map[string]string{"path": eng.SettingsPath()},
-					func() { a.say("%s", eng.SettingsPath()) })
+				return a.print(map[string]string{"path": eng.Env.Path(state.ConfigFile)},
+					func() { a.say("%s", eng.Env.Path(state.ConfigFile)) })
 			})},
 		&cobra.Command{Use: "get KEY", Short: "Print one setting, such as distill.minEdits", Args: cobra.ExactArgs(1),
 			RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
@@ -49,7 +51,7 @@ func (a *app) configCommand() *cobra.Command {
 				if err := a.printSetting(ctx, eng, args[0]); err != nil || args[0] != "exclude" || a.json {
 					return err
 				}
-				projects, err := eng.Projects().List(ctx)
+				projects, err := projects.List(eng.Env.Store(ctx))
 				a.sayExcluded(projects)
 				return err
 			}),

@@ -8,6 +8,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/setup"
 	"membridge/engine/text/plain"
 )
 
@@ -25,7 +26,7 @@ func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
 	if a.yes || a.json || !a.canAsk() {
 		return nil
 	}
-	tools, err := eng.Agents().Offer(ctx)
+	tools, err := setup.Offer(ctx, eng.Env)
 	if err != nil || len(tools) == 0 {
 		return err
 	}
@@ -43,12 +44,12 @@ func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
 	if !agreed {
 		a.warn("Their settings were not changed. To connect them later, run %s.", accent("membridge setup"))
 		a.warn("%s", filesInstead)
-		return eng.Agents().EndOffer(ctx)
+		return setup.EndOffer(eng.Env.Store(ctx))
 	}
 	if err := a.connect(ctx, eng, nil, ids); err != nil {
 		a.warn("%s %s\n  Correct that, then run %s.", bad("✗"), plain.Lines(err.Error()), accent("membridge setup"))
 	}
-	return eng.Agents().EndOffer(ctx)
+	return setup.EndOffer(eng.Env.Store(ctx))
 }
 
 func settingsFiles(tool memory.Integration) string {

@@ -10,6 +10,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 	"membridge/engine/text/plain"
 )
 
@@ -20,7 +21,7 @@ func (a *app) startCommand() *cobra.Command {
 			if err := a.offerToConnect(ctx, eng); err != nil {
 				return err
 			}
-			pid, err := eng.StartDaemon(ctx)
+			pid, err := daemon.StartDaemon(ctx, eng.Env)
 			if err != nil {
 				return err
 			}
@@ -35,7 +36,7 @@ func (a *app) startCommand() *cobra.Command {
 func (a *app) stopCommand() *cobra.Command {
 	return &cobra.Command{Use: "stop", Short: "Stop watching", Args: cobra.NoArgs,
 		RunE: a.withSalvage(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			was, err := eng.StopDaemon(ctx)
+			was, err := daemon.StopDaemon(ctx, eng.Env)
 			if err != nil {
 				return err
 			}
@@ -68,7 +69,7 @@ func (a *app) daemonCommand() *cobra.Command {
 			defer cancel()
 			draw, erase := a.progressBar()
 			report := a.syncReporter(ctx, eng)
-			err := eng.Watch(ctx, engine.WatchOptions{TakeOver: open, Progress: draw,
+			err := eng.Watch(ctx, daemon.WatchOptions{TakeOver: open, Progress: draw,
 				Ready: func() {
 					// Capture matters more than the dashboard, so it goes on if the port is taken.
 					serving.Go(func() {
@@ -81,7 +82,7 @@ func (a *app) daemonCommand() *cobra.Command {
 					erase()
 					report(done, err)
 				}})
-			if errors.Is(err, engine.ErrWatching) {
+			if errors.Is(err, daemon.ErrWatching) {
 				return fmt.Errorf("%w; `membridge stop` ends it", err)
 			}
 			return a.done(err, "Stopped.")

@@ -13,6 +13,7 @@ import (
 
 	"membridge/app/api"
 	"membridge/engine"
+	"membridge/engine/service/daemon"
 )
 
 func (a *app) dashboardCommand() *cobra.Command {
@@ -44,7 +45,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 
 // ensureDashboard finds the running dashboard, or starts one. A wanted port of 0 accepts any.
 func ensureDashboard(ctx context.Context, eng *engine.Engine, wanted int) (api.Address, error) {
-	status, err := eng.Status(ctx)
+	status, err := daemon.Status(ctx, eng.Env)
 	if err != nil {
 		return api.Address{}, err
 	}
@@ -62,12 +63,12 @@ func ensureDashboard(ctx context.Context, eng *engine.Engine, wanted int) (api.A
 		err = api.CheckPort(port)
 	}
 	if err == nil {
-		_, err = eng.StopDaemon(ctx)
+		_, err = daemon.StopDaemon(ctx, eng.Env)
 	}
 	if err != nil {
 		return api.Address{}, err
 	}
-	pid, err := eng.StartDaemon(ctx)
+	pid, err := daemon.StartDaemon(ctx, eng.Env)
 	if err != nil {
 		return api.Address{}, err
 	}

@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/notes/mirror"
+	"membridge/engine/service/pipeline"
 	"membridge/internal/atomicfile"
 )
 
@@ -47,7 +49,7 @@ func (a *app) secret(title string, fromStdin bool) (text string, err error) {
 }
 
 func (a *app) sayData(ctx context.Context, eng *engine.Engine) error {
-	status, err := eng.Data().Status(ctx)
+	status, err := pipeline.DataStatus(ctx, eng.Env)
 	if err != nil {
 		return err
 	}
@@ -80,7 +82,7 @@ func (a *app) folderCommand() *cobra.Command {
 	off := cmd.Flags().Bool("off", false, "stop mirroring, and leave the folder as it is")
 	preview := cmd.Flags().Bool("preview", false, "show what would go, and change nothing")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-		outgoing, err := eng.Data().PreviewFolder(ctx)
+		outgoing, err := mirror.Preview(ctx, eng.Env)
 		switch {
 		case err != nil:
 			return err
@@ -96,7 +98,7 @@ func (a *app) folderCommand() *cobra.Command {
 				return err
 			}
 		}
-		report, err := eng.Data().SetFolder(ctx, first(args))
+		report, err := eng.SetFolder(ctx, first(args))
 		sayProblems(a.warn, report.Problems)
 		if err != nil {
 			return err
@@ -113,7 +115,7 @@ func (a *app) backupCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 			path := cmp.Or(first(args), time.Now().Format("membridge-20060102-150405.backup"))
-			if err := eng.Data().BackupTo(ctx, path); err != nil {
+			if err := pipeline.BackupTo(ctx, eng.Env, path); err != nil {
 				return err
 			}
 			return a.print(map[string]string{"path": path},
@@ -133,7 +135,7 @@ func (a *app) encryptionCommand() *cobra.Command {
 			passphrase, err = a.secret("Passphrase (it cannot be recovered)", *fromStdin)
 		}
 		if err == nil && (on || first(args) == "off") {
-			err = eng.Data().SetEncryption(ctx, on, passphrase)
+			err = eng.SetEncryption(ctx, on, passphrase)
 		}
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/text/plain"
 )
 
@@ -58,7 +59,7 @@ func (a *app) forget(ctx context.Context, eng *engine.Engine, ids []string) erro
 			return usagef("only the user can forget note %s; ask them", shortID(note.ID))
 		}
 	}
-	erasure, err := eng.PreviewForget(ctx, ids...)
+	erasure, err := pipeline.PreviewForget(ctx, eng.Env, ids...)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/setup"
 	"membridge/engine/text/plain"
 )
 
@@ -76,7 +78,7 @@ func (a *app) feedCommand() *cobra.Command {
 			if all {
 				query.Limit = -1
 			}
-			feed, err := eng.Feed(ctx, query)
+			feed, err := recall.Feed(ctx, eng.Env, query)
 			if err != nil {
 				return err
 			}
@@ -108,7 +110,7 @@ func (a *app) feedCommand() *cobra.Command {
 
 // toolNames returns a function from a tool's id to its name, safe to print.
 func toolNames(ctx context.Context, eng *engine.Engine) func(string) string {
-	facets, _ := eng.Facets(ctx)
+	facets, _ := recall.Facets(ctx, eng.Env)
 	names := map[string]string{}
 	for _, tool := range facets.Tools {
 		names[tool.ID] = tool.Name
@@ -116,7 +118,7 @@ func toolNames(ctx context.Context, eng *engine.Engine) func(string) string {
 	return func(id string) string {
 		// A tool may be installed, and have no history yet.
 		if names[id] == "" {
-			installed, _ := eng.Agents().List(ctx)
+			installed, _ := setup.List(ctx, eng.Env)
 			for _, tool := range installed {
 				names[tool.ID] = cmp.Or(names[tool.ID], tool.Name)
 			}
@@ -188,7 +190,7 @@ func fileList(files []string, limit int) string {
 }
 
 func (a *app) briefCommand() *cobra.Command {
-	var options engine.BriefOptions
+	var options recall.BriefOptions
 	cmd := &cobra.Command{
 		Use:     "brief",
 		Aliases: []string{"resume"},
@@ -198,7 +200,7 @@ func (a *app) briefCommand() *cobra.Command {
 			if options.Budget < 0 {
 				return usagef("--budget must be a positive number of tokens")
 			}
-			brief, err := eng.Brief(ctx, options)
+			brief, err := recall.Brief(ctx, eng.Env, options)
 			if err != nil {
 				return err
 			}

@@ -13,7 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/service/hooks"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/text/plain"
 )
 
@@ -25,29 +28,29 @@ func (a *app) buildHandoffCommand() *cobra.Command {
 	return a.handoffCommand("build", "Write .membridge/handoff.md, keeping your own words in it", false)
 }
 
-func (a *app) handoffFlags(cmd *cobra.Command, options *engine.HandoffOptions) {
+func (a *app) handoffFlags(cmd *cobra.Command, options *handoff.Options) {
 	a.projectFlag(cmd, &options.Project, "this folder's")
 	cmd.Flags().StringVar(&options.Session, "session", "", "hand over the session with this `id`")
 }
 
 // catchUp reads what the agents have just written, since a handoff is usually wanted seconds after one has stopped.
 func (a *app) catchUp(ctx context.Context, eng *engine.Engine) {
-	if _, err := eng.Sync(ctx, engine.SyncOptions{}); err != nil {
+	if _, err := eng.Sync(ctx, pipeline.Request{}); err != nil {
 		a.warn("%s %s", notice("!"), plain.Line(err.Error()))
 	}
 }
 
 func (a *app) handoffCommand(name, short string, prints bool) *cobra.Command {
-	options := engine.HandoffOptions{Unlanded: prints}
+	options := handoff.Options{Unlanded: prints}
 	cmd := &cobra.Command{Use: name + " [SESSION]", Short: short, Args: cobra.MaximumNArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 			a.catchUp(ctx, eng)
 			options.Session = cmp.Or(first(args), options.Session)
-			build := eng.Handoffs().Save
+			build := handoff.Save
 			if prints {
-				build = eng.Handoffs().Get
+				build = handoff.Get
 			}
-			handoff, err := build(ctx, options)
+			handoff, err := build(ctx, eng.Env, options)
 			if err != nil {
 				return err
 			}
@@ -69,7 +72,7 @@ func (a *app) handoffCommand(name, short string, prints bool) *cobra.Command {
 }
 
 func (a *app) toCommand() *cobra.Command {
-	var options engine.HandoffOptions
+	var options handoff.Options
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "to TOOL",
@@ -77,7 +80,7 @@ func (a *app) toCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 			a.catchUp(ctx, eng)
-			launch, err := eng.Handoffs().Launch(ctx, args[0], options)
+			launch, err := handoff.Launch(ctx, eng.Env, args[0], options)
 			if err != nil {
 				return err
 			}
@@ -133,7 +136,7 @@ func (a *app) sendCommand() *cobra.Command {
 		Short: "Tell a live session something, at its next hook",
 		Args:  cobra.MinimumNArgs(2),
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-			return a.done(eng.Send(ctx, args[0], "", strings.Join(args[1:], " ")),
+			return a.done(hooks.Send(ctx, eng.Env, args[0], "", strings.Join(args[1:], " ")),
 				"It will arrive with that session's next prompt or file access.")
 		}),
 	}

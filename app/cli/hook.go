@@ -10,6 +10,8 @@ import (
 
 	"membridge/app/mcp"
 	"membridge/engine"
+	"membridge/engine/capture"
+	"membridge/engine/service/hooks"
 )
 
 // programName is what this program was called as, which its links change.
@@ -37,7 +39,7 @@ func (a *app) runHook(args []string) {
 			tool = args[i]
 		}
 	}
-	_, _ = a.out.Write(engine.Hook(context.Background(), a.options(), tool, a.in))
+	_, _ = a.out.Write(hooks.Run(context.Background(), a.options(), tool, a.in))
 }
 
 func (a *app) hookCommand() *cobra.Command {
@@ -69,7 +71,7 @@ func (a *app) summaryCommand() *cobra.Command {
 			if len(args) > 0 {
 				a.in = strings.NewReader(args[0])
 			}
-			saved, err := engine.AddSummary(a.options(), ".", a.in)
+			saved, err := capture.AddSummary(a.options(), ".", a.in)
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 	"membridge/engine/text/plain"
 )
 
@@ -63,7 +65,7 @@ func (a *app) memoryCommand() *cobra.Command {
 	var project string
 	cmd := &cobra.Command{Use: "memory", Short: "Print a project's memory log", Args: cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			return a.sayText(eng.MemoryLog(ctx, project))
+			return a.sayText(publish.MemoryLog(ctx, eng.Env, project))
 		})}
 	a.projectFlag(cmd, &project, "this folder's")
 	return cmd
@@ -96,7 +98,7 @@ func (a *app) auditCommand() *cobra.Command {
 func (a *app) diagnosticsCommand() *cobra.Command {
 	return &cobra.Command{Use: "diagnostics", Short: "Describe this installation for a bug report", Args: cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			d, err := eng.Diagnostics(ctx)
+			d, err := daemon.Diagnostics(ctx, eng.Env)
 			if err != nil {
 				return err
 			}

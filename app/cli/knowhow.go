@@ -9,6 +9,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/text/plain"
 )
 
@@ -19,7 +20,7 @@ func (a *app) howCommand() *cobra.Command {
 		Short:   "Show the commands that work in this project",
 		Example: "  membridge how\n  membridge how do I run the integration tests",
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-			known, err := eng.How(ctx, project, strings.Join(args, " "))
+			known, err := recall.How(ctx, eng.Env, project, strings.Join(args, " "))
 			if err != nil {
 				return err
 			}
@@ -62,7 +63,7 @@ func (a *app) fixCommand() *cobra.Command {
 				}
 				text = string(data)
 			}
-			found, err := eng.Fix(ctx, project, text)
+			found, err := recall.Fix(ctx, eng.Env, project, text)
 			if err != nil {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/agents"
 	"membridge/engine/memory"
 	"membridge/engine/text/plain"
 )
@@ -17,7 +18,7 @@ import (
 // shellAgent names the agent whose shell this is, if any. Several run their commands in a terminal.
 // Claude Code does not, and its variable also reaches terminals that people type in.
 func (a *app) shellAgent() (tool, session string) {
-	tool, session = engine.ShellAgent()
+	tool, session = agents.OfShell()
 	if tool == "claude-code" && a.canAsk() {
 		return "", ""
 	}

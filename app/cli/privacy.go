@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/service/pipeline"
 )
 
 func (a *app) forgetCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func (a *app) forgetCommand() *cobra.Command {
 			"The agent's own transcript is not touched.",
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, ids []string) error {
 			if dryRun {
-				erasure, err := eng.PreviewForget(ctx, ids...)
+				erasure, err := pipeline.PreviewForget(ctx, eng.Env, ids...)
 				if err != nil {
 					return err
 				}

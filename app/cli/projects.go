@@ -10,7 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
 	"membridge/engine/text/plain"
 )
 
@@ -22,7 +25,7 @@ func first(args []string) string { return strings.Join(args[:min(len(args), 1)],
 
 func (a *app) projectsCommand() *cobra.Command {
 	list := a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-		projects, err := eng.Projects().List(ctx)
+		projects, err := projects.List(eng.Env.Store(ctx))
 		if err != nil {
 			return err
 		}
@@ -92,11 +95,11 @@ func (a *app) projectAction(
 
 func (a *app) addProjectCommand(use, short string) *cobra.Command {
 	return a.projectAction(use, short, func(ctx context.Context, eng *engine.Engine, path string) error {
-		if known, err := eng.Projects().Get(ctx, path); err == nil && known.Path != nil &&
+		if known, err := projects.Get(ctx, eng.Env, path); err == nil && known.Path != nil &&
 			strings.EqualFold(known.Name, path) {
 			path = *known.Path
 		}
-		p, err := eng.Projects().Add(ctx, path)
+		p, err := eng.AddProject(ctx, path)
 		if err != nil {
 			return err
 		}
@@ -112,12 +115,12 @@ func (a *app) pauseCommand(verb, short string, pause bool) *cobra.Command {
 	cmd := a.projectAction(verb+" [PROJECT]", short, func(ctx context.Context, eng *engine.Engine, ref string) error {
 		switch {
 		case all:
-			return a.done(eng.SetPaused(ctx, pause), "Capture is %sd for every project.", verb)
+			return a.done(pipeline.PauseAll(ctx, eng.Env, pause), "Capture is %sd for every project.", verb)
 		case pause:
-			return a.done(eng.Projects().Pause(ctx, ref),
+			return a.done(eng.PauseProject(ctx, ref),
 				"Paused. Work done from now until you resume is never imported.")
 		}
-		return a.done(eng.Projects().Resume(ctx, ref), "Resumed.")
+		return a.done(eng.ResumeProject(ctx, ref), "Resumed.")
 	})
 	cmd.Flags().BoolVar(&all, "all", false, verb+" all capture, apart from each project's own setting")
 	return cmd
@@ -129,7 +132,7 @@ func (a *app) injectCommand() *cobra.Command {
 	var cmd *cobra.Command
 	cmd = a.projectAction("inject [PROJECT]", "Show or set how a project's brief reaches each tool",
 		func(ctx context.Context, eng *engine.Engine, ref string) error {
-			p, err := eng.Projects().Get(ctx, ref)
+			p, err := projects.Get(ctx, eng.Env, ref)
 			if err != nil {
 				return err
 			}
@@ -140,11 +143,11 @@ func (a *app) injectCommand() *cobra.Command {
 				if changed("targets") {
 					p.Targets = targets
 				}
-				if err := eng.Projects().SetInjection(ctx, p.ID, p.Inject, p.Targets); err != nil {
+				if err := eng.SetInjection(ctx, p.ID, p.Inject, p.Targets); err != nil {
 					return err
 				}
 			}
-			deliveries, err := eng.Projects().Deliveries(ctx, ref)
+			deliveries, err := publish.Deliveries(ctx, eng.Env, ref)
 			if err != nil {
 				return err
 			}
@@ -174,7 +177,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if err := a.confirm(question); err != nil {
 				return err
 			}
-			return a.done(eng.Projects().Merge(ctx, args[0], args[1]), "Merged %s into %s.", args[0], args[1])
+			return a.done(pipeline.MergeProjects(ctx, eng.Env, args[0], args[1]), "Merged %s into %s.", args[0], args[1])
 		}),
 	}
 }
@@ -184,7 +187,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	var cmd *cobra.Command
 	cmd = a.projectAction("delete [PROJECT]", "Forget a project's history and remove our files from it",
 		func(ctx context.Context, eng *engine.Engine, ref string) error {
-			p, err := eng.Projects().Get(ctx, ref)
+			p, err := projects.Get(ctx, eng.Env, ref)
 			if err != nil {
 				return err
 			}
@@ -192,7 +195,7 @@ func (a *app) deleteCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			erasure, err := eng.Projects().PreviewDelete(ctx, p.ID)
+			erasure, err := pipeline.PreviewDelete(ctx, eng.Env, p.ID)
 			if err != nil {
 				return err
 			}
@@ -208,9 +211,9 @@ func (a *app) deleteCommand() *cobra.Command {
 			if err := a.confirm(deleteQuestion(p, shared, keep)); err != nil {
 				return err
 			}
-			remove := eng.Projects().Delete
+			remove := eng.DeleteProject
 			if keep {
-				remove = eng.Projects().DeleteHere
+				remove = eng.DeleteProjectHere
 			}
 			if err := remove(ctx, p.ID); err != nil {
 				return err
@@ -233,7 +236,7 @@ func (a *app) removeCommand() *cobra.Command {
 		func(ctx context.Context, eng *engine.Engine, ref string) error {
 			refs := []string{ref}
 			if all {
-				projects, err := eng.Projects().List(ctx)
+				projects, err := projects.List(eng.Env.Store(ctx))
 				if err != nil {
 					return err
 				}
@@ -244,7 +247,7 @@ func (a *app) removeCommand() *cobra.Command {
 			}
 			changes := []memory.FileChange{}
 			for _, ref := range refs {
-				removed, err := eng.Projects().RemoveBlock(ctx, ref)
+				removed, err := pipeline.RemoveBlock(ctx, eng.Env, ref)
 				if err != nil {
 					return err
 				}
@@ -291,7 +294,7 @@ func (a *app) sayExcluded(projects []memory.Project) {
 func (a *app) confirmCommand() *cobra.Command {
 	return a.projectAction("confirm [PROJECT]", "Confirm that the deleted worktrees that joined a project were its own",
 		func(ctx context.Context, eng *engine.Engine, ref string) error {
-			return a.done(eng.Projects().Confirm(ctx, ref), "Confirmed. Their work is now treated like the project's own.")
+			return a.done(projects.Confirm(ctx, eng.Env, ref), "Confirmed. Their work is now treated like the project's own.")
 		})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/text/plain"
 )
 
@@ -38,7 +39,7 @@ func (a *app) redactInput(context.Context, []string) error {
 }
 
 func (a *app) redactStored(ctx context.Context, eng *engine.Engine, _ []string) error {
-	held, err := eng.HeldPatterns(ctx)
+	held, err := pipeline.HeldPatterns(ctx, eng.Env)
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func (a *app) redactStored(ctx context.Context, eng *engine.Engine, _ []string) 
 		if err := a.confirm("Rewrite them for good?"); err != nil {
 			return err
 		}
-		if err := eng.ConfirmPattern(ctx, effect.Pattern); err != nil {
+		if err := pipeline.ConfirmPattern(ctx, eng.Env, effect.Pattern); err != nil {
 			return err
 		}
 	}

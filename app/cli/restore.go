@@ -12,11 +12,13 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/text/plain"
 )
 
 func (a *app) restoreCommand() *cobra.Command {
-	var options engine.RestoreOptions
+	var options pipeline.RestoreOptions
 	cmd := &cobra.Command{
 		Use:   "restore [FILE]",
 		Short: "Replace the store with a backup, or recover a damaged one",
@@ -53,14 +55,14 @@ func (a *app) restoreCommand() *cobra.Command {
 				return a.recover(ctx, eng)
 			}
 		}
-		return a.done(eng.Data().RestoreWith(ctx, backup, options), "Restored. To undo that, run `membridge restore %s`.",
+		return a.done(pipeline.Restore(ctx, eng.Env, backup, options), "Restored. To undo that, run `membridge restore %s`.",
 			shortPath(filepath.Join(eng.Dir(), "membridge.db.before-restore.bak")))
 	})
 	return cmd
 }
 
 func (a *app) confirmRestore(ctx context.Context, eng *engine.Engine, hasBackup bool) error {
-	data, err := eng.Data().Status(ctx)
+	data, err := pipeline.DataStatus(ctx, eng.Env)
 	source := "this backup"
 	switch {
 	case err != nil:
@@ -75,7 +77,7 @@ func (a *app) confirmRestore(ctx context.Context, eng *engine.Engine, hasBackup 
 	default:
 		return usagef("there is no snapshot yet; name a backup")
 	}
-	status, err := eng.Status(ctx)
+	status, err := daemon.Status(ctx, eng.Env)
 	if err != nil {
 		return err
 	}
@@ -90,7 +92,7 @@ func (a *app) confirmRestore(ctx context.Context, eng *engine.Engine, hasBackup 
 
 // stopForRecovery stops the daemon, which holds the damaged file open.
 func (a *app) stopForRecovery(ctx context.Context, eng *engine.Engine) error {
-	wasWatching, err := eng.StopDaemon(ctx)
+	wasWatching, err := daemon.StopDaemon(ctx, eng.Env)
 	if wasWatching && err == nil {
 		a.warn("MemBridge has stopped watching; afterwards run `membridge start`, or open the app.")
 	}
@@ -98,7 +100,7 @@ func (a *app) stopForRecovery(ctx context.Context, eng *engine.Engine) error {
 }
 
 func (a *app) recover(ctx context.Context, eng *engine.Engine) error {
-	r, err := eng.Data().Recover(ctx)
+	r, err := eng.Recover(ctx)
 	lost := count(r.LostEntries, "ask", "asks") + ", " + count(r.LostNotes, "note", "notes") + " and " +
 		count(r.LostSummaries, "summary", "summaries")
 	account := "Nothing was lost."
@@ -113,7 +115,7 @@ func (a *app) recover(ctx context.Context, eng *engine.Engine) error {
 
 // warnOfBackups names the backups that an erasure could not reach.
 func (a *app) warnOfBackups(ctx context.Context, eng *engine.Engine) {
-	status, _ := eng.Data().Status(ctx)
+	status, _ := pipeline.DataStatus(ctx, eng.Env)
 	for _, backup := range status.Backups {
 		a.warn("%s The backup of %s may still hold it: %s", notice("!"), backup.TS.Local().Format("2 Jan 2006 15:04"),
 			cmp.Or(plain.Name(shortPath(backup.Path)), "wherever you downloaded it"))

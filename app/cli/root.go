@@ -16,6 +16,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/store/projects"
 	"membridge/engine/text/plain"
 )
 
@@ -147,7 +148,7 @@ func (a *app) withEngine(
 		if err := run(ctx, eng.For(caller), args); err != nil {
 			return err
 		}
-		if eng.Behind(ctx) {
+		if eng.Env.Store(ctx).WasRefused() {
 			a.warn("%s The state folder is read-only here, so this is as of the last sync.", notice("!"))
 		}
 		return nil
@@ -178,7 +179,7 @@ func (a *app) projectFlag(cmd *cobra.Command, into *string, fallback string) {
 func (a *app) completeProjects(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if eng, err := engine.Open(a.options()); err == nil {
 		defer eng.Close()
-		projects, _ := eng.Projects().List(cmd.Context())
+		projects, _ := projects.List(eng.Env.Store(cmd.Context()))
 		for _, p := range projects {
 			names = append(names, plain.Line(p.Name))
 		}

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/agents"
 	"membridge/engine/memory"
+	"membridge/engine/store/projects"
 )
 
 // machineWide commands work for the user on every project, whoever started them and wherever.
@@ -23,7 +25,7 @@ func (a *app) caller() (memory.Caller, error) {
 	if os.IsNotExist(err) {
 		err = nil // a deleted folder is in no project
 	}
-	tool, _ := engine.ShellAgent()
+	tool, _ := agents.OfShell()
 	return memory.Caller{Dir: dir, AllProjects: a.allProjects, Agent: tool != "" && !a.canAsk(), Unattended: !a.canAsk()}, err
 }
 
@@ -40,5 +42,5 @@ func (a *app) scopeFlags(cmd *cobra.Command) func(context.Context, *engine.Engin
 	a.projectsFlags(cmd, &project)
 	cmd.Flags().BoolVar(&a.allProjects, "all", false, "the same as --all-projects")
 	cmd.MarkFlagsMutuallyExclusive("all", "project")
-	return func(ctx context.Context, eng *engine.Engine) string { return eng.Scope(ctx, project) }
+	return func(ctx context.Context, eng *engine.Engine) string { return projects.Scope(ctx, eng.Env, project) }
 }

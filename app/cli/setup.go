@@ -10,6 +10,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/setup"
 )
 
 // What `setup` says of a tool.
@@ -84,7 +85,7 @@ func (a *app) setupMCPCommand() *cobra.Command {
 
 func (a *app) removeHooksCommand() *cobra.Command {
 	run := func(ctx context.Context, eng *engine.Engine, tools []string) error {
-		done, err := eng.Agents().RemoveHooks(ctx, tools...)
+		done, err := eng.RemoveHooks(ctx, tools...)
 		return a.sayIntegrations(ctx, eng, done, always("has no MemBridge hooks"), err)
 	}
 	return a.settingsCommand("remove-hooks", "Take our hooks out of the agents' settings", run)
@@ -92,7 +93,7 @@ func (a *app) removeHooksCommand() *cobra.Command {
 
 func (a *app) removeMCPCommand() *cobra.Command {
 	run := func(ctx context.Context, eng *engine.Engine, tools []string) error {
-		done, err := eng.Agents().RemoveMCP(ctx, tools...)
+		done, err := eng.RemoveMCP(ctx, tools...)
 		return a.sayIntegrations(ctx, eng, done, always("has no MemBridge server"), err)
 	}
 	return a.settingsCommand("remove-mcp", "Take our MCP server out of the clients' settings", run)
@@ -123,13 +124,13 @@ func (a *app) mayWrite(server mcpFlags) (*bool, error) {
 }
 
 func (a *app) setUpHooks(ctx context.Context, eng *engine.Engine, tools []string) error {
-	done, err := eng.Agents().SetupHooks(ctx, tools...)
+	done, err := eng.SetupHooks(ctx, tools...)
 	return a.sayIntegrations(ctx, eng, done, always(hasHooks), err)
 }
 
 func (a *app) setUpMCP(ctx context.Context, eng *engine.Engine, tools []string, server mcpFlags) error {
 	if server.snippet {
-		text, err := eng.Agents().MCPSnippet(ctx, first(tools), server.write)
+		text, err := setup.MCPSnippet(ctx, eng.Env, first(tools), server.write)
 		if err != nil {
 			return err
 		}
@@ -139,13 +140,13 @@ func (a *app) setUpMCP(ctx context.Context, eng *engine.Engine, tools []string, 
 	if err != nil {
 		return err
 	}
-	done, err := eng.Agents().SetupMCP(ctx, write != nil && *write, tools...)
+	done, err := eng.SetupMCP(ctx, write != nil && *write, tools...)
 	return a.sayIntegrations(ctx, eng, done, always(hasMCP), err)
 }
 
 // connect gives each tool what it supports. One tool's broken settings do not hold up the others.
 func (a *app) connect(ctx context.Context, eng *engine.Engine, write *bool, tools []string) error {
-	done, err := eng.Agents().Connect(ctx, write, tools...)
+	done, err := eng.Connect(ctx, write, tools...)
 	return a.sayIntegrations(ctx, eng, done, hasAll, err)
 }
 
@@ -174,7 +175,7 @@ func (a *app) sayIntegrations(
 	if failure != nil && len(done) == 0 {
 		return failure
 	}
-	tools, err := eng.Agents().List(ctx)
+	tools, err := setup.List(ctx, eng.Env)
 	if err != nil {
 		return errors.Join(failure, err)
 	}

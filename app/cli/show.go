@@ -10,6 +10,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/text/plain"
 )
 
@@ -24,14 +25,14 @@ func (a *app) showCommand() *cobra.Command {
 			if turnAlone {
 				return a.showTurn(ctx, eng, args[0])
 			}
-			session, err := eng.Session(ctx, args[0])
+			session, err := recall.Session(ctx, eng.Env, args[0])
 			if err == nil {
 				return a.print(session, func() { a.saySession(session, toolNames(ctx, eng)) })
 			}
 			if !errors.Is(err, memory.ErrNotFound) {
 				return err
 			}
-			task, err := eng.Tasks().Get(ctx, args[0])
+			task, err := recall.Task(ctx, eng.Env, args[0])
 			if err != nil {
 				return err
 			}
@@ -44,13 +45,13 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 func (a *app) showTurn(ctx context.Context, eng *engine.Engine, id string) error {
-	session, err := eng.Turn(ctx, id)
+	session, err := recall.Turn(ctx, eng.Env, id)
 	if err != nil {
 		return err
 	}
 	return a.print(session, func() {
 		for _, turn := range session.Turns {
-			a.say("%s", strings.TrimSpace(eng.DescribeTurn(turn)))
+			a.say("%s", strings.TrimSpace(recall.DescribeTurn(eng.Env, turn)))
 		}
 	})
 }

@@ -11,13 +11,15 @@ import (
 	"membridge/app/api"
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/setup"
 	"membridge/engine/text/plain"
 )
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{Use: "status", Short: "Show what is running and what has been captured", Args: cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			status, err := eng.Status(ctx)
+			status, err := daemon.Status(ctx, eng.Env)
 			if err != nil {
 				return err
 			}
@@ -27,7 +29,7 @@ func (a *app) statusCommand() *cobra.Command {
 					team, _ := eng.Team().Status(ctx)
 					a.sayTaskOffers(team)
 				}
-				if update, _ := eng.System().UpdateStatus(ctx); update.Available {
+				if update, _ := setup.UpdateStatus(eng.Env.Store(ctx)); update.Available {
 					a.say("\n%s is available: %s", plain.Line(update.Latest), accent("membridge update"))
 				}
 			})

@@ -10,7 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/text/plain"
 )
 
@@ -20,7 +23,7 @@ const lastLinesDelay = 300 * time.Millisecond
 func isTeamProblem(p memory.Problem) bool { return strings.HasPrefix(p.Code, "team_") }
 
 func (a *app) syncCommand() *cobra.Command {
-	var options engine.SyncOptions
+	var options pipeline.Request
 	cmd := &cobra.Command{Use: "sync", Short: "Import what is new and update each project's brief", Args: cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
 			if options.AfterSession != "" {
@@ -70,10 +73,10 @@ func (a *app) sayReport(report memory.SyncReport) {
 
 // sayIfNoHistory explains an empty store on a machine with no transcripts, and reports whether it did.
 func (a *app) sayIfNoHistory(ctx context.Context, eng *engine.Engine) bool {
-	if feed, err := eng.Feed(ctx, memory.FeedQuery{Limit: 1}); err != nil || len(feed.Entries) > 0 {
+	if feed, err := recall.Feed(ctx, eng.Env, memory.FeedQuery{Limit: 1}); err != nil || len(feed.Entries) > 0 {
 		return false
 	}
-	tools, err := eng.Scan(ctx)
+	tools, err := capture.Scan(ctx, eng.Env)
 	if err != nil || hasHistory(tools) {
 		return false
 	}
@@ -91,7 +94,7 @@ func (a *app) scanCommand() *cobra.Command {
 		Short: "Show which agents' history is on this machine, changing nothing",
 		Args:  cobra.NoArgs,
 		RunE: a.plain(func(context.Context, []string) error {
-			tools, err := engine.Scan(a.options())
+			tools, err := capture.ScanMachine(a.options())
 			if err != nil {
 				return err
 			}
@@ -149,11 +152,11 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			defer eng.Close()
-			feed, err := eng.Feed(ctx, memory.FeedQuery{Limit: 5})
+			feed, err := recall.Feed(ctx, eng.Env, memory.FeedQuery{Limit: 5})
 			if err != nil {
 				return err
 			}
-			brief, err := eng.Brief(ctx, engine.BriefOptions{Project: feed.Entries[0].ProjectID})
+			brief, err := recall.Brief(ctx, eng.Env, recall.BriefOptions{Project: feed.Entries[0].ProjectID})
 			if err != nil {
 				return err
 			}

@@ -8,12 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/service/setup"
 )
 
 func (a *app) enableAutostartCommand() *cobra.Command {
 	return &cobra.Command{Use: "enable-autostart", Short: "Start MemBridge when you log in", Args: cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			err := eng.System().SetAutostart(ctx, true)
+			err := setup.SetAutostart(ctx, eng.Env, true)
 			return a.done(err, "MemBridge will start when you log in. `membridge start` starts it now.")
 		})}
 }
@@ -24,7 +27,7 @@ func (a *app) disableAutostartCommand() *cobra.Command {
 		Short: "Stop MemBridge from starting when you log in",
 		Args:  cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			return a.done(eng.System().SetAutostart(ctx, false), "MemBridge will not start when you log in.")
+			return a.done(setup.SetAutostart(ctx, eng.Env, false), "MemBridge will not start when you log in.")
 		}),
 	}
 }
@@ -33,11 +36,11 @@ func (a *app) updateCommand() *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{Use: "update", Short: "Install the newest release", Args: cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			run := eng.System().InstallUpdate
+			run := setup.InstallUpdate
 			if check {
-				run = eng.System().CheckUpdate
+				run = setup.CheckUpdate
 			}
-			update, err := run(ctx)
+			update, err := run(ctx, eng.Env)
 			if err != nil {
 				return err
 			}
@@ -66,16 +69,16 @@ func (a *app) updateCommand() *cobra.Command {
 }
 
 func restartIfRunning(ctx context.Context, eng *engine.Engine) error {
-	wasRunning, err := eng.StopDaemon(ctx)
+	wasRunning, err := daemon.StopDaemon(ctx, eng.Env)
 	if err != nil || !wasRunning {
 		return err
 	}
-	_, err = eng.StartDaemon(ctx)
+	_, err = daemon.StartDaemon(ctx, eng.Env)
 	return err
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
-	var options engine.UninstallOptions
+	var options setup.UninstallOptions
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Take out every hook, MCP entry, block and login item",
@@ -85,7 +88,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 			if options.DeleteData {
 				question = "Take MemBridge out of your tools and projects, and delete your history, notes and keys for good?"
 				// A damaged store can be purged, though it cannot be counted.
-				if erasure, err := eng.PreviewPurge(ctx); err == nil {
+				if erasure, err := pipeline.PreviewPurge(ctx, eng.Env); err == nil {
 					a.warn("%s", erasureText(erasure))
 				}
 			}
@@ -94,7 +97,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 					return err
 				}
 			}
-			changes, err := eng.System().Uninstall(ctx, options)
+			changes, err := eng.Uninstall(ctx, options)
 			// What was taken out is listed even if something else could not be.
 			printErr := a.print(map[string]any{"files": changes, "dryRun": options.DryRun}, func() {
 				a.sayChanges(changes, options.DryRun)

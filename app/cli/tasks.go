@@ -9,6 +9,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/text/plain"
 )
 
@@ -54,7 +55,7 @@ func (a *app) tasksCommand() *cobra.Command {
 		for _, status := range statuses {
 			query.Statuses = append(query.Statuses, memory.TaskStatus(status))
 		}
-		page, err := eng.Tasks().List(ctx, query)
+		page, err := recall.Tasks(ctx, eng.Env, query)
 		if err != nil {
 			return err
 		}
@@ -78,7 +79,7 @@ func (a *app) renameTaskCommand() *cobra.Command {
 		Short: "Give a task your own title, or with none take that back",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-			return a.done(eng.Tasks().Rename(ctx, args[0], strings.Join(args[1:], " ")), "Renamed.")
+			return a.done(eng.RenameTask(ctx, args[0], strings.Join(args[1:], " ")), "Renamed.")
 		}),
 	}
 }
@@ -137,7 +138,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 		if err := check(); err != nil {
 			return err
 		}
-		page, err := eng.Sessions(ctx, query)
+		page, err := recall.Sessions(ctx, eng.Env, query)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/text/plain"
 )
 
@@ -28,7 +29,7 @@ func (a *app) whyCommand() *cobra.Command {
 					file, line = file[:colon], number
 				}
 			}
-			why, err := eng.Why(ctx, project, file, line)
+			why, err := recall.Why(ctx, eng.Env, project, file, line)
 			if err != nil {
 				return err
 			}
@@ -72,7 +73,7 @@ func (a *app) injectionsCommand() *cobra.Command {
 		Short: "List what hooks told each session, and its cost in tokens",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-			told, err := eng.Injections(ctx, project, first(args), limit)
+			told, err := recall.Injections(ctx, eng.Env, project, first(args), limit)
 			if err != nil {
 				return err
 			}

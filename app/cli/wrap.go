@@ -13,7 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"membridge/engine"
+	"membridge/engine/capture"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/pipeline"
+	"membridge/engine/service/setup"
 	"membridge/engine/text/plain"
 )
 
@@ -62,10 +66,10 @@ func (a *app) wrapCommand() *cobra.Command {
 
 // briefFor is the brief after a sync. A folder with no history has an empty one.
 func briefFor(ctx context.Context, eng *engine.Engine, log memory.WorkLog) (memory.Brief, error) {
-	if _, err := eng.Sync(ctx, engine.SyncOptions{}); err != nil {
+	if _, err := eng.Sync(ctx, pipeline.Request{}); err != nil {
 		return memory.Brief{}, err
 	}
-	text, err := eng.Brief(ctx, engine.BriefOptions{Project: log.Project, For: strings.ToLower(log.Tool)})
+	text, err := recall.Brief(ctx, eng.Env, recall.BriefOptions{Project: log.Project, For: strings.ToLower(log.Tool)})
 	if errors.Is(err, memory.ErrNotFound) && log.Project == "" {
 		err = nil
 	}
@@ -83,7 +87,7 @@ func (a *app) wrapPost(ctx context.Context, eng *engine.Engine, log memory.WorkL
 
 func (a *app) wrapRun(ctx context.Context, eng *engine.Engine, log memory.WorkLog, command []string) error {
 	program := exec.Command(command[0], command[1:]...)
-	changed, err := eng.TrackChanges(ctx, log.Project)
+	changed, err := capture.TrackChanges(ctx, eng.Env, log.Project)
 	if errors.Is(err, memory.ErrInvalid) {
 		a.warn("%s", plain.Line(err.Error())) // a paused project must not keep the tool from running
 		return a.runAttached(program)
@@ -124,7 +128,7 @@ func (a *app) installWrappers(ctx context.Context, eng *engine.Engine, dir strin
 	}
 	home, _ := os.UserHomeDir()
 	dir = cmp.Or(dir, filepath.Join(home, ".local", "bin"))
-	changes, err := eng.Agents().InstallWrappers(ctx, dir, tools...)
+	changes, err := setup.InstallWrappers(ctx, eng.Env, dir, tools...)
 	if err != nil {
 		return err
 	}
@@ -143,7 +147,7 @@ func (a *app) adaptersCommand() *cobra.Command {
 		Short: "Show what an adapter would read from its newest transcripts, storing nothing",
 		Args:  cobra.ExactArgs(1),
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-			preview, err := eng.TestAdapter(ctx, args[0])
+			preview, err := capture.TestAdapter(ctx, eng.Env, args[0])
 			if err != nil {
 				return err
 			}

@@ -28,6 +28,7 @@ import (
 
 	"membridge/app/api"
 	"membridge/engine"
+	"membridge/engine/service/daemon"
 )
 
 const shutdownPatience = 5 * time.Second
@@ -112,7 +113,7 @@ func (s *shell) startup(window context.Context) {
 // watch is the daemon. The app has no purpose without it, so the two end together.
 func (s *shell) watch() {
 	defer s.end()
-	err := s.eng.Watch(s.life, engine.WatchOptions{TakeOver: true, Ready: func() {
+	err := s.eng.Watch(s.life, daemon.WatchOptions{TakeOver: true, Ready: func() {
 		// The window needs no port; only the browser and scripts go without.
 		if _, err := api.Listen(s.life, s.eng, true); err != nil {
 			go s.report(err)

@@ -11,8 +11,10 @@ import (
 	"fyne.io/systray"
 
 	"membridge/app/desktop/internal/menutext"
-	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/pipeline"
 )
 
 var (
@@ -82,11 +84,11 @@ func (t *tray) follow(ctx context.Context) {
 	eng := t.shell.eng
 	for ctx.Err() == nil {
 		revision, _ := eng.Revision(ctx) // the status line shows the same failure
-		status, err := eng.Status(ctx)
+		status, err := daemon.Status(ctx, eng.Env)
 		if err != nil {
 			status.Problems = []memory.Problem{{Message: err.Error()}}
 		}
-		page, err := eng.Tasks().List(ctx, menutext.Query(time.Now()))
+		page, err := recall.Tasks(ctx, eng.Env, menutext.Query(time.Now()))
 		if err != nil {
 			status.Problems = append(status.Problems, memory.Problem{Message: err.Error()})
 		}
@@ -142,7 +144,7 @@ func (t *tray) openLine(i int) {
 }
 
 func (t *tray) syncNow() {
-	_, err := t.shell.eng.Sync(t.shell.life, engine.SyncOptions{})
+	_, err := t.shell.eng.Sync(t.shell.life, pipeline.Request{})
 	t.shell.report(err)
 }
 
@@ -150,5 +152,5 @@ func (t *tray) togglePause() {
 	t.mu.Lock()
 	paused := t.state.Paused
 	t.mu.Unlock()
-	t.shell.report(t.shell.eng.SetPaused(t.shell.life, !paused))
+	t.shell.report(pipeline.PauseAll(t.shell.life, t.shell.eng.Env, !paused))
 }

@@ -1,8 +1,10 @@
 package mcp
 
 import (
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/service/pipeline"
 )
 
 type handOverInput struct {
@@ -15,27 +17,27 @@ func (s *server) handOver(c call, in handOverInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	handoff, err := s.engine.Handoffs().Get(c, engine.HandoffOptions{Project: projectOr(""), Session: session, Unlanded: true})
+	built, err := handoff.Get(c, s.engine.Env, handoff.Options{Project: projectOr(""), Session: session, Unlanded: true})
 	if err != nil {
 		return "", err
 	}
-	task, err := s.engine.Tasks().Get(c, handoff.Task)
+	task, err := recall.Task(c, s.engine.Env, built.Task)
 	if err != nil {
 		return "", err
 	}
-	if err := s.engine.Handoffs().OpenTerminal(c, in.Tool, handoff.Task); err != nil {
+	if err := handoff.OpenTerminal(c, s.engine.Env, in.Tool, built.Task); err != nil {
 		return "", err
 	}
-	return "A terminal was opened to start that tool on task " + handoff.Task + ". Tell the user, and make no more edits.\n" +
-		s.engine.Tasks().Describe([]memory.WorkTask{task.WorkTask}), nil
+	return "A terminal was opened to start that tool on task " + built.Task + ". Tell the user, and make no more edits.\n" +
+		recall.DescribeTasks(s.engine.Env, []memory.WorkTask{task.WorkTask}), nil
 }
 
 // sessionToHandOver reads the latest steps, which belong in the handoff. With no session named, it is the caller's own.
 func (s *server) sessionToHandOver(c call, named string) (string, error) {
 	if named != "" {
-		_, err := s.engine.Sync(c, engine.SyncOptions{})
+		_, err := s.engine.Sync(c, pipeline.Request{})
 		return named, err
 	}
 	tool, inherited := c.agent()
-	return s.engine.Handoffs().Asker(c, projectOr(""), tool, inherited)
+	return pipeline.AwaitAsker(c, s.engine.Env, pipeline.Asker{Project: projectOr(""), Tool: tool, Session: inherited})
 }

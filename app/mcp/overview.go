@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 )
 
 // anySubject holds the words of a question that names nothing in particular.
@@ -25,7 +25,7 @@ func asksForAll(question string) bool {
 
 // overview is the brief, and then the notes that it does not quote.
 func (s *server) overview(c call, project string) (string, error) {
-	brief, err := s.engine.Brief(c, engine.BriefOptions{Project: project, Budget: memoryTokens})
+	brief, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, Budget: memoryTokens})
 	if err != nil {
 		return "", err
 	}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"membridge/engine"
+	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
+	"membridge/engine/store/projects"
 )
 
 const (
@@ -26,7 +28,7 @@ func (s *server) addReadTools() {
 }
 
 func (s *server) listProjects(c call, _ struct{}) (string, error) {
-	projects, err := s.engine.Projects().List(c)
+	projects, err := projects.List(s.engine.Env.Store(c))
 	var lines []string
 	for i, p := range projects {
 		if i == 2*maxListed {
@@ -55,7 +57,7 @@ func (s *server) projectMemory(c call, in memoryInput) (string, error) {
 	project := projectOr(in.Project)
 	switch {
 	case in.List == "worktrees":
-		text, err := s.engine.Handoffs().Surroundings(c, project)
+		text, err := handoff.Surroundings(c, s.engine.Env, project)
 		return cmp.Or(text, "There is no worktree or server to tell of."), err
 	case in.List == "notes" || in.Kind != "" || in.Tag != "":
 		query := memory.NoteQuery{Project: cmp.Or(project, "."), Kind: in.Kind, Tag: in.Tag, File: in.File}
@@ -64,14 +66,14 @@ func (s *server) projectMemory(c call, in memoryInput) (string, error) {
 	}
 	var parts []string
 	if in.File != "" {
-		why, err := s.engine.Why(c, project, in.File, 0)
+		why, err := recall.Why(c, s.engine.Env, project, in.File, 0)
 		if err != nil {
 			return "", err
 		}
 		parts = append(
 			parts,
 			cmp.Or(
-				s.engine.Tasks().Describe(why.Tasks)+s.engine.Describe(c, why.Entries, why.Decisions),
+				recall.DescribeTasks(s.engine.Env, why.Tasks)+recall.Describe(c, s.engine.Env, why.Entries, why.Decisions),
 				"Nothing is recorded about that file.",
 			),
 		)
@@ -86,7 +88,7 @@ func (s *server) projectMemory(c call, in memoryInput) (string, error) {
 	if len(parts) > 0 {
 		return strings.Join(parts, "\n"), nil
 	}
-	brief, err := s.engine.Brief(c, engine.BriefOptions{Project: project, Budget: memoryTokens})
+	brief, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, Budget: memoryTokens})
 	return cmp.Or(brief.Text, "Nothing is recorded for this project yet."), err
 }
 
@@ -110,14 +112,14 @@ func (s *server) recentActivity(c call, in activityInput) (string, error) {
 	eng := s.engine.For(caller(in.All))
 	switch {
 	case in.List == "sessions":
-		page, err := eng.Sessions(c, query)
-		return withOlder(s.engine.DescribeSessions(page.Sessions), page.Next), err
+		page, err := recall.Sessions(c, eng.Env, query)
+		return withOlder(recall.DescribeSessions(s.engine.Env, page.Sessions), page.Next), err
 	case in.List == "tasks" || in.Status != "":
-		page, err := eng.Tasks().List(c, query)
-		return withOlder(s.engine.Tasks().Describe(page.Tasks), page.Next), err
+		page, err := recall.Tasks(c, eng.Env, query)
+		return withOlder(recall.DescribeTasks(s.engine.Env, page.Tasks), page.Next), err
 	}
-	feed, err := eng.Feed(c, query.FeedQuery)
-	return withOlder(s.engine.Describe(c, feed.Entries, nil), feed.Next), err
+	feed, err := recall.Feed(c, eng.Env, query.FeedQuery)
+	return withOlder(recall.Describe(c, s.engine.Env, feed.Entries, nil), feed.Next), err
 }
 
 type searchInput struct {
@@ -148,7 +150,7 @@ func (s *server) search(c call, in searchInput) (string, error) {
 	if len(found.Results) == 0 {
 		return strings.TrimSpace(`Nothing matches. get_project_memory with list="notes" gives all the notes. ` + found.Notice), err
 	}
-	return s.engine.DescribeResults(c, found) + "To read one, call continue_task with its turn.", err
+	return recall.DescribeResults(c, s.engine.Env, found) + "To read one, call continue_task with its turn.", err
 }
 
 type continueInput struct {
@@ -162,8 +164,7 @@ func (s *server) continueTask(c call, in continueInput) (string, error) {
 	if in.Turn != "" {
 		return s.readTurn(c, in.Turn)
 	}
-	handoff, err := s.engine.Handoffs().Get(c,
-		engine.HandoffOptions{Project: in.Project, Session: in.Session, Unlanded: true})
+	handoff, err := handoff.Get(c, s.engine.Env, handoff.Options{Project: in.Project, Session: in.Session, Unlanded: true})
 	if err != nil {
 		return "", err
 	}
@@ -175,9 +176,9 @@ func (s *server) continueTask(c call, in continueInput) (string, error) {
 		return handoff.Text + more, nil
 	}
 	// A session's own id gives that session, and a task's gives its latest.
-	session, err := s.engine.Session(c, in.Session)
+	session, err := recall.Session(c, s.engine.Env, in.Session)
 	if err != nil {
-		session, err = s.engine.Session(c, handoff.Entry.Session)
+		session, err = recall.Session(c, s.engine.Env, handoff.Entry.Session)
 	}
 	var text strings.Builder
 	for _, turn := range session.Turns {
@@ -206,11 +207,11 @@ func withOlder(text string, next *string) string {
 }
 
 func (s *server) readTurn(c call, id string) (string, error) {
-	session, err := s.engine.Turn(c, id)
+	session, err := recall.Turn(c, s.engine.Env, id)
 	if len(session.Turns) == 0 || err != nil {
 		return "That session has no turns.", err
 	}
-	return s.engine.DescribeTurn(session.Turns[0]), nil
+	return recall.DescribeTurn(s.engine.Env, session.Turns[0]), nil
 }
 
 type howInput struct {
@@ -219,8 +220,8 @@ type howInput struct {
 }
 
 func (s *server) how(c call, in howInput) (string, error) {
-	known, err := s.engine.How(c, projectOr(in.Project), in.Question)
-	return cmp.Or(s.engine.DescribeCommands(known), "No agent has run such a command here with success."), err
+	known, err := recall.How(c, s.engine.Env, projectOr(in.Project), in.Question)
+	return cmp.Or(recall.DescribeCommands(known), "No agent has run such a command here with success."), err
 }
 
 type fixInput struct {
@@ -229,6 +230,6 @@ type fixInput struct {
 }
 
 func (s *server) fix(c call, in fixInput) (string, error) {
-	found, err := s.engine.Fix(c, projectOr(in.Project), in.Error)
-	return cmp.Or(s.engine.DescribeFixes(found), "No fix of that error is known here."), err
+	found, err := recall.Fix(c, s.engine.Env, projectOr(in.Project), in.Error)
+	return cmp.Or(recall.DescribeFixes(s.engine.Env, found), "No fix of that error is known here."), err
 }

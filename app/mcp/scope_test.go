@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"membridge/engine/memory"
+	"membridge/engine/store/projects"
 )
 
 func TestToolsCoverTheClientsProject(t *testing.T) {
@@ -14,7 +15,7 @@ func TestToolsCoverTheClientsProject(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	here, err := c.engine.Projects().Get(t.Context(), "storefront")
+	here, err := projects.Get(t.Context(), c.engine.Env, "storefront")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,6 +17,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 )
 
 // maxAnswer bounds every answer, in bytes.
@@ -89,7 +90,7 @@ func add[In any](s *server, name, description string, readOnly bool, run func(ca
 			text, err = run(call{ctx, request}, in)
 		}
 		if err != nil {
-			text = s.engine.Diagnose(ctx, "mcp "+name, err)
+			text = daemon.Diagnose(ctx, s.engine.Env, "mcp "+name, err)
 		}
 		if len(text) > maxAnswer {
 			text = strings.ToValidUTF8(text[:maxAnswer],

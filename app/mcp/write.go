@@ -9,6 +9,8 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
+	"membridge/engine/service/hooks"
 )
 
 func (s *server) addWriteTools() {
@@ -280,7 +282,7 @@ type sendInput struct {
 
 func (s *server) send(c call, in sendInput) (string, error) {
 	tool, _ := c.agent()
-	return "It arrives at that session's next hook.", s.engine.Send(c, in.Session, "another agent ("+tool+")", in.Text)
+	return "It arrives at that session's next hook.", hooks.Send(c, s.engine.Env, in.Session, "another agent ("+tool+")", in.Text)
 }
 
 type inspectInput struct {
@@ -294,7 +296,7 @@ func (s *server) inspect(c call, in inspectInput) (string, error) {
 	case "audit":
 		report, err = s.notes(c).Audit(c, 50)
 	case "diagnostics":
-		report, err = s.engine.Diagnostics(c)
+		report, err = daemon.Diagnostics(c, s.engine.Env)
 	default:
 		err = unknownAction()
 	}

@@ -27,10 +27,14 @@ var Build struct {
 	Backend   memory.Backend
 }
 
-// Options is engine.Options.
+// Options say which store to open.
 type Options struct {
-	Dir    string
-	CLI    string
+	// Dir is the state folder. It defaults to $MEMBRIDGE_HOME, or else ~/.membridge.
+	Dir string
+	// CLI is the membridge program, which hooks and MCP clients are set up to call. When empty, it is
+	// looked for beside the running program and on the PATH, and hooks start no background work.
+	CLI string
+	// Notify shows a notification, in place of the system's own program for it.
 	Notify func(title, body string) error
 }
 
