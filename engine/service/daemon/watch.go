@@ -15,6 +15,7 @@ import (
 	"membridge/engine/capture"
 	"membridge/engine/capture/tasks"
 	"membridge/engine/deliver/handoff"
+	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
 	"membridge/engine/recall/models"
 	"membridge/engine/service/pipeline"
@@ -30,12 +31,11 @@ const (
 	settle = 100 * time.Millisecond
 	// tickEvery is how often the things that cannot be watched are looked at.
 	tickEvery = time.Second
-	// In mid-turn, syncs are this many times as far apart as one takes, so that their share of a core is the same
-	// for a turn of any length.
+	// During a turn, the daemon waits this many times the last sync's duration, and at most longestRest.
 	midTurnFactor = 75
 	longestRest   = 30 * time.Second
-	// farewell lets a dashboard that asked for an uninstall say that it is done, before the daemon goes.
-	farewell = 4 * time.Second
+	// exitDelay lets a dashboard that asked for an uninstall say that it is done, before the daemon goes.
+	exitDelay = 4 * time.Second
 )
 
 // WatchOptions adjust Watch.
@@ -49,22 +49,27 @@ type WatchOptions struct {
 	Synced   func(memory.SyncReport, error)
 }
 
+// pending is what the next sync has to do.
+type pending struct {
+	// changed lists transcripts to look at before the next sync, unless that is to be a full one.
+	changed []string
+	full    bool
+	// recent asks the next sync to look at the projects last worked in, and again asks for a sync whatever has changed.
+	recent, again bool
+	// waiting lists the transcripts whose growth can wait, until waitingDue.
+	waiting []string
+}
+
 // watchLoop syncs when transcripts change, and at intervalSec in case a change went unseen.
 type watchLoop struct {
 	env *state.Env
 	WatchOptions
 	watcher *watch.Watcher
 	runner  *pipeline.Runner
-	// changed lists transcripts to look at before the next sync, unless that is to be a full one.
-	changed []string
-	full    bool
+	pending
 	// rechecking is set while a full sync is due only because the last one began to watch something.
 	rechecking bool
-	// recent asks the next sync to look at the projects last worked in, and again asks for a sync whatever has changed.
-	recent, again bool
-	tailer        capture.Tailer
-	// waiting lists the transcripts whose growth can wait, until waitingDue.
-	waiting    []string
+	tailer     capture.Tailer
 	waitingDue time.Time
 	// midTurnAt is when the last sync in mid-turn ended, and midTurnCost how long it took.
 	midTurnAt   time.Time
@@ -98,7 +103,7 @@ func Watch(ctx context.Context, env *state.Env, teams team.Client, options Watch
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	defer context.AfterFunc(env.Retired, func() { time.AfterFunc(farewell, stop) })()
+	defer context.AfterFunc(env.Retired, func() { time.AfterFunc(exitDelay, stop) })()
 	watcher, err := watch.New()
 	if err != nil {
 		return err
@@ -112,7 +117,7 @@ func Watch(ctx context.Context, env *state.Env, teams team.Client, options Watch
 		env:          env,
 		WatchOptions: options,
 		watcher:      watcher,
-		full:         true,
+		pending:      pending{full: true},
 		midTurnAt:    time.Now(),
 		synced:       make(chan struct{}, 1),
 	}
@@ -197,27 +202,17 @@ func (l *watchLoop) notice(event fsnotify.Event) {
 }
 
 func (l *watchLoop) sync(ctx context.Context) {
-	request := pipeline.Request{Progress: l.Progress}
 	full := l.full
+	midTurn := !full && l.look(ctx)
+	if midTurn && time.Now().Before(l.waitingDue) {
+		return
+	}
 	if full {
 		l.noticeSettings(ctx)
-		request.Found = l.focus
-	} else {
-		request.MidTurn = l.look(ctx)
-		if request.MidTurn && time.Now().Before(l.waitingDue) {
-			return
-		}
-		request.Only = append([]string{}, l.waiting...)
-		request.Recent = l.recent
 	}
-	l.full = false
-	l.recent = false
-	l.again = false
-	l.changed = nil
-	l.waiting = nil
 	began := time.Now()
-	report, err := l.runner.Sync(ctx, request)
-	if request.MidTurn {
+	report, err := l.pass(ctx, midTurn)
+	if midTurn {
 		l.midTurnAt = time.Now()
 		l.midTurnCost = time.Since(began)
 	} else {
@@ -226,7 +221,7 @@ func (l *watchLoop) sync(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	if err == nil && !request.MidTurn {
+	if err == nil && !midTurn {
 		err = handoff.AnnounceLimits(ctx, l.env)
 	}
 	if full {
@@ -243,6 +238,23 @@ func (l *watchLoop) sync(ctx context.Context) {
 	if l.Synced != nil {
 		l.Synced(report.SyncReport, err)
 	}
+}
+
+// pass makes the narrowest sync that covers what is pending, and clears that.
+func (l *watchLoop) pass(ctx context.Context, midTurn bool) (publish.Report, error) {
+	due := l.pending
+	l.pending = pending{}
+	request := pipeline.Request{Progress: l.Progress}
+	switch {
+	case due.full:
+		request.Found = l.focus
+		return l.runner.Sync(ctx, request)
+	case midTurn:
+		return l.runner.SyncMidTurn(ctx, request, due.waiting)
+	case due.recent:
+		return l.runner.SyncChanged(ctx, request, due.waiting, state.WatchedProjects)
+	}
+	return l.runner.SyncChanged(ctx, request, due.waiting, 0)
 }
 
 // focus watches where transcripts were found. What was written there since the search raised no event,

@@ -2,17 +2,14 @@ package hooks
 
 import (
 	"context"
-	"errors"
+
 	"os"
 	"os/exec"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"membridge/engine/agents/transcript"
-	"membridge/engine/capture"
 	"membridge/engine/capture/tasks"
-	"membridge/engine/deliver/handoff"
+	"membridge/engine/service/pipeline"
 	"membridge/engine/store/state"
 	"membridge/engine/system/proc"
 	"membridge/engine/team"
@@ -25,42 +22,26 @@ const (
 	searchableSources = 3000
 )
 
-// catchUp reads transcripts into the store within a time limit, and reports whether it got through them.
-func (c *call) catchUp(ctx context.Context, want catchUp) (finished bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, want.limit)
-	defer cancel()
-	lock := flock.New(c.env.Path(state.IngestLockFile))
-	defer lock.Close()
-	locked, _ := lock.TryLock()
-	if !locked && want.wait {
-		locked, _ = lock.TryLockContext(ctx, 5*time.Millisecond)
-	}
-	if !locked {
-		return false, nil
-	}
-	_, err = capture.Run(ctx, c.env, capture.Request{Rules: c.rules, Only: want.paths})
-	if err == nil && want.then != nil && ctx.Err() == nil {
-		err = want.then(ctx)
-	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return false, nil
-	}
-	return true, err
+func (c *call) within(limit time.Duration) pipeline.CatchUp {
+	return pipeline.CatchUp{Env: c.env, Rules: c.rules, Limit: limit}
 }
 
 // catchUpOnOthers reads what this project's other live sessions have written, unless the daemon does.
 func (c *call) catchUpOnOthers(ctx context.Context) error {
 	listeners, err := c.env.Store(ctx).RecentListeners(c.project.ID, time.Now().Add(-liveFor))
+	if err != nil {
+		return err
+	}
 	var paths []string
 	for _, l := range listeners {
 		if l.Session != c.SessionID && l.Transcript != "" {
 			paths = append(paths, l.Transcript)
 		}
 	}
-	if len(paths) == 0 || err != nil || c.env.DaemonPID() != 0 {
-		return err
+	if len(paths) == 0 || c.env.DaemonPID() != 0 {
+		return nil
 	}
-	_, err = c.catchUp(ctx, catchUp{paths: paths, limit: 100 * time.Millisecond})
+	_, err = c.within(100*time.Millisecond).ReadIfFree(ctx, paths...)
 	return err
 }
 
@@ -91,25 +72,6 @@ func (c *call) pollWithoutDaemon(ctx context.Context) {
 		_ = os.WriteFile(path, nil, 0o600)
 		c.inBackground("sync")
 	}
-}
-
-// catchUp says what a hook wants read.
-type catchUp struct {
-	// paths names transcripts. With none, it looks everywhere.
-	paths []string
-	limit time.Duration
-	// wait says whether to wait for another process that is reading.
-	wait bool
-	// then runs afterwards, under the same lock and limit.
-	then func(context.Context) error
-}
-
-// ingestSummaries also takes in what an earlier release left here, since with hooks alone no full sync need ever run.
-func (c *call) ingestSummaries(ctx context.Context) error {
-	return errors.Join(
-		capture.TakeSummariesFile(ctx, c.env.Store(ctx), c.rules, c.folder.Checkout),
-		handoff.StripUnasked(ctx, c.env.Store(ctx), c.folder.Checkout),
-		capture.Summaries(ctx, c.env, c.rules))
 }
 
 // updateTasks derives what it can in a moment, and reports whether that was all. A sync does the rest.

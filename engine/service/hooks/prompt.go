@@ -55,7 +55,7 @@ func (c *call) onPrompt(ctx context.Context) error {
 // handOver gives a bare "continue" this worktree's unfinished task. The task stays on offer until work is done on it.
 func (c *call) handOver(ctx context.Context) error {
 	// A tool that hits its limit may fire no hook, and here the user is waiting for just that work.
-	if _, err := c.catchUp(ctx, catchUp{limit: time.Second, wait: true}); err != nil {
+	if _, err := c.within(time.Second).Read(ctx); err != nil {
 		return err
 	}
 	// Work that has landed must not be handed over, so this is the one time that a hook asks git.

@@ -141,19 +141,13 @@ func (c *call) tellStanding(ctx context.Context, tokens int, claim func(*store.T
 func (c *call) catchUpAtStart(ctx context.Context) error {
 	// The turn that was cut short must be in the store, and the daemon may be resting.
 	if c.Compacted && c.Transcript != "" {
-		_, err := c.catchUp(ctx, catchUp{paths: []string{c.Transcript}, limit: time.Second, wait: true})
+		_, err := c.within(time.Second).Read(ctx, c.Transcript)
 		return err
 	}
 	if c.env.DaemonPID() != 0 {
 		return nil
 	}
-	finished := false
-	sources, err := c.env.Store(ctx).CountSources()
-	if err == nil && sources <= searchableSources {
-		finished, err = c.catchUp(ctx, catchUp{limit: 400 * time.Millisecond, then: c.ingestSummaries})
-	} else if err == nil {
-		err = c.catchUpOnOthers(ctx)
-	}
+	finished, err := c.catchUpOnAll(ctx)
 	// After an upgrade, transcripts are read again in the background.
 	if outdated, _ := c.env.Store(ctx).HasOutdatedSources(); outdated {
 		finished = false
@@ -163,6 +157,18 @@ func (c *call) catchUpAtStart(ctx context.Context) error {
 		c.inBackground("sync")
 	}
 	return err
+}
+
+// catchUpOnAll makes do with the live sessions where there are too many transcripts to look over.
+func (c *call) catchUpOnAll(ctx context.Context) (finished bool, err error) {
+	sources, err := c.env.Store(ctx).CountSources()
+	if err != nil {
+		return false, err
+	}
+	if sources > searchableSources {
+		return false, c.catchUpOnOthers(ctx)
+	}
+	return c.within(400*time.Millisecond).BeforeSession(ctx, c.folder.Checkout)
 }
 
 // hasBlock reports whether the tool has just loaded the brief from a context file, as it does only with `inject: "files"`.

@@ -9,10 +9,7 @@ import (
 	"membridge/engine/agents"
 	"membridge/engine/agents/spec"
 	"membridge/engine/agents/transcript/summary"
-	"membridge/engine/capture"
-	"membridge/engine/capture/tasks"
 	"membridge/engine/deliver/handoff"
-	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
@@ -28,10 +25,8 @@ func (c *call) onStop(ctx context.Context) error {
 	subagents, _ := filepath.Glob(
 		filepath.Join(state.GlobLiteral(strings.TrimSuffix(c.Transcript, ".jsonl")), "subagents", "*.jsonl"),
 	)
-	finished, err := c.catchUp(
-		ctx,
-		catchUp{paths: append(paths, subagents...), limit: stopBudget, wait: true, then: c.finishTurn},
-	)
+	paths = append(paths, subagents...)
+	finished, err := c.within(stopBudget).AfterTurn(ctx, c.project.ID, c.folder.Checkout, c.SessionID, paths)
 	if err != nil {
 		return err
 	}
@@ -85,19 +80,4 @@ func (c *call) askForSummary(ctx context.Context, last store.Entry) error {
 		once(c.key("summary", last.ID, last.ActiveAt.String())),
 	)
 	return nil
-}
-
-// finishTurn completes the turn that was just read, and publishes it.
-func (c *call) finishTurn(ctx context.Context) error {
-	if err := capture.InferShellEdits(ctx, c.env.Store(ctx), c.rules, c.SessionID); err != nil {
-		return err
-	}
-	if err := c.ingestSummaries(ctx); err != nil {
-		return err
-	}
-	if err := tasks.Update(ctx, c.env.Store(ctx), c.project.ID); err != nil {
-		return err
-	}
-	_, err := publish.Run(ctx, c.env, publish.Request{Rules: c.rules, Project: c.project.ID})
-	return err
 }

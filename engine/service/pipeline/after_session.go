@@ -42,8 +42,7 @@ func awaitAnswer(ctx context.Context, runner *Runner, request Request, report *p
 			continue
 		}
 		read = file
-		request.Only = []string{path}
-		more, err := runner.Sync(ctx, request)
+		more, err := runner.SyncChanged(ctx, request, []string{path}, 0)
 		state.AddToReport(&report.SyncReport, more.SyncReport)
 		if err != nil {
 			return err

@@ -28,10 +28,12 @@ const (
 	previousFile = "previous"
 )
 
-// RestoreOptions is engine.RestoreOptions.
+// RestoreOptions adjust a restore.
 type RestoreOptions struct {
+	// Passphrase defaults to this machine's.
 	Passphrase string
-	BringBack  bool
+	// BringBack keeps what the backup holds even if it has been forgotten or deleted since.
+	BringBack bool
 }
 
 // Restore replaces the store and the settings with a backup's, but for what is stricter here, and sets the store aside.
@@ -41,11 +43,14 @@ func Restore(ctx context.Context, env *state.Env, in io.Reader, options RestoreO
 	return err
 }
 
-// Recovery is engine.Recovery.
+// Recovery says what a damaged database lost.
 type Recovery struct {
+	// These count what neither it, the snapshot nor a transcript could give back.
 	LostEntries, LostNotes, LostSummaries int
-	Uncounted                             bool
-	Torn                                  []string
+	// Uncounted is set when more may be lost, since too little could be read to tell.
+	Uncounted bool
+	// Torn lists the tables that could not be read whole.
+	Torn []string
 }
 
 // Recover is Restore with no backup for a damaged store. It counts what is lost once sync has read what it can.

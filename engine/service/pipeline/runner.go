@@ -43,16 +43,37 @@ func (r *Runner) Late() <-chan struct{} { return r.background.Late }
 // TakeLate reports whether git has answered late, which calls for another pass, and whether that must be a full one.
 func (r *Runner) TakeLate() (again, full bool) { return r.background.TakeLate() }
 
-// Sync makes one pass.
+// Sync makes one pass over every transcript and project.
 func (r *Runner) Sync(ctx context.Context, request Request) (publish.Report, error) {
-	return r.pass(ctx, request, (*pass).sync)
+	return r.pass(ctx, request, scope{}, (*pass).syncAll)
 }
 
-func (r *Runner) pass(
-	ctx context.Context,
-	request Request,
-	steps func(*pass, context.Context) error,
-) (report publish.Report, err error) {
+// SyncChanged reads some transcripts, and publishes the projects that changed and a number of those last worked in.
+func (r *Runner) SyncChanged(ctx context.Context, request Request, transcripts []string, recent int) (publish.Report, error) {
+	about := only(transcripts...)
+	about.recent = recent
+	return r.pass(ctx, request, about, (*pass).syncChanged)
+}
+
+// SyncMidTurn reads transcripts whose turns are still open. It keeps the brief up to date, and leaves git for later.
+func (r *Runner) SyncMidTurn(ctx context.Context, request Request, transcripts []string) (publish.Report, error) {
+	about := only(transcripts...)
+	about.midTurn = true
+	return r.pass(ctx, request, about, (*pass).readAndPublish)
+}
+
+// steps is the work of one kind of pass.
+type steps func(*pass, context.Context) error
+
+// waitingForGit makes a pass wait for git under the lock.
+func waitingForGit(work steps) steps {
+	return func(p *pass, ctx context.Context) error {
+		p.runner = nil
+		return work(p, ctx)
+	}
+}
+
+func (r *Runner) pass(ctx context.Context, request Request, about scope, work steps) (report publish.Report, err error) {
 	run := func(env *state.Env) error {
 		p, err := newPass(env, request)
 		if err != nil {
@@ -62,11 +83,12 @@ func (r *Runner) pass(
 		if err != nil {
 			return err
 		}
+		p.scope = about
 		p.since = r.begun
-		if !request.DryRun && !request.patient {
+		if !request.DryRun {
 			p.runner = r
 		}
-		err = steps(p, ctx)
+		err = work(p, ctx)
 		report = p.report
 		if err == nil {
 			r.begun = begun
@@ -84,13 +106,7 @@ func (r *Runner) pass(
 }
 
 // finish waits, holding no lock, for what git answers late, and makes the passes that this calls for.
-func (r *Runner) finish(
-	ctx context.Context,
-	request Request,
-	report *publish.Report,
-	steps func(*pass, context.Context) error,
-) error {
-	request.followed = true
+func (r *Runner) finish(ctx context.Context, request Request, report *publish.Report, all, changed steps) error {
 	for retries := 0; !r.background.IsIdle(); {
 		again, full := r.TakeLate()
 		if !again {
@@ -101,15 +117,15 @@ func (r *Runner) finish(
 			}
 			continue
 		}
-		next := request
+		about, work := only(), changed
 		if full {
+			about, work = scope{}, all
 			retries++
-			next.followed = false
-			next.patient = retries >= mostRetries
-		} else {
-			next.Only = []string{}
+			if retries >= mostRetries {
+				work = waitingForGit(all)
+			}
 		}
-		more, err := r.pass(ctx, next, steps)
+		more, err := r.pass(ctx, request, about, work)
 		addRetry(report, more)
 		if err != nil {
 			return err

@@ -30,23 +30,30 @@ type Request struct {
 	// AfterSession is a session that has just stopped. Its last turn gets a few seconds to end,
 	// and the files that git shows it changed.
 	AfterSession string
-	// Only, when not nil, names the transcripts to read, and leaves out the upkeep of a full sync.
-	Only     []string
+	// Found hears of every transcript that a search saw, before any is read.
 	Found    func(*state.Rules, []transcript.File)
 	Progress func(memory.Progress)
-	// MidTurn says that the transcripts in Only are in the midst of turns that are known. The brief is then
-	// kept up to date, and what needs git waits for the turn's end or the next full sync.
-	MidTurn bool
-	// Recent adds to a narrow sync the projects last worked in, since git or their files have changed.
-	Recent bool
+}
 
-	// followed leaves out following git, and patient waits for git under the lock.
-	followed, patient bool
+// scope is what a narrow pass is about. Its zero value is everything.
+type scope struct {
+	// transcripts, when not nil, are the only ones read, and only the projects that have changed are published.
+	transcripts []string
+	// recent adds that many of the projects last worked in.
+	recent int
+	// midTurn leaves what needs git for the end of the turn.
+	midTurn bool
+}
+
+// only is the scope of some transcripts, or of none.
+func only(transcripts ...string) scope {
+	return scope{transcripts: append([]string{}, transcripts...)}
 }
 
 // pass carries one sync from step to step, under the ingest lock.
 type pass struct {
 	Request
+	scope
 	env    *state.Env
 	rules  *state.Rules
 	report publish.Report
@@ -95,22 +102,37 @@ func Sync(ctx context.Context, env *state.Env, request Request) (publish.Report,
 	runner := NewRunner(ctx, env)
 	defer runner.Close()
 	report, err := runner.Sync(ctx, request)
-	if err == nil && request.AfterSession != "" && !request.DryRun {
-		err = awaitAnswer(ctx, runner, request, &report)
-	}
 	if err != nil {
 		return report, err
 	}
-	err = runner.finish(ctx, request, &report, (*pass).sync)
+	if request.AfterSession != "" && !request.DryRun {
+		if err := awaitAnswer(ctx, runner, request, &report); err != nil {
+			return report, err
+		}
+	}
+	err = runner.finish(ctx, request, &report, (*pass).syncAll, (*pass).readAndPublish)
 	return report, err
 }
 
-func (p *pass) sync(ctx context.Context) error {
-	if err := inOrder(ctx, p.applyNewRules, p.noticeReplaced, p.notePauses); err != nil {
+// syncChanged leaves out the upkeep of a full sync.
+func (p *pass) syncChanged(ctx context.Context) error {
+	if err := inOrder(ctx, p.applyNewRules, p.notePauses); err != nil {
 		return err
 	}
-	if p.Only != nil {
-		return eachOf(ctx, p.ingest, p.inferShellEdits, p.ingestSummaries, p.followGit, p.applyNewRules, p.publish)
+	return eachOf(ctx, p.ingest, p.inferShellEdits, p.ingestSummaries, p.followGit, p.applyNewRules, p.publish)
+}
+
+// readAndPublish is syncChanged without following git.
+func (p *pass) readAndPublish(ctx context.Context) error {
+	if err := inOrder(ctx, p.applyNewRules, p.notePauses); err != nil {
+		return err
+	}
+	return eachOf(ctx, p.ingest, p.inferShellEdits, p.ingestSummaries, p.applyNewRules, p.publish)
+}
+
+func (p *pass) syncAll(ctx context.Context) error {
+	if err := inOrder(ctx, p.applyNewRules, p.noticeReplaced, p.notePauses); err != nil {
+		return err
 	}
 	err := eachOf(
 		ctx,
@@ -121,7 +143,7 @@ func (p *pass) sync(ctx context.Context) error {
 		p.ingestSummaries,
 		p.indexOlderEntries,
 		p.followGit,
-		p.tendNotes,
+		p.updateNotes,
 		p.publish,
 	)
 	if err != nil || p.DryRun {
@@ -136,19 +158,20 @@ func (p *pass) sync(ctx context.Context) error {
 func Change(ctx context.Context, env *state.Env, change func() error) (memory.SyncReport, error) {
 	runner := NewRunner(ctx, env)
 	defer runner.Close()
-	return runner.change(ctx, Request{}, change)
+	return runner.change(ctx, scope{}, change)
 }
 
-func (r *Runner) change(ctx context.Context, request Request, change func() error) (memory.SyncReport, error) {
-	report, err := r.pass(ctx, request, func(p *pass, ctx context.Context) error {
+func (r *Runner) change(ctx context.Context, about scope, change func() error) (memory.SyncReport, error) {
+	report, err := r.pass(ctx, Request{}, about, func(p *pass, ctx context.Context) error {
 		if err := change(); err != nil {
 			return err
 		}
-		return eachOf(ctx, p.applyNewRules, p.tendNotes, p.publish)
+		return eachOf(ctx, p.applyNewRules, p.updateNotes, p.publish)
 	})
-	if err == nil {
-		err = r.finish(ctx, Request{}, &report, (*pass).publish)
+	if err != nil {
+		return report.SyncReport, err
 	}
+	err = r.finish(ctx, Request{}, &report, (*pass).publish, (*pass).publish)
 	return report.SyncReport, err
 }
 
@@ -166,7 +189,7 @@ func PublishAfter(ctx context.Context, env *state.Env, work func() error) (memor
 	runner := NewRunner(ctx, env)
 	defer runner.Close()
 	runner.begun = before + 1
-	report, err := runner.change(ctx, Request{Only: []string{}}, func() error { return nil })
+	report, err := runner.change(ctx, only(), func() error { return nil })
 	if workErr != nil {
 		return report, workErr
 	}
@@ -182,9 +205,6 @@ func (p *pass) notePauses(ctx context.Context) error {
 }
 
 func (p *pass) noticeReplaced(ctx context.Context) error {
-	if p.Only != nil {
-		return nil
-	}
 	return projects.NoticeReplaced(ctx, p.env, p.background())
 }
 
@@ -194,7 +214,7 @@ func (p *pass) followMove(ctx context.Context) error {
 }
 
 func (p *pass) ingest(ctx context.Context) error {
-	request := capture.Request{Rules: p.rules, Background: p.background(), Only: p.Only, Upgrade: true, Progress: p.Progress}
+	request := capture.Request{Rules: p.rules, Background: p.background(), Only: p.transcripts, Upgrade: true, Progress: p.Progress}
 	if p.Found != nil {
 		request.Found = func(files []transcript.File) { p.Found(p.rules, files) }
 	}
@@ -227,14 +247,18 @@ func (p *pass) takeOldFiles(ctx context.Context) (failures error) {
 		return err
 	}
 	for _, dir := range dirs {
-		ctx := p.background().Impatient(ctx)
-		failures = errors.Join(failures, capture.TakeSummariesFile(ctx, p.env.Store(ctx), p.rules, dir), handoff.StripUnasked(ctx, p.env.Store(ctx), dir))
+		failures = errors.Join(failures, p.takeOldFilesIn(p.background().Impatient(ctx), dir))
 	}
 	return failures
 }
 
-// tendNotes ends by applying the rules, since the shared folder may say that a note was forgotten.
-func (p *pass) tendNotes(ctx context.Context) error {
+func (p *pass) takeOldFilesIn(ctx context.Context, checkout string) error {
+	db := p.env.Store(ctx)
+	return errors.Join(capture.TakeSummariesFile(ctx, db, p.rules, checkout), handoff.StripUnasked(ctx, db, checkout))
+}
+
+// updateNotes ends by applying the rules, since the shared folder may say that a note was forgotten.
+func (p *pass) updateNotes(ctx context.Context) error {
 	if err := notes.FlagStale(ctx, p.env); err != nil {
 		return err
 	}
@@ -259,14 +283,14 @@ func (p *pass) publish(ctx context.Context) error {
 func (p *pass) writeFiles(ctx context.Context) error {
 	request := publish.Request{Rules: p.rules, DryRun: p.DryRun}
 	request.Background = p.background()
-	request.MidTurn = p.MidTurn
+	request.MidTurn = p.midTurn
 	request.Withdrawing = func(ctx context.Context, dir string) error { return handoff.Strip(p.env.Store(ctx), dir) }
 	if p.Project != "" {
-		only, _, err := projects.Find(ctx, p.env, p.Project)
+		project, _, err := projects.Find(ctx, p.env, p.Project)
 		if err != nil {
 			return err
 		}
-		request.Project = only.ID
+		request.Project = project.ID
 	}
 	return eachOf(ctx, p.purgeFiles, p.updateTasks, func(ctx context.Context) error {
 		var err error
@@ -298,9 +322,6 @@ func (p *pass) pruneDaily(ctx context.Context) error {
 }
 
 func (p *pass) followGit(ctx context.Context) error {
-	if p.MidTurn || p.followed {
-		return nil
-	}
 	if p.runner == nil {
 		return tasks.Follow(ctx, p.env, p.rules, "")
 	}
@@ -334,14 +355,10 @@ func (p *pass) background() *git.Background {
 
 // narrowedTo lists the projects that a narrow pass is about. It is nil when a pass is about them all.
 func (p *pass) narrowedTo(ctx context.Context) ([]store.Project, error) {
-	if p.Only == nil || p.erased {
+	if p.transcripts == nil || p.erased {
 		return nil, nil
 	}
-	recent := 0
-	if p.Recent {
-		recent = state.WatchedProjects
-	}
-	return p.env.Store(ctx).ProjectsAstir(p.since, recent)
+	return p.env.Store(ctx).ProjectsAstir(p.since, p.recent)
 }
 
 func (p *pass) chosen(ctx context.Context) ([]store.Project, error) {
