@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"membridge/app/internal/wire"
 	"membridge/engine"
 	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
@@ -23,12 +22,12 @@ func setupRoutes(rs routes, eng *engine.Engine) {
 	})
 }
 
-func setupSteps(ctx context.Context, eng *engine.Engine) ([]wire.SetupStep, error) {
+func setupSteps(ctx context.Context, eng *engine.Engine) ([]SetupStep, error) {
 	projects, err := projects.List(eng.Env.Store(ctx))
 	if err != nil {
 		return nil, err
 	}
-	steps := []wire.SetupStep{}
+	steps := []SetupStep{}
 	for _, project := range projects {
 		if !wantsBrief(project) {
 			continue
@@ -41,14 +40,14 @@ func setupSteps(ctx context.Context, eng *engine.Engine) ([]wire.SetupStep, erro
 			if delivery.Via != "none" || len(delivery.Fixes) == 0 {
 				continue
 			}
-			at := slices.IndexFunc(steps, func(step wire.SetupStep) bool {
+			at := slices.IndexFunc(steps, func(step SetupStep) bool {
 				return step.Tool == delivery.Tool && slices.Equal(step.Fixes, delivery.Fixes)
 			})
 			if at < 0 {
 				at = len(steps)
-				steps = append(steps, wire.SetupStep{Tool: delivery.Tool, Fixes: delivery.Fixes})
+				steps = append(steps, SetupStep{Tool: delivery.Tool, Fixes: delivery.Fixes})
 			}
-			steps[at].Projects = append(steps[at].Projects, wire.SetupProject{ID: project.ID, Name: project.Name})
+			steps[at].Projects = append(steps[at].Projects, SetupProject{ID: project.ID, Name: project.Name})
 		}
 	}
 	return steps, nil

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"time"
 
-	"membridge/app/internal/wire"
 	"membridge/engine"
 	"membridge/engine/capture"
 	"membridge/engine/memory"
@@ -44,7 +43,7 @@ func statusRoutes(rs routes, eng *engine.Engine) {
 
 func overview(r *http.Request, eng *engine.Engine) (any, error) {
 	ctx := r.Context()
-	view := wire.Overview{Readonly: isReadOnly(r)}
+	view := Overview{Readonly: isReadOnly(r)}
 	view.Home, _ = os.UserHomeDir() // only used to shorten paths
 	var err error
 	// The revision is read first, so that a change made meanwhile wakes the next poll.

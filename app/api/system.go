@@ -3,7 +3,6 @@ package api
 import (
 	"net/http"
 
-	"membridge/app/internal/wire"
 	"membridge/engine"
 	"membridge/engine/memory"
 	"membridge/engine/service/daemon"
@@ -17,7 +16,7 @@ func systemRoutes(rs routes, eng *engine.Engine) {
 			return nil, err
 		}
 		update, err := setup.UpdateStatus(eng.Env.Store(r.Context()))
-		return wire.System{Autostart: autostart, Update: update}, err
+		return System{Autostart: autostart, Update: update}, err
 	})
 	rs.write("PUT /api/system/autostart", withBody(func(r *http.Request, body struct{ On *bool }) (any, error) {
 		if body.On == nil {

@@ -21,10 +21,10 @@ web: $(NODE_MODULES) ## Write the web workspace, as static files, to build/web
 
 # Go's types become JSON Schema, and that becomes TypeScript. go.mod and package-lock.json pin the two tools.
 API_TYPES := frontend/src/lib/api.gen.ts
-FRESH_TYPES = mkdir -p build/tools && go run ./app/internal/wire/schema > build/tools/api.schema.json && \
+FRESH_TYPES = mkdir -p build/tools && go run -tags $(TAGS) ./app/api/schema > build/tools/api.schema.json && \
 	frontend/node_modules/.bin/json2ts --input build/tools/api.schema.json --no-additionalProperties \
 	--style.singleQuote --style.bracketSpacing \
-	--bannerComment '// Written by `make types` from the Go types that app/internal/wire/schema lists. Do not edit.'
+	--bannerComment '// Written by `make types` from the Go types that app/api/schema lists. Do not edit.'
 
 types: $(NODE_MODULES) ## Write the frontend's API types from the Go ones
 	$(FRESH_TYPES) --output $(API_TYPES)

@@ -1,4 +1,4 @@
-// Written by `make types` from the Go types that app/internal/wire/schema lists. Do not edit.
+// Written by `make types` from the Go types that app/api/schema lists. Do not edit.
 
 export type ApiType =
   | Account

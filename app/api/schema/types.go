@@ -1,17 +1,16 @@
 package main
 
 import (
-	"membridge/app/internal/wire"
+	"membridge/app/api"
 	"membridge/engine/memory"
 )
 
 // roots are the types that the frontend sends or receives. What they hold comes with them.
 var roots = []any{
-	wire.Overview{},
-	wire.SetupStep{},
-	wire.System{},
+	api.Overview{},
+	api.SetupStep{},
+	api.System{},
 	memory.AdapterPreview{},
-	memory.AuditEvent{},
 	memory.AuditEvent{},
 	memory.Brief{},
 	memory.Bundle{},

@@ -1,5 +1,4 @@
-// Package wire holds the answers that the local API puts together itself. Its other types are engine/memory's.
-package wire
+package api
 
 import "membridge/engine/memory"
 
