@@ -1,4 +1,3 @@
-// Package recall owns reading the memory: the feed, a session, search, why, statistics, and what a brief says.
 package recall
 
 import (

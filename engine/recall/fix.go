@@ -72,7 +72,7 @@ func FixesOf(ctx context.Context, env *state.Env, r *state.Rules, project, error
 	if err != nil {
 		return nil, err
 	}
-	return fixesIn(ctx, env, r, entries, lines, func(stored []string) int {
+	return fixesIn(env.Store(ctx), present.NewView(ctx, env, r), entries, lines, func(stored []string) int {
 		return len(slices.DeleteFunc(stored, func(line string) bool { return !slices.Contains(lines, line) }))
 	})
 }
@@ -87,23 +87,15 @@ func FixesOfFragment(ctx context.Context, env *state.Env, r *state.Rules, projec
 	if err != nil {
 		return nil, err
 	}
-	return fixesIn(ctx, env, r, entries, lines, func(stored []string) int {
+	return fixesIn(env.Store(ctx), present.NewView(ctx, env, r), entries, lines, func(stored []string) int {
 		return min(1, strings.Count(" "+strings.Join(stored, " \n ")+" ", " "+lines[0]+" "))
 	})
 }
 
-func fixesIn(
-	ctx context.Context,
-	env *state.Env,
-	r *state.Rules,
-	entries []int64,
-	lines []string,
-	shared func([]string) int,
-) ([]KnownFix, error) {
-	view := present.NewView(ctx, env, r)
+func fixesIn(db *store.Store, view present.View, entries []int64, lines []string, shared func([]string) int) ([]KnownFix, error) {
 	var fixes []KnownFix
 	for _, entry := range entries {
-		turns, err := env.Store(ctx).TurnsFrom(entry, fixTurns)
+		turns, err := db.TurnsFrom(entry, fixTurns)
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ func FixesMadeIn(q store.Queries, entry int64, mayShare func(store.TaskTurn) boo
 	}
 	for start := len(turns) - 1; start >= 0 && mayShare(turns[start]); start-- {
 		for i, command := range turns[start].Commands {
-			hashes := printsOf(shell.Fingerprint(command.Error))
+			hashes := hashesOf(shell.Fingerprint(command.Error))
 			hashes = hashes[:min(len(hashes), MaxSharedErrors)]
 			isListed := slices.ContainsFunc(fixes, func(f memory.SharedFix) bool { return slices.Equal(f.Errors, hashes) })
 			if len(hashes) == 0 || isListed || len(fixes) == MaxSharedFixes {
@@ -37,7 +37,7 @@ func FixesMadeIn(q store.Queries, entry int64, mayShare func(store.TaskTurn) boo
 	return fixes, nil
 }
 
-func printsOf(lines []string) (hashes []string) {
+func hashesOf(lines []string) (hashes []string) {
 	for _, line := range lines {
 		hashes = append(hashes, shell.PrintText(line))
 	}

@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -32,8 +31,7 @@ func withoutWeak(hits []store.Hit, parsed search.Query) []store.Hit {
 }
 
 // answer adds to each session's hit its task, and which of its turn's files have changed since.
-func answer(ctx context.Context, env *state.Env, r *state.Rules, results []memory.SearchResult) error {
-	db := env.Store(ctx)
+func answer(db *store.Store, view present.View, results []memory.SearchResult) error {
 	entries, err := entriesOf(db, results)
 	if err != nil {
 		return err
@@ -46,7 +44,6 @@ func answer(ctx context.Context, env *state.Env, r *state.Rules, results []memor
 	if err != nil {
 		return err
 	}
-	view := present.NewView(ctx, env, r)
 	for i, entry := range entries {
 		if stored, ok := tasks[entry.PK]; ok {
 			task := view.Task(stored)

@@ -25,14 +25,17 @@ const (
 	spellingEntries = 10_000
 )
 
-// searchWords ranks by the text index. If nothing matches it tries the words as beginnings, then close spellings.
-func searchWords(
-	ctx context.Context,
-	env *state.Env,
-	r *state.Rules,
-	query memory.SearchQuery,
-	filter store.Filter,
-) (results memory.SearchResults, err error) {
+// searcher runs one search.
+type searcher struct {
+	env    *state.Env
+	db     *store.Store
+	rules  *state.Rules
+	view   present.View
+	filter store.Filter
+}
+
+// byWords ranks by the text index. If nothing matches it tries the words as beginnings, then close spellings.
+func (s searcher) byWords(query memory.SearchQuery) (results memory.SearchResults, err error) {
 	results.Results = []memory.SearchResult{}
 	parsed := search.Parse(query.Text)
 	if parsed.IsEmpty() {
@@ -40,7 +43,7 @@ func searchWords(
 	}
 	for _, match := range []string{parsed.Match(), parsed.PrefixMatch()} {
 		if match != "" && len(results.Results) == 0 {
-			results.Results, err = searchFor(ctx, env, r, query, filter, parsed, match)
+			results.Results, err = s.matching(query, parsed, match)
 			if err != nil {
 				return results, err
 			}
@@ -50,16 +53,16 @@ func searchWords(
 	if len(results.Results) > 0 || !speller.HasWords() {
 		return results, nil
 	}
-	if err := env.Store(ctx).EachText(filter, spellingEntries, speller.Learn); err != nil {
+	if err := s.db.EachText(s.filter, spellingEntries, speller.Learn); err != nil {
 		return results, err
 	}
-	found, err := env.Store(ctx).Notes(store.NoteFilter{Project: filter.Project, Status: memory.Active}, spellingEntries)
-	for _, note := range present.NewView(ctx, env, r).Notes(found) {
+	found, err := s.db.Notes(store.NoteFilter{Project: s.filter.Project, Status: memory.Active}, spellingEntries)
+	for _, note := range s.view.Notes(found) {
 		speller.Learn(notes.Passage(note))
 	}
 	if corrected := speller.Corrected(); corrected != "" {
 		parsed = search.Parse(corrected)
-		results.Results, err = searchFor(ctx, env, r, query, filter, parsed, parsed.Match())
+		results.Results, err = s.matching(query, parsed, parsed.Match())
 		if len(results.Results) > 0 {
 			results.Corrected = corrected
 		}
@@ -67,15 +70,7 @@ func searchWords(
 	return results, err
 }
 
-func searchFor(
-	ctx context.Context,
-	env *state.Env,
-	r *state.Rules,
-	query memory.SearchQuery,
-	filter store.Filter,
-	parsed search.Query,
-	match string,
-) ([]memory.SearchResult, error) {
+func (s searcher) matching(query memory.SearchQuery, parsed search.Query, match string) ([]memory.SearchResult, error) {
 	closely := match
 	if match == parsed.Match() {
 		closely = parsed.CloseMatch()
@@ -83,21 +78,20 @@ func searchFor(
 	var hits []store.Hit
 	var err error
 	if !onlyNotes(query) {
-		if hits, err = env.Store(ctx).Search(match, closely, filter, query.Limit); err != nil {
+		if hits, err = s.db.Search(match, closely, s.filter, query.Limit); err != nil {
 			return nil, err
 		}
 		hits = withoutWeak(hits, parsed)
 	}
-	found, err := searchNotes(ctx, env, r, query, filter, closely)
+	found, err := s.matchingNotes(query, closely)
 	results := []memory.SearchResult{}
-	view := present.NewView(ctx, env, r)
 	// The two indexes' scores cannot be compared, so a note goes before any session that holds no more of the query.
 	for len(results) < query.Limit && len(hits)+len(found) > 0 {
 		if len(found) > 0 && (len(hits) == 0 || covers(parsed, notes.Passage(found[0])) >= covers(parsed, hits[0].Passage)) {
-			results = append(results, noteResult(ctx, view, env, found[0], parsed))
+			results = append(results, s.noteResult(found[0], parsed))
 			found = found[1:]
 		} else {
-			results = append(results, sessionResult(view, hits[0], parsed))
+			results = append(results, s.sessionResult(hits[0], parsed))
 			hits = hits[1:]
 		}
 	}
@@ -113,56 +107,40 @@ func onlyNotes(query memory.SearchQuery) bool {
 	return query.Kind != "" || query.Tag != "" || query.Source != ""
 }
 
-func noteFilter(env *state.Env, query memory.SearchQuery, filter store.Filter) (store.NoteFilter, error) {
-	wanted, err := notes.AsUser(env).
+func (s searcher) noteFilter(query memory.SearchQuery) (store.NoteFilter, error) {
+	wanted, err := notes.AsUser(s.env).
 		Filter(context.Background(), memory.NoteQuery{Kind: query.Kind, Tag: query.Tag, Source: cmp.Or(query.Source, query.Tool)})
-	wanted.Project = filter.Project
+	wanted.Project = s.filter.Project
 	return wanted, err
 }
 
 // leavesOut applies the rest of a query's filters to a note.
-func leavesOut(db *store.Store, query memory.SearchQuery, n memory.Note) bool {
+func (s searcher) leavesOut(query memory.SearchQuery, n memory.Note) bool {
 	return query.Branch != "" || !notes.IsCurrent(n) || n.CreatedAt.Before(query.Since) ||
 		!query.Until.IsZero() && !n.CreatedAt.Before(query.Until) ||
-		query.Person != "" && !strings.EqualFold(cmp.Or(n.From, state.Me(db)), query.Person)
+		query.Person != "" && !strings.EqualFold(cmp.Or(n.From, s.view.Me), query.Person)
 }
 
-func searchNotes(
-	ctx context.Context,
-	env *state.Env,
-	r *state.Rules,
-	query memory.SearchQuery,
-	filter store.Filter,
-	match string,
-) ([]memory.Note, error) {
-	wanted, err := noteFilter(env, query, filter)
+func (s searcher) matchingNotes(query memory.SearchQuery, match string) ([]memory.Note, error) {
+	wanted, err := s.noteFilter(query)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := env.Store(ctx).SearchNotes(match, wanted, 2*query.Limit)
-	return slices.DeleteFunc(
-		present.NewView(ctx, env, r).Notes(stored),
-		func(n memory.Note) bool { return leavesOut(env.Store(ctx), query, n) },
-	), err
+	stored, err := s.db.SearchNotes(match, wanted, 2*query.Limit)
+	return slices.DeleteFunc(s.view.Notes(stored), func(n memory.Note) bool { return s.leavesOut(query, n) }), err
 }
 
-func noteResult(
-	ctx context.Context,
-	v present.View,
-	env *state.Env,
-	note memory.Note,
-	parsed search.Query,
-) memory.SearchResult {
-	p, _ := env.Store(ctx).Project(note.ProjectID) // a note that holds everywhere has none
+func (s searcher) noteResult(note memory.Note, parsed search.Query) memory.SearchResult {
+	p, _ := s.db.Project(note.ProjectID) // a note that holds everywhere has none
 	result := memory.SearchResult{Kind: "note", Note: &note.ID, Project: p.Path, ProjectID: p.ID, ProjectName: p.Name,
-		Tool: note.Source.Tool, Author: cmp.Or(note.From, v.Me), TS: note.UpdatedAt, Stale: note.Stale != "", ByAgent: note.ByAgent()}
+		Tool: note.Source.Tool, Author: cmp.Or(note.From, s.view.Me), TS: note.UpdatedAt, Stale: note.Stale != "", ByAgent: note.ByAgent()}
 	result.Snippet, result.Parts = parsed.Snippet(notes.Passage(note))
 	return result
 }
 
-func sessionResult(v present.View, hit store.Hit, parsed search.Query) memory.SearchResult {
-	v.Entry(&hit.Entry.Entry)
-	v.Clean(&hit.Passage)
+func (s searcher) sessionResult(hit store.Hit, parsed search.Query) memory.SearchResult {
+	s.view.Entry(&hit.Entry.Entry)
+	s.view.Clean(&hit.Passage)
 	result := memory.SearchResult{Kind: "session", Session: &hit.Session, Entry: &hit.ID, Project: hit.Project,
 		ProjectID: hit.ProjectID, ProjectName: hit.ProjectName, Tool: hit.Tool, Author: hit.Author, TS: hit.TS,
 		Ask: plain.Shorten(plain.Line(hit.Ask), 300), Did: hit.Did}
@@ -186,34 +164,28 @@ func Search(ctx context.Context, env *state.Env, embed Embedder, query memory.Se
 		return none, err
 	}
 	filter.Branch = query.Branch
-	found, err := rank(ctx, env, embed, r, query, filter)
+	s := searcher{env: env, db: env.Store(ctx), rules: r, view: present.NewView(ctx, env, r), filter: filter}
+	found, err := s.rank(ctx, embed, query)
 	if err != nil {
 		return none, err
 	}
-	return found, answer(ctx, env, r, found.Results)
+	return found, answer(s.db, s.view, found.Results)
 }
 
-func rank(
-	ctx context.Context,
-	env *state.Env,
-	embed Embedder,
-	r *state.Rules,
-	query memory.SearchQuery,
-	filter store.Filter,
-) (memory.SearchResults, error) {
+func (s searcher) rank(ctx context.Context, embed Embedder, query memory.SearchQuery) (memory.SearchResults, error) {
 	switch {
-	case query.Mode == "semantic" && !r.Embeds():
+	case query.Mode == "semantic" && !s.rules.Embeds():
 		return memory.SearchResults{}, ErrNoEmbeddings
-	case query.Mode == "text" || query.Mode == "" && !r.Embeds() || strings.TrimSpace(query.Text) == "":
-		return searchWords(ctx, env, r, query, filter)
+	case query.Mode == "text" || query.Mode == "" && !s.rules.Embeds() || strings.TrimSpace(query.Text) == "":
+		return s.byWords(query)
 	}
 	deep := query
 	if query.Mode != "semantic" {
 		deep.Limit = max(query.Limit, fusionDepth)
 	}
-	byMeaning, err := searchMeaning(ctx, env, embed, r, deep, filter)
+	byMeaning, err := s.byMeaning(ctx, embed, deep)
 	if errors.Is(err, memory.ErrInvalid) {
-		found, wordsErr := searchWords(ctx, env, r, query, filter)
+		found, wordsErr := s.byWords(query)
 		found.Notice = "Searched by words only: " + err.Error() + "."
 		return found, wordsErr
 	}
@@ -223,12 +195,12 @@ func rank(
 	if query.Mode == "semantic" {
 		return memory.SearchResults{Results: byMeaning}, nil
 	}
-	byWords, err := searchWords(ctx, env, r, deep, filter)
+	byWords, err := s.byWords(deep)
 	if byWords.Corrected != "" {
 		byWords.Results = nil // what was typed has a meaning, so a guess at its spelling is not needed
 	}
 	if len(byMeaning) == 0 {
-		return searchWords(ctx, env, r, query, filter)
+		return s.byWords(query)
 	}
 	fused := fuse(byWords.Results, byMeaning)
 	return memory.SearchResults{Results: fused[:min(len(fused), query.Limit)]}, err

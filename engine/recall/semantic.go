@@ -9,14 +9,13 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/store"
-	"membridge/engine/store/present"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	"membridge/engine/text/plain"
 	"membridge/engine/text/search"
 )
 
-// maxEmbedded, in characters, fits the 512 tokens of the smallest common models.
+// MaxEmbedded, in characters, fits the 512 tokens of the smallest common models.
 const MaxEmbedded = 1200
 
 var ErrNoEmbeddings = state.Invalid(
@@ -59,37 +58,28 @@ func fuse(rankings ...[]memory.SearchResult) (fused []memory.SearchResult) {
 // Embedder turns texts into packed vectors.
 type Embedder func(ctx context.Context, r *state.Rules, texts []string) ([][]byte, error)
 
-func searchMeaning(
-	ctx context.Context,
-	env *state.Env,
-	embed Embedder,
-	r *state.Rules,
-	query memory.SearchQuery,
-	filter store.Filter,
-) ([]memory.SearchResult, error) {
+func (s searcher) byMeaning(ctx context.Context, embed Embedder, query memory.SearchQuery) ([]memory.SearchResult, error) {
 	unbuilt := state.Invalid("the semantic index is not built yet; the daemon builds it, or run `membridge models index`")
-	if !r.Embeds() {
+	if !s.rules.Embeds() {
 		return nil, ErrNoEmbeddings
 	}
-	current, err := env.Store(ctx).IsEmbeddedWith(r.Embedder())
+	current, err := s.db.IsEmbeddedWith(s.rules.Embedder())
 	if err != nil {
 		return nil, err
 	}
-	if !current || !env.Store(ctx).HasVectors() {
+	if !current || !s.db.HasVectors() {
 		return nil, unbuilt
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryPatience)
 	defer cancel()
-	asked, err := embed(ctx, r, []string{plain.Shorten(r.Redactor.String(query.Text), MaxEmbedded)})
+	s.db = s.env.Store(ctx)
+	asked, err := embed(ctx, s.rules, []string{plain.Shorten(s.rules.Redactor.String(query.Text), MaxEmbedded)})
 	if err != nil {
 		return nil, err
 	}
-	neighbours, err := env.Store(ctx).Neighbours(asked[0])
+	neighbours, err := s.db.Neighbours(asked[0])
 	if errors.Is(err, store.ErrOtherDimensions) {
-		return nil, errors.Join(
-			unbuilt,
-			env.Store(ctx).Write(func(tx *store.Tx) error { return tx.ResetVectors(r.Embedder()) }),
-		)
+		return nil, errors.Join(unbuilt, s.db.Write(func(tx *store.Tx) error { return tx.ResetVectors(s.rules.Embedder()) }))
 	}
 	// Filters and repeats of one session thin the best out, so ever more of them are looked at.
 	results := []memory.SearchResult{}
@@ -98,7 +88,7 @@ func searchMeaning(
 		var best []store.Neighbour
 		var found map[store.Item]func() memory.SearchResult
 		best, neighbours = takeBest(neighbours, take)
-		found, err = resultsAmong(ctx, env, r, query, filter, best)
+		found, err = s.resultsAmong(query, best)
 		for _, neighbour := range best {
 			if present := found[neighbour.Item]; present != nil && len(results) < query.Limit {
 				if result := present(); !listed[resultKey(result)] {
@@ -130,35 +120,27 @@ func takeBest(all []store.Neighbour, count int) (best, rest []store.Neighbour) {
 }
 
 // resultsAmong gives a way to present each neighbour that passes the query's filters.
-func resultsAmong(
-	ctx context.Context,
-	env *state.Env,
-	r *state.Rules,
-	query memory.SearchQuery,
-	filter store.Filter,
-	neighbours []store.Neighbour,
-) (map[store.Item]func() memory.SearchResult, error) {
+func (s searcher) resultsAmong(query memory.SearchQuery, neighbours []store.Neighbour) (map[store.Item]func() memory.SearchResult, error) {
 	found := map[store.Item]func() memory.SearchResult{}
-	view := present.NewView(ctx, env, r)
 	parsed := search.Parse(query.Text)
 	if !onlyNotes(query) {
-		hits, err := env.Store(ctx).HitsAmong(neighbours, filter)
+		hits, err := s.db.HitsAmong(neighbours, s.filter)
 		if err != nil {
 			return nil, err
 		}
 		for _, hit := range hits {
-			found[hit.Item()] = func() memory.SearchResult { return sessionResult(view, hit, parsed) }
+			found[hit.Item()] = func() memory.SearchResult { return s.sessionResult(hit, parsed) }
 		}
 	}
-	wanted, err := noteFilter(env, query, filter)
+	wanted, err := s.noteFilter(query)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := env.Store(ctx).NotesAmong(neighbours, wanted)
-	stored = slices.DeleteFunc(stored, func(note store.Note) bool { return projects.Withholds(env, note) })
-	for i, note := range view.Notes(stored) {
-		if !leavesOut(env.Store(ctx), query, note) {
-			found[stored[i].Item()] = func() memory.SearchResult { return noteResult(ctx, view, env, note, parsed) }
+	stored, err := s.db.NotesAmong(neighbours, wanted)
+	stored = slices.DeleteFunc(stored, func(note store.Note) bool { return projects.Withholds(s.env, note) })
+	for i, note := range s.view.Notes(stored) {
+		if !s.leavesOut(query, note) {
+			found[stored[i].Item()] = func() memory.SearchResult { return s.noteResult(note, parsed) }
 		}
 	}
 	return found, err

@@ -15,7 +15,7 @@ func Deliveries(ctx context.Context, env *state.Env, ref string) ([]memory.Deliv
 	if err != nil {
 		return nil, err
 	}
-	request, _, err := injectRequest(ctx, env, r, found, dir, currentAudience())
+	request, _, err := contentsOf(ctx, env, r, found, dir, currentAudience())
 	if err != nil {
 		return nil, err
 	}

@@ -41,8 +41,8 @@ func isActive(p store.Project) bool {
 	return p.LastActive != nil && time.Since(*p.LastActive) < state.ActiveFor || p.LastActive == nil
 }
 
-// injectRequest describes what a checkout should be given, but for the memory log.
-func injectRequest(
+// contentsOf describes what a checkout should be given, but for the memory log.
+func contentsOf(
 	ctx context.Context,
 	env *state.Env,
 	r *state.Rules,
@@ -281,7 +281,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 		p.report.Due = state.Earlier(p.report.Due, checkout.Due)
 		return nil
 	}
-	request, due, err := injectRequest(ctx, p.env, p.Rules, p.project, checkout.Path, p.tools)
+	request, due, err := contentsOf(ctx, p.env, p.Rules, p.project, checkout.Path, p.tools)
 	if err != nil {
 		return err
 	}
@@ -291,7 +291,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	}
 	wantsLog := request.Mode == "files" || request.CommitMemory
 	if wantsLog && request.Brief != "" && !encrypting && !p.MidTurn {
-		if request.Files, err = MemoryFiles(ctx, p.env, p.Rules, p.project, checkout.Path); err != nil {
+		if request.Files, err = memoryFiles(ctx, p.env, p.Rules, p.project, checkout.Path); err != nil {
 			return err
 		}
 	}
