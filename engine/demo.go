@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 func OpenDemo(ctx context.Context, options Options) (e *Engine, err error) {
 	if options.Dir == "" {
 		if options.Dir, err = os.MkdirTemp("", "membridge-demo-"); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("making the demo's folder: %w", err)
 		}
 	}
 	if entries, _ := os.ReadDir(options.Dir); len(entries) > 0 {

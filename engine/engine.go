@@ -69,8 +69,11 @@ func (e *Engine) WaitForChange(ctx context.Context, since int64) (int64, error) 
 	defer tick.Stop()
 	for {
 		revision, err := e.Revision(context.WithoutCancel(ctx))
-		if err != nil || revision != since {
+		if err != nil {
 			return revision, err
+		}
+		if revision != since {
+			return revision, nil
 		}
 		select {
 		case <-ctx.Done():

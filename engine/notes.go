@@ -119,8 +119,11 @@ func (n Notes) AppendInstructions(ctx context.Context, file string) (memory.File
 // Prune forgets the notes that have expired, and returns their ids.
 func (n Notes) Prune(ctx context.Context, dryRun bool) ([]string, error) {
 	ids, err := n.Book.Expired(ctx)
-	if dryRun || len(ids) == 0 || err != nil {
+	if err != nil {
 		return ids, err
+	}
+	if dryRun || len(ids) == 0 {
+		return ids, nil
 	}
 	return ids, n.engine.Forget(ctx, ids...)
 }

@@ -14,7 +14,10 @@ import (
 // UpdateSettings saves values by dot-path, all or none, keeping the file's comments and unknown keys.
 func (e *Engine) UpdateSettings(ctx context.Context, changes map[string]json.RawMessage) (memory.Settings, error) {
 	settings, err := e.Env.UpdateSettings(ctx, changes)
-	if err == nil && changes["exclude"] != nil {
+	if err != nil {
+		return settings, err
+	}
+	if changes["exclude"] != nil {
 		err = pipeline.ApplyExclusions(ctx, e.Env)
 	}
 	return settings, err

@@ -41,11 +41,11 @@ func uploadRoutes(rs routes, eng *engine.Engine) {
 // saveUpload returns the path of a new file with the body in it. After a failure it leaves none.
 func saveUpload(dir string, body io.Reader) (path string, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
+		return "", fmt.Errorf("making the uploads folder: %w", err)
 	}
 	file, err := os.CreateTemp(dir, "")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("creating the upload: %w", err)
 	}
 	defer func() {
 		if err != nil {

@@ -25,16 +25,14 @@ func noteRoutes(rs routes, eng *engine.Engine) {
 		}
 		get := r.URL.Query().Get
 		list, err := notes.List(r.Context(), memory.NoteQuery{
-			Project: get("project"),
-			Kind:    memory.NoteKind(get("kind")),
-			Status:  memory.NoteStatus(get("status")),
-			Visibility: memory.Visibility(
-				get("visibility"),
-			),
-			Tag:    get("tag"),
-			File:   get("file"),
-			Source: get("source"),
-			Limit:  limit,
+			Project:    get("project"),
+			Kind:       memory.NoteKind(get("kind")),
+			Status:     memory.NoteStatus(get("status")),
+			Visibility: memory.Visibility(get("visibility")),
+			Tag:        get("tag"),
+			File:       get("file"),
+			Source:     get("source"),
+			Limit:      limit,
 		})
 		return object{"notes": list}, err
 	})
@@ -102,10 +100,13 @@ func noteRoutes(rs routes, eng *engine.Engine) {
 // noteAsSeen finds the note in a request's path, unless it has changed since the time in `seen`.
 func noteAsSeen(r *http.Request, notes engine.Notes) (memory.Note, error) {
 	note, err := notes.Get(r.Context(), r.PathValue("id"))
-	if seen := r.URL.Query().Get("seen"); err == nil && seen != "" && seen != note.UpdatedAt.Format(time.RFC3339Nano) {
+	if err != nil {
+		return note, err
+	}
+	if seen := r.URL.Query().Get("seen"); seen != "" && seen != note.UpdatedAt.Format(time.RFC3339Nano) {
 		return note, errSettled
 	}
-	return note, err
+	return note, nil
 }
 
 func upkeepRoutes(rs routes, eng *engine.Engine) {

@@ -22,8 +22,11 @@ type backendChange struct {
 func accountRoutes(rs routes, eng *engine.Engine) {
 	team := eng.Team()
 	rs.write("PUT /api/team/backend", withBody(func(r *http.Request, body backendChange) (any, error) {
-		if err := team.Setup(r.Context(), body.Backend); err != nil || body.WebURL == nil {
+		if err := team.Setup(r.Context(), body.Backend); err != nil {
 			return nil, err
+		}
+		if body.WebURL == nil {
+			return nil, nil
 		}
 		return nil, team.SetWebURL(r.Context(), *body.WebURL)
 	}))

@@ -133,8 +133,11 @@ func (a *app) joinCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := a.sayAccount(ctx, eng, account, "run this command again"); err != nil || account.Unconfirmed {
+		if err := a.sayAccount(ctx, eng, account, "run this command again"); err != nil {
 			return err
+		}
+		if account.Unconfirmed {
+			return nil
 		}
 		return a.offerRecoveryCode(ctx, eng.Team())
 	})
@@ -171,8 +174,11 @@ func (a *app) join(
 		}
 	}
 	account, err = eng.Team().Join(ctx, link, c)
-	if err == nil && !account.Unconfirmed {
+	if err != nil {
+		return account, err
+	}
+	if !account.Unconfirmed {
 		a.catchUp(ctx, eng)
 	}
-	return account, err
+	return account, nil
 }

@@ -48,8 +48,11 @@ func (a *app) configCommand() *cobra.Command {
 				if _, err := eng.UpdateSettings(ctx, change); err != nil {
 					return err
 				}
-				if err := a.printSetting(ctx, eng, args[0]); err != nil || args[0] != "exclude" || a.json {
+				if err := a.printSetting(ctx, eng, args[0]); err != nil {
 					return err
+				}
+				if args[0] != "exclude" || a.json {
+					return nil
 				}
 				projects, err := projects.List(eng.Env.Store(ctx))
 				a.sayExcluded(projects)

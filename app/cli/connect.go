@@ -27,8 +27,11 @@ func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
 		return nil
 	}
 	tools, err := setup.Offer(ctx, eng.Env)
-	if err != nil || len(tools) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(tools) == 0 {
+		return nil
 	}
 	a.warn("%s\n", connecting)
 	var ids []string

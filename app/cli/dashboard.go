@@ -94,8 +94,11 @@ func awaitAddress(ctx context.Context, eng *engine.Engine, pid int) api.Address 
 // serveDashboard starts the daemon's dashboard, which runs until ctx ends.
 func serveDashboard(ctx context.Context, a *app, eng *engine.Engine, open bool) error {
 	address, err := api.Listen(ctx, eng, false)
-	if err != nil || !open { // without --open our output may be a log, which is no place for the token
+	if err != nil {
 		return err
+	}
+	if !open { // without --open our output may be a log, which is no place for the token
+		return nil
 	}
 	url, _ := address.Link(false)
 	a.warn("Dashboard: %s", accent(url))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"strings"
 
@@ -59,7 +60,7 @@ func (a *app) fixCommand() *cobra.Command {
 				// One byte past the engine's limit lets it refuse the input.
 				data, err := io.ReadAll(io.LimitReader(a.in, 1<<20+1))
 				if err != nil {
-					return err
+					return fmt.Errorf("reading standard input: %w", err)
 				}
 				text = string(data)
 			}

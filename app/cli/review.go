@@ -176,8 +176,11 @@ func (a *app) reviewOne(ctx context.Context, notes engine.Notes, item memory.Rev
 		options = slices.Insert(options, 2, "Keep both")
 	}
 	choice, err := a.choose("", options...)
-	if err != nil || choice == "Later" {
+	if err != nil {
 		return err
+	}
+	if choice == "Later" {
+		return nil
 	}
 	note, err := notes.Get(ctx, item.Note.ID)
 	if err != nil {

@@ -70,8 +70,11 @@ func (a *app) updateCommand() *cobra.Command {
 
 func restartIfRunning(ctx context.Context, eng *engine.Engine) error {
 	wasRunning, err := daemon.StopDaemon(ctx, eng.Env)
-	if err != nil || !wasRunning {
+	if err != nil {
 		return err
+	}
+	if !wasRunning {
+		return nil
 	}
 	_, err = daemon.StartDaemon(ctx, eng.Env)
 	return err

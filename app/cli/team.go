@@ -48,11 +48,15 @@ func (a *app) teamSetupCommand() *cobra.Command {
 			if setsWeb && backend.URL+backend.AnonKey == "" {
 				return a.done(team.SetWebURL(ctx, backend.WebURL), "Saved. It applies to new invites.")
 			}
-			err := team.Setup(ctx, backend)
-			if err == nil && setsWeb && backend.WebURL == "" {
-				err = team.SetWebURL(ctx, "")
+			if err := team.Setup(ctx, backend); err != nil {
+				return err
 			}
-			return a.done(err, "The backend is ready. Next: `membridge signup`.")
+			if setsWeb && backend.WebURL == "" {
+				if err := team.SetWebURL(ctx, ""); err != nil {
+					return err
+				}
+			}
+			return a.done(nil, "The backend is ready. Next: `membridge signup`.")
 		})
 	cmd.Flags().StringVar(&backend.URL, "url", "", "the Supabase project's `address`")
 	cmd.Flags().StringVar(&backend.AnonKey, "anon-key", "", "its publishable (anon) `key`")

@@ -42,8 +42,11 @@ func (a *app) shareTasksCommand() *cobra.Command {
 
 func (a *app) confirmTasks(ctx context.Context, team engine.Team, project string) error {
 	preview, err := team.PreviewTasks(ctx, project)
-	if err != nil || a.yes {
+	if err != nil {
 		return err
+	}
+	if a.yes {
+		return nil
 	}
 	for _, e := range preview.Entries {
 		for _, line := range workLines(e) {

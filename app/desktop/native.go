@@ -43,8 +43,11 @@ func (n *Native) Download(route, body, name string) (bool, error) {
 	<-n.shell.started
 	path, err := runtime.SaveFileDialog(n.shell.window,
 		runtime.SaveDialogOptions{DefaultFilename: name, CanCreateDirectories: true})
-	if path == "" || err != nil {
+	if err != nil {
 		return false, err
+	}
+	if path == "" {
+		return false, nil
 	}
 	return true, save.Answer(n.shell.life, n.shell.handler, route, body, path)
 }

@@ -75,11 +75,11 @@ func StartDaemon(ctx context.Context, env *state.Env, args ...string) (int, erro
 	}
 	program, err := os.Executable()
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("finding this program: %w", err)
 	}
 	output, err := os.OpenFile(env.Path(setup.DaemonOutput), os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("opening the daemon's output: %w", err)
 	}
 	defer output.Close()
 	cmd := exec.Command(program, append([]string{"daemon", "--dir", env.Dir}, args...)...)
@@ -87,7 +87,7 @@ func StartDaemon(ctx context.Context, env *state.Env, args ...string) (int, erro
 	cmd.Stderr = output
 	proc.Detach(cmd)
 	if err := cmd.Start(); err != nil {
-		return 0, err
+		return 0, fmt.Errorf("starting the daemon: %w", err)
 	}
 	exited, end := context.WithCancel(ctx)
 	defer end()
@@ -110,7 +110,7 @@ func StopDaemon(ctx context.Context, env *state.Env) (bool, error) {
 	}
 	process, err := os.FindProcess(pid)
 	if err != nil {
-		return true, err
+		return true, fmt.Errorf("finding the daemon's process: %w", err)
 	}
 	stopped := func() bool { return env.DaemonPID() != pid }
 	// Windows has no SIGTERM. A kill loses nothing, since each read commits with its position.

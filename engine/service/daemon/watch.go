@@ -3,6 +3,7 @@ package daemon
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -99,14 +100,14 @@ func Watch(ctx context.Context, env *state.Env, teams team.Client, options Watch
 	defer release()
 	lock, err := os.Stat(env.Path(state.DaemonLockFile))
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the daemon's lock: %w", err)
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	defer context.AfterFunc(env.Retired, func() { time.AfterFunc(exitDelay, stop) })()
 	watcher, err := watch.New()
 	if err != nil {
-		return err
+		return fmt.Errorf("watching for changes: %w", err)
 	}
 	defer watcher.Close()
 	_ = os.Remove(env.Path(state.FailureFile))

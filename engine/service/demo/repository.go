@@ -90,7 +90,7 @@ func (r *repository) commit(subject string, at time.Time, files []string, merged
 // write makes the repository, as the last episode left it: on its branch, with its edits uncommitted.
 func (r *repository) write(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+		return fmt.Errorf("making the repository: %w", err)
 	}
 	if _, err := git.Run(ctx, dir, "init", "--quiet", "--initial-branch="+r.branch); err != nil {
 		return err
@@ -107,10 +107,10 @@ func (r *repository) write(ctx context.Context, dir string) error {
 	for _, file := range r.dirty {
 		path := filepath.Join(dir, file)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
+			return fmt.Errorf("making a folder in the repository: %w", err)
 		}
 		if err := os.WriteFile(path, []byte(r.texts[file]), 0o600); err != nil {
-			return err
+			return fmt.Errorf("writing a file in the repository: %w", err)
 		}
 	}
 	return nil

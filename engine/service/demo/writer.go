@@ -100,7 +100,7 @@ func (s Session) Write(folder string) (string, error) {
 		}
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return "", err
+		return "", fmt.Errorf("making the transcript's folder: %w", err)
 	}
 	path := filepath.Join(folder, s.ID+".jsonl")
 	return path, os.WriteFile(path, out.Bytes(), 0o600)

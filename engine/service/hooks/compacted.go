@@ -25,8 +25,11 @@ const (
 // which holds nothing that was forgotten or said during a pause.
 func (c *call) tellOwnWork(ctx context.Context) error {
 	turns, err := c.ownTurns(ctx)
-	if len(turns) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(turns) == 0 {
+		return nil
 	}
 	timeline := tasks.Timeline{Turns: turns}
 	const (
@@ -91,8 +94,11 @@ func (c *call) turnsOf(ctx context.Context, id string) ([]store.TaskTurn, error)
 		return db.SessionTurns(rows[i].PK)
 	}
 	task, found, err := tasks.ByID(c.env.Store(ctx), id)
-	if !found || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if !found {
+		return nil, nil
 	}
 	return db.TaskTurns(task.PK)
 }

@@ -17,6 +17,30 @@ const (
 	messagesPerHook = 3
 )
 
+// recipient returns the whole id of a session that a message can reach.
+func recipient(db *store.Store, r *state.Rules, session string) (string, error) {
+	// A session that has only just begun is known to its hooks before it is in the feed.
+	listeners, err := db.Listeners(session)
+	if err != nil {
+		return "", err
+	}
+	if len(listeners) > 0 {
+		return session, nil
+	}
+	rows, _, err := state.FindSession(db, session)
+	if err != nil {
+		return "", err
+	}
+	if listeners, err = db.Listeners(rows[0].ID); err != nil {
+		return "", err
+	}
+	if len(listeners) == 0 && !agents.HooksInstalled(rows[0].Tool) {
+		tool := r.ToolName(rows[0].Tool)
+		return "", state.Invalid("%s runs no MemBridge hooks, so the message would never arrive; run `membridge setup`", tool)
+	}
+	return rows[0].ID, nil
+}
+
 // Send queues a message for a session, which gets it at its next hook. The sender defaults to the user.
 func Send(ctx context.Context, env *state.Env, session, sender, text string) error {
 	text = strings.TrimSpace(text)
@@ -27,22 +51,7 @@ func Send(ctx context.Context, env *state.Env, session, sender, text string) err
 	if err != nil {
 		return err
 	}
-	// A session that has only just begun is known to its hooks before it is in the feed.
-	listeners, err := env.Store(ctx).Listeners(session)
-	if len(listeners) == 0 && err == nil {
-		var rows []store.Session
-		rows, _, err = state.FindSession(env.Store(ctx), session)
-		if err == nil {
-			session = rows[0].ID
-			listeners, err = env.Store(ctx).Listeners(session)
-			if len(listeners) == 0 && err == nil && !agents.HooksInstalled(rows[0].Tool) {
-				err = state.Invalid(
-					"%s runs no MemBridge hooks, so the message would never arrive; run `membridge setup`",
-					r.ToolName(rows[0].Tool),
-				)
-			}
-		}
-	}
+	session, err = recipient(env.Store(ctx), r, session)
 	if err != nil {
 		return err
 	}

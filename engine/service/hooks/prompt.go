@@ -64,8 +64,11 @@ func (c *call) handOver(ctx context.Context) error {
 	_ = tasks.Follow(soon, c.env, c.rules, c.project.ID)
 	c.updateTasks(ctx)
 	source, found, err := handoff.ForContinue(ctx, c.env, c.rules, c.project.ID, c.folder.Checkout, c.SessionID)
-	if !found || err != nil {
+	if err != nil {
 		return err
+	}
+	if !found {
+		return nil
 	}
 	c.tell("handoff", source.Short(), once(c.key("handoff")))
 	c.remember(source.Task.Item())
@@ -85,8 +88,11 @@ func (c *call) tellNews(ctx context.Context) error {
 		return err
 	}
 	changed, err := db.ChangedSince(c.listener, time.Now().Add(-state.NewsFor))
-	if len(changed) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(changed) == 0 {
+		return nil
 	}
 	if !c.updateTasks(ctx) {
 		return nil // it is told at the next prompt

@@ -41,14 +41,23 @@ func (c *call) citeEarlierWork(ctx context.Context, prompt search.Query, first b
 		words, percent = recallWords, recallPercent
 	}
 	best, err := c.matchingWords(ctx, prompt, words, percent)
-	if best.ID == "" && err == nil {
-		best, err = c.matchingName(ctx)
-	}
-	if best.ID == "" || err != nil {
+	if err != nil {
 		return err
 	}
-	if heard, err := c.hasHeardOf(ctx, best); heard || err != nil {
+	if best.ID == "" {
+		if best, err = c.matchingName(ctx); err != nil {
+			return err
+		}
+	}
+	if best.ID == "" {
+		return nil
+	}
+	heard, err := c.hasHeardOf(ctx, best)
+	if err != nil {
 		return err
+	}
+	if heard {
+		return nil
 	}
 	line := c.reader().EntryForms(best)[0]
 	lead := "MemBridge: related earlier work (`membridge show " + plain.ShortID(best.ID) + " --turn`): "
@@ -109,8 +118,12 @@ func (c *call) matchingName(ctx context.Context) (memory.Entry, error) {
 			continue
 		}
 		// A test that was fixed may be named by its failure alone.
-		if fixed, err := c.fixOfName(ctx, name); fixed.ID != "" || err != nil {
+		fixed, err := c.fixOfName(ctx, name)
+		if err != nil {
 			return fixed, err
+		}
+		if fixed.ID != "" {
+			return fixed, nil
 		}
 	}
 	return memory.Entry{}, nil

@@ -39,8 +39,12 @@ func (c *call) onStart(ctx context.Context) error {
 		return nil
 	}
 	c.updateTasks(ctx)
-	if briefed, err := c.isBriefed(ctx); briefed || err != nil {
+	briefed, err := c.isBriefed(ctx)
+	if err != nil {
 		return err
+	}
+	if briefed {
+		return nil
 	}
 	if err := c.briefSession(ctx); err != nil {
 		return err
@@ -99,8 +103,12 @@ func (c *call) briefSession(ctx context.Context) error {
 
 func (c *call) tellBrief(ctx context.Context) error {
 	// A folder in which only probes and observers ran has nobody to brief.
-	if idle, err := c.env.Store(ctx).HasOnlyIdleScripts(c.project.ID); idle || err != nil {
+	idle, err := c.env.Store(ctx).HasOnlyIdleScripts(c.project.ID)
+	if err != nil {
 		return err
+	}
+	if idle {
+		return nil
 	}
 	heard, err := c.env.Store(ctx).CurrentRevision()
 	if err != nil {

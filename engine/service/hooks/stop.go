@@ -62,16 +62,26 @@ func (c *call) askForSummary(ctx context.Context, last store.Entry) error {
 	if c.listener.AskedAtEdits > 0 {
 		due = c.listener.AskedAtEdits + c.rules.Distill.CheckpointEvery
 	}
-	if edits < due || err != nil {
+	if err != nil {
 		return err
+	}
+	if edits < due {
+		return nil
 	}
 	// The user is about to answer, and the request would bury the question.
 	turn, err := c.env.Store(ctx).TurnOf(last.PK)
-	if n := len(turn.Replies); err != nil || n > 0 && lang.EndsInQuestion(turn.Replies[n-1]) {
+	if err != nil {
 		return err
 	}
-	if withheld, err := c.env.Store(ctx).CoversWithheldWork(session, time.Now()); withheld || err != nil {
+	if n := len(turn.Replies); n > 0 && lang.EndsInQuestion(turn.Replies[n-1]) {
+		return nil
+	}
+	withheld, err := c.env.Store(ctx).CoversWithheldWork(session, time.Now())
+	if err != nil {
 		return err
+	}
+	if withheld {
+		return nil
 	}
 	c.listener.AskedAtEdits = edits
 	c.tell(

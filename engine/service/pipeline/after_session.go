@@ -23,8 +23,11 @@ func awaitAnswer(ctx context.Context, runner *Runner, request Request, report *p
 	var read transcript.File
 	for deadline := time.Now().Add(answerPatience); time.Now().Before(deadline); {
 		last, found, err := state.LastEntry(runner.env.Store(ctx), request.AfterSession)
-		if err != nil || !found || last.State != memory.Working {
+		if err != nil {
 			return err
+		}
+		if !found || last.State != memory.Working {
+			return nil
 		}
 		if path == "" {
 			path, err = runner.env.Store(ctx).TranscriptOf(last)

@@ -45,8 +45,11 @@ func AwaitAsker(ctx context.Context, env *state.Env, asker Asker) (string, error
 		// Another session of the same tool may be at work here, so the named one gets all its time.
 		if asker.Session == "" || lastRead {
 			session, err := lastAtWork(ctx, env, asker)
-			if session != "" || err != nil || lastRead {
+			if err != nil {
 				return session, err
+			}
+			if session != "" || lastRead {
+				return session, nil
 			}
 		}
 		select {

@@ -66,8 +66,11 @@ func (p *pass) purgeFiles(ctx context.Context) (failures error) {
 	}
 	db := p.env.Store(ctx)
 	owed, err := db.OwnersOf(purgeOwed)
-	if err != nil || len(owed) == 0 && !p.erased {
+	if err != nil {
 		return err
+	}
+	if len(owed) == 0 && !p.erased {
+		return nil
 	}
 	dirs, err := projects.CheckoutPaths(p.env.Store(ctx))
 	if err != nil {
@@ -95,8 +98,11 @@ func (p *pass) purge(ctx context.Context, dir string) error {
 		capture.TakeSummariesFile(ctx, p.env.Store(ctx), p.rules, dir),
 		handoff.Strip(p.env.Store(ctx), dir),
 		publish.PurgeStatic(ctx, p.env, p.rules, dir))
-	if _, wasOwed := records[purgeOwed]; !wasOwed || err != nil {
+	if err != nil {
 		return err
+	}
+	if _, wasOwed := records[purgeOwed]; !wasOwed {
+		return nil
 	}
 	return db.DeleteRecord(state.MarksOwner(dir), purgeOwed)
 }

@@ -129,8 +129,11 @@ func DeleteProject(ctx context.Context, env *state.Env, ref string, takeBack boo
 // checkNothingWaits guards changes that could not be made again after a deletion. One may take something back.
 func checkNothingWaits(db *store.Store, project string) error {
 	waiting, err := db.CountWaiting(project)
-	if waiting == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if waiting == 0 {
+		return nil
 	}
 	return state.Invalid("changes to this project still wait for the team; try again once team sync works, " +
 		"or erase your work from the team too")

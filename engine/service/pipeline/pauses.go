@@ -18,8 +18,12 @@ func settlePauses(ctx context.Context, env *state.Env) error {
 	if err := p.notePauses(ctx); err != nil {
 		return err
 	}
-	if pauses, err := env.Store(ctx).Pauses(); len(pauses) == 0 || err != nil {
+	pauses, err := env.Store(ctx).Pauses()
+	if err != nil {
 		return err
+	}
+	if len(pauses) == 0 {
+		return nil
 	}
 	return p.ingest(ctx)
 }
@@ -75,8 +79,11 @@ func ApplyExclusions(ctx context.Context, env *state.Env) error {
 		return err
 	}
 	// A daemon sees to the files within a second, and may hold the lock for a long import.
-	if err := projects.NotePauses(ctx, env, r); err != nil || env.DaemonPID() != 0 {
+	if err := projects.NotePauses(ctx, env, r); err != nil {
 		return err
+	}
+	if env.DaemonPID() != 0 {
+		return nil
 	}
 	_, err = Change(ctx, env, func() error { return nil })
 	return err

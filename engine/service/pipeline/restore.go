@@ -221,7 +221,7 @@ func setAside(env *state.Env, previous string) error {
 func moveDatabase(from, to string) error {
 	for _, suffix := range []string{"", "-wal"} {
 		if err := os.Rename(from+suffix, to+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+			return fmt.Errorf("moving the database: %w", err)
 		}
 	}
 	return nil

@@ -146,8 +146,11 @@ func (p *pass) syncAll(ctx context.Context) error {
 		p.updateNotes,
 		p.publish,
 	)
-	if err != nil || p.DryRun {
+	if err != nil {
 		return err
+	}
+	if p.DryRun {
+		return nil
 	}
 	p.env.RefreshLinks()
 	_ = os.WriteFile(p.env.Path(state.LastSyncFile), []byte(time.Now().UTC().Format(time.RFC3339)), 0o600)
@@ -338,8 +341,12 @@ func (p *pass) followGit(ctx context.Context) error {
 // indexOlderEntries works in short transactions, so that hooks get their turn to write.
 func (p *pass) indexOlderEntries(ctx context.Context) error {
 	for {
-		if found, err := p.env.Store(ctx).IndexOlderEntries(200); !found || err != nil {
+		found, err := p.env.Store(ctx).IndexOlderEntries(200)
+		if err != nil {
 			return err
+		}
+		if !found {
+			return nil
 		}
 	}
 }
@@ -362,8 +369,12 @@ func (p *pass) narrowedTo(ctx context.Context) ([]store.Project, error) {
 }
 
 func (p *pass) chosen(ctx context.Context) ([]store.Project, error) {
-	if some, err := p.narrowedTo(ctx); some != nil || err != nil {
+	some, err := p.narrowedTo(ctx)
+	if err != nil {
 		return some, err
+	}
+	if some != nil {
+		return some, nil
 	}
 	return p.env.Store(ctx).Projects()
 }

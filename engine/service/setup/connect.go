@@ -47,8 +47,11 @@ func Connect(ctx context.Context, env *state.Env, write *bool, tools ...string) 
 // Offer lists the installed tools that connecting would change, until the user has answered.
 func Offer(ctx context.Context, env *state.Env) ([]memory.Integration, error) {
 	answered, err := env.Store(ctx).Meta(answeredKey)
-	if err != nil || answered != "" || isDemo(env) {
+	if err != nil {
 		return []memory.Integration{}, err
+	}
+	if answered != "" || isDemo(env) {
+		return []memory.Integration{}, nil
 	}
 	all, err := List(ctx, env)
 	return slices.DeleteFunc(all, func(tool memory.Integration) bool { return !tool.Present || isConnected(tool) }), err

@@ -3,6 +3,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -67,7 +68,7 @@ func SetAutostart(ctx context.Context, env *state.Env, on bool) error {
 func runningProgram() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("finding this program: %w", err)
 	}
 	return filepath.EvalSymlinks(self)
 }
@@ -132,8 +133,11 @@ func InstallUpdate(ctx context.Context, env *state.Env) (update memory.Update, e
 	err = env.WithLock(ctx, "update.lock", func() error {
 		found, newest, installed, err := check(ctx, env)
 		update = found
-		if err != nil || !update.Available {
+		if err != nil {
 			return err
+		}
+		if !update.Available {
+			return nil
 		}
 		ctx, cancel := context.WithTimeout(ctx, updatePatience)
 		defer cancel()

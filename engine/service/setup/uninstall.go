@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -77,14 +78,18 @@ func Uninstall(ctx context.Context, env *state.Env, options UninstallOptions) ([
 		if err != nil {
 			return err // the links stay while a tool may still call them
 		}
-		err = u.links(ctx)
-		if err == nil && isDaemon && !u.dryRun {
+		if err := u.links(ctx); err != nil {
+			return err
+		}
+		if isDaemon && !u.dryRun {
 			u.env.Retire()
 		}
-		return err
+		return nil
 	})
-	// After a failure the store is kept, since it alone knows what is left to remove.
-	if options.DeleteData && err == nil {
+	if err != nil {
+		return u.changes, err // the store is kept, since it alone knows what is left to remove
+	}
+	if options.DeleteData {
 		err = u.data(ctx)
 	}
 	return u.changes, err
@@ -98,13 +103,12 @@ type uninstall struct {
 }
 
 func (u *uninstall) note(change memory.FileChange, err error) error {
-	if at := slices.IndexFunc(
-		u.changes,
-		func(c memory.FileChange) bool { return c.Path == change.Path },
-	); change.Action != "" &&
-		at >= 0 {
+	if change.Action == "" {
+		return err
+	}
+	if at := slices.IndexFunc(u.changes, func(c memory.FileChange) bool { return c.Path == change.Path }); at >= 0 {
 		u.changes[at] = change
-	} else if change.Action != "" {
+	} else {
 		u.changes = append(u.changes, change)
 	}
 	return err
@@ -118,8 +122,8 @@ func (u *uninstall) fromProjects(ctx context.Context) error {
 		if filepath.IsAbs(owner) && paths.IsDir(owner) {
 			result := publish.Remove(ctx, u.env.Store(ctx), owner, u.dryRun)
 			changes = append(changes, result.Changes...)
-			if len(result.Problems) > 0 && err == nil {
-				err = state.ProblemError(result.Problems[0])
+			if len(result.Problems) > 0 {
+				err = cmp.Or(err, state.ProblemError(result.Problems[0]))
 			}
 		}
 	}

@@ -21,13 +21,13 @@ const linksOwner = "links"
 func InstallWrappers(ctx context.Context, env *state.Env, dir string, tools ...string) ([]memory.FileChange, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("resolving the wrappers' folder: %w", err)
 	}
 	if err := env.MakeLinks(); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("making the wrappers' folder: %w", err)
 	}
 	changes := []memory.FileChange{}
 	program := env.LinkPath(state.CLILink)
