@@ -17,6 +17,7 @@ import (
 	"membridge/engine"
 	"membridge/engine/notes/mirror"
 	"membridge/engine/service/pipeline"
+	"membridge/engine/system/bom"
 	"membridge/internal/atomicfile"
 )
 
@@ -40,7 +41,7 @@ func writeWhole(path string, write func(io.Writer) error) error {
 func (a *app) secret(title string, fromStdin bool) (text string, err error) {
 	if fromStdin {
 		data, err := io.ReadAll(io.LimitReader(a.in, 4096))
-		return strings.TrimRight(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n"), err
+		return strings.TrimRight(bom.Trim(string(data)), "\r\n"), err
 	}
 	if a.canAsk() {
 		err = a.ask(huh.NewInput().Title(title).EchoMode(huh.EchoModePassword).Value(&text))

@@ -112,7 +112,7 @@ func TestRemovalKeepsLaterEdits(t *testing.T) {
 
 func TestNothingIsLeftInAnEmptyHome(t *testing.T) {
 	home := scratchHome(t)
-	for _, client := range MCPClients() {
+	for _, client := range mcpClients() {
 		l := ledger{}
 		got := action(
 			InstallMCP(l, client.ID, cliPath, false),

@@ -1,12 +1,12 @@
 package agents
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/agents/spec"
+	"membridge/engine/system/bom"
 )
 
 // Dialect is how a tool calls hooks and hears their answers.
@@ -20,7 +20,7 @@ func Dialect(id string) (spec.Dialect, error) {
 
 // Caller names the tool that sent an input to a tool's hook, with its dialect. Some run other tools' hooks as well.
 func Caller(id string, input []byte) (string, spec.Dialect, error) {
-	parsed := gjson.ParseBytes(bytes.TrimPrefix(input, []byte("\uFEFF")))
+	parsed := gjson.ParseBytes(bom.Trim(input))
 	for _, tool := range tools {
 		for _, dialect := range []spec.Dialect{tool.Dialect, tool.EditorDialect} {
 			if dialect.Sent != nil && dialect.Sent(parsed) {

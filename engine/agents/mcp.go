@@ -20,8 +20,8 @@ type server struct {
 	Args    []string `json:"args,omitempty"`
 }
 
-// MCPClients lists the tools that we can register the server with.
-func MCPClients() []Tool {
+// mcpClients lists the tools that we can register the server with.
+func mcpClients() []Tool {
 	var clients []Tool
 	for _, tool := range tools {
 		if tool.MCP.Key != "" {
@@ -33,7 +33,7 @@ func MCPClients() []Tool {
 
 func mcpClient(id string) (Tool, error) {
 	var ids []string
-	for _, client := range MCPClients() {
+	for _, client := range mcpClients() {
 		if client.ID == id {
 			return client, nil
 		}
@@ -88,8 +88,12 @@ func InstallMCP(l Ledger, id, cliPath string, write bool) (memory.FileChange, er
 		if s.Get(path...) == nil {
 			return s.set(entry, path...)
 		}
-		if err := s.set(entry.Command, append(path, "command")...); err != nil || entry.Args == nil {
+		err := s.set(entry.Command, append(path, "command")...)
+		if err != nil {
 			return err
+		}
+		if entry.Args == nil {
+			return nil
 		}
 		return s.set(entry.Args, append(path, "args")...)
 	})

@@ -1,4 +1,3 @@
-// Package agents gives the readers of transcripts: those of the listed tools, and those that config.json describes.
 package agents
 
 import (

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"membridge/engine/memory"
+	"membridge/engine/system/bom"
 	"membridge/engine/system/jsonedit"
 	"membridge/internal/atomicfile"
 )
@@ -89,8 +90,11 @@ func tryEdit(l Ledger, path string, edit func([]byte, *scaffold) ([]byte, error)
 		}
 	}
 	data, err := edit(old, &made)
-	if err != nil || bytes.Equal(data, old) {
+	if err != nil {
 		return "", err
+	}
+	if bytes.Equal(data, old) {
+		return "", nil
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
 		return "", errors.New("it is read-only")
@@ -114,8 +118,11 @@ func tryEdit(l Ledger, path string, edit func([]byte, *scaffold) ([]byte, error)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	if err := atomicfile.Write(path, data, 0o600); err != nil || missing {
-		return "created", err
+	if err := atomicfile.Write(path, data, 0o600); err != nil {
+		return "", err
+	}
+	if missing {
+		return "created", nil
 	}
 	return "updated", nil
 }
@@ -132,12 +139,15 @@ func editJSON(l Ledger, path string, edit func(settings) error) (memory.FileChan
 		if err != nil {
 			return nil, fmt.Errorf("it is not valid JSON (%w); correct it and try again", err)
 		}
-		if blank := string(old); len(bytes.TrimSpace(bytes.TrimPrefix(old, []byte("\ufeff")))) == 0 {
+		if blank := string(old); len(bytes.TrimSpace(bom.Trim(old))) == 0 {
 			made.Blank = &blank
 		}
 		before := doc.Get()
-		if err := edit(settings{doc, made}); err != nil || bytes.Equal(doc.Get(), before) {
+		if err := edit(settings{doc, made}); err != nil {
 			return old, err
+		}
+		if bytes.Equal(doc.Get(), before) {
+			return old, nil
 		}
 		var kept [][]string
 		for _, path := range slices.Backward(made.Paths) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"membridge/engine/system/bom"
 )
 
 func (s server) tomlLines(key string) []string {
@@ -20,7 +22,7 @@ func (s server) tomlLines(key string) []string {
 // parseTOML splits a configuration into our server's table and a rendering of everything else.
 func parseTOML(text, key string) (others string, ours map[string]any, err error) {
 	all := map[string]any{}
-	if err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &all); err != nil {
+	if err := toml.Unmarshal([]byte(bom.Trim(text)), &all); err != nil {
 		if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := decodeErr.Position()
 			err = fmt.Errorf("line %d: %w", line, err)
@@ -51,8 +53,13 @@ func putTable(text, key string, entry *server) ([]byte, error) {
 		eol = "\r\n"
 	}
 	text = editTable(text, key, eol, entry, ours != nil)
-	if after, ours, err := parseTOML(text, key); err != nil || after != others || (ours == nil) != (entry == nil) || entry != nil && ours["command"] != entry.Command {
-		return nil, fmt.Errorf("its %s are written in a form that MemBridge cannot edit safely; change the %s entry by hand", key, serverName)
+	unsafeForm := fmt.Errorf("its %s are written in a form that MemBridge cannot edit safely; change the %s entry by hand", key, serverName)
+	after, ours, err := parseTOML(text, key)
+	if err != nil {
+		return nil, unsafeForm
+	}
+	if after != others || (ours == nil) != (entry == nil) || entry != nil && ours["command"] != entry.Command {
+		return nil, unsafeForm
 	}
 	return []byte(text), nil
 }

@@ -1,4 +1,3 @@
-// Package agents describes the tools that need no code of their own: MCP clients, and chat apps.
 package agents
 
 import "membridge/engine/agents/spec"

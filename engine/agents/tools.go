@@ -1,4 +1,3 @@
-// Package agents owns the list of tools, the questions asked of that list, and our edits to those tools' settings.
 package agents
 
 import (

@@ -11,6 +11,7 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
+	"membridge/engine/system/bom"
 	"membridge/engine/text/lang"
 	"membridge/engine/text/redact"
 )
@@ -74,7 +75,7 @@ func normalTag(tag string) string {
 // Check tidies a note's fields, and refuses one that is malformed or holds a secret.
 func (g *Gate) Check(note *store.Note) error {
 	note.Text = strings.TrimSpace(
-		strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(note.Text, "\uFEFF"), "\r\n", "\n"), "\uFFFD"),
+		strings.ToValidUTF8(strings.ReplaceAll(bom.Trim(note.Text), "\r\n", "\n"), "\uFFFD"),
 	)
 	switch {
 	case len(note.Text) > maxNoteBytes:

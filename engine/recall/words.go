@@ -12,6 +12,7 @@ import (
 	"membridge/engine/store"
 	"membridge/engine/store/projectdir"
 	"membridge/engine/store/state"
+	"membridge/engine/system/bom"
 	"membridge/engine/system/git"
 	"membridge/engine/text/plain"
 )
@@ -30,7 +31,7 @@ func mark(line string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpa
 
 // UsersWords returns all that the user added to or changed in a file that was generated with these marks.
 func UsersWords(file string, marks []uint32) string {
-	above, notes, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(file, "\uFEFF"), "\r\n", "\n"), notesHeading+"\n")
+	above, notes, _ := strings.Cut(strings.ReplaceAll(bom.Trim(file), "\r\n", "\n"), notesHeading+"\n")
 	var added strings.Builder
 	for line := range strings.Lines(above) {
 		if strings.TrimSpace(line) != "" && !slices.Contains(marks, mark(line)) {

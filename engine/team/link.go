@@ -1,7 +1,6 @@
 package team
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -15,6 +14,7 @@ import (
 	"membridge/engine/store/projectdir"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
+	"membridge/engine/system/bom"
 	"membridge/engine/system/paths"
 	"membridge/engine/team/protocol"
 )
@@ -42,7 +42,7 @@ func findCounterpart(teams []*teamState, links []store.Link, p store.Project) (f
 	var pointer teamPointer
 	if p.Path != nil {
 		data, _ := projectdir.ReadOwn(*p.Path, teamFile)
-		_ = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &pointer)
+		_ = json.Unmarshal(bom.Trim(data), &pointer)
 	}
 	for _, state := range teams {
 		for _, id := range slices.Sorted(maps.Keys(state.View.Projects)) {

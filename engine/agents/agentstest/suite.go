@@ -31,8 +31,12 @@ type Sample struct {
 func Samples(t testing.TB, dir string) []Sample {
 	t.Helper()
 	var samples []Sample
-	if err := json.Unmarshal(load(t, filepath.Join(dir, "expected.json")), &samples); err != nil || len(samples) == 0 {
+	err := json.Unmarshal(load(t, filepath.Join(dir, "expected.json")), &samples)
+	if err != nil {
 		t.Fatalf("no samples in %s: %v", dir, err)
+	}
+	if len(samples) == 0 {
+		t.Fatalf("no samples in %s", dir)
 	}
 	for i := range samples {
 		samples[i].File = filepath.Join(dir, samples[i].File)

@@ -15,6 +15,7 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/system/bom"
 	"membridge/engine/system/git"
 )
 
@@ -81,7 +82,7 @@ func (Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Ba
 		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 			return &fs.PathError{Op: "read", Path: path, Err: err}
 		}
-		line := strings.TrimRight(strings.TrimPrefix(string(raw), "\uFEFF"), "\r\n")
+		line := strings.TrimRight(bom.Trim(string(raw)), "\r\n")
 		if began, parseErr := time.ParseInLocation(header+time.DateTime, line, time.Local); parseErr == nil {
 			from.Offset = offset
 			if c.b != nil {

@@ -2,14 +2,13 @@ package codex
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/text/plain"
 )
 
 const (
@@ -138,12 +137,10 @@ func answers(questions, output string, b *transcript.Builder) {
 	}
 }
 
-var exitPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:exited with code|Exit code:) -?[1-9]`) })
+var exitPattern = plain.Pattern(`(?:exited with code|Exit code:) -?[1-9]`)
 
 // stepPattern finds a plan's fields both in JSON arguments and in the JavaScript given to `exec`.
-var stepPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(step|status)["']?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`)
-})
+var stepPattern = plain.Pattern(`\b(step|status)["']?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`)
 
 func plan(tool, input string, b *transcript.Builder) {
 	if tool != "update_plan" {

@@ -45,9 +45,12 @@ func (e *editor) Read(db *sql.DB, id string, b *transcript.Builder) error {
 		return nil
 	}
 	chat, err := lookUp(db, "cursorDiskKV", "composerData:"+id)
-	bubbles := append(chat.Get("conversation").Array(), chat.Get("fullConversationHeadersOnly").Array()...)
-	if err != nil || len(bubbles) == 0 {
+	if err != nil {
 		return err
+	}
+	bubbles := append(chat.Get("conversation").Array(), chat.Get("fullConversationHeadersOnly").Array()...)
+	if len(bubbles) == 0 {
+		return nil
 	}
 	b.Dir = chat.Get("workspaceIdentifier.uri.fsPath").Str
 	if b.Dir == "" {

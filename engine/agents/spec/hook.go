@@ -1,4 +1,3 @@
-// Package spec owns the events at which agents call us, and the parts from which each tool builds its dialect.
 package spec
 
 import (
@@ -14,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/agents/transcript"
+	"membridge/engine/system/bom"
 	"membridge/engine/system/wsl"
 	"membridge/engine/text/redact"
 )
@@ -83,7 +83,7 @@ func (d Dialect) Parent(lines, session string) string {
 
 // Parse reads what the tool sent.
 func (d Dialect) Parse(input []byte) (Event, error) {
-	text := strings.TrimPrefix(string(input), "\uFEFF")
+	text := bom.Trim(string(input))
 	if !gjson.Valid(text) {
 		return Event{}, errors.New("the input is empty or not JSON")
 	}

@@ -1,4 +1,4 @@
-// Package spec owns the descriptor: all that MemBridge knows of one coding agent, MCP client or chat app.
+// Package spec describes a tool: its folders and settings, the events at which it calls us, and the parts of its dialect.
 // Each package under tools fills one in, and package agents lists them.
 package spec
 

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// NoAsk stands in for the ask of work that nobody typed one for.
-const NoAsk = "[no ask]"
+// noAsk stands in for the ask of work that nobody typed one for.
+const noAsk = "[no ask]"
 
 // Ask describes a message in the user's name.
 type Ask struct {
@@ -137,14 +137,14 @@ func (b *Builder) Expect(cause Ask) {
 		return
 	}
 	key := "unasked:" + cmp.Or(cause.Key, b.Session+"#"+strconv.Itoa(b.Asks))
-	turn := b.newTurn(key, cmp.Or(strings.TrimSpace(cause.Text), NoAsk), cause)
+	turn := b.newTurn(key, cmp.Or(strings.TrimSpace(cause.Text), noAsk), cause)
 	turn.Unasked = true
 	b.expected = &turn
 }
 
 // Resume says that work which comes next was not set off by what Expect was told of.
 func (b *Builder) Resume() {
-	if len(b.group) > 0 || b.expected != nil && b.expected.Ask != NoAsk {
+	if len(b.group) > 0 || b.expected != nil && b.expected.Ask != noAsk {
 		b.expected = nil
 	}
 }

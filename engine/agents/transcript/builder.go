@@ -88,7 +88,7 @@ func (b *Builder) Batch() Batch {
 }
 
 func (b *Builder) current() []Turn {
-	if turn := b.turn(); b.briefed && turn.Unasked && turn.Ask == NoAsk && turn.Edits+len(turn.Commands) == 0 {
+	if turn := b.turn(); b.briefed && turn.Unasked && turn.Ask == noAsk && turn.Edits+len(turn.Commands) == 0 {
 		return nil // the agent only acknowledged the brief
 	}
 	turns := slices.Clone(b.group)

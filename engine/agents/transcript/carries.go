@@ -3,16 +3,18 @@ package transcript
 import (
 	"cmp"
 	"strings"
+
+	"membridge/engine/text/plain"
 )
 
 var (
-	handoffStart  = lazyPattern(`# Handoff\s+Built by MemBridge`)
-	handoffFooter = lazyPattern("(?m)^(?:[^\\s>-].*)?`membridge show ([\\w.:-]{3,200})`.*")
+	handoffStart  = plain.Pattern(`# Handoff\s+Built by MemBridge`)
+	handoffFooter = plain.Pattern("(?m)^(?:[^\\s>-].*)?`membridge show ([\\w.:-]{3,200})`.*")
 	// handoffAppendix is what may follow the footer: an indented diff under its heading, and the user's notes.
 	// Nothing marks the end of the notes, so all but their first paragraph is taken as newly typed.
-	handoffAppendix = lazyPattern(`^(?:(?:\s*\n## .*\n(?:\S.*\n)?)?\s*\n(?:    |\t).*)*` +
+	handoffAppendix = plain.Pattern(`^(?:(?:\s*\n## .*\n(?:\S.*\n)?)?\s*\n(?:    |\t).*)*` +
 		`(?:\s*\n## Notes from the user\s*(?:.*\S.*\n?)*)?`)
-	planTranscript = lazyPattern(`full transcript at: .*[/\\]([\w-]{1,200})\.jsonl`)
+	planTranscript = plain.Pattern(`full transcript at: .*[/\\]([\w-]{1,200})\.jsonl`)
 )
 
 // Fork says that the session began as a copy of another, which its next turn then carries on.

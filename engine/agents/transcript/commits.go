@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"membridge/engine/text/plain"
 	"membridge/engine/text/shell"
 )
 
 const maxCommits = 100
 
 var (
-	commitLine    = lazyPattern(`(?m)^(?:Output: )?\[(?:detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,64})\] (.*)`)
-	nothingStaged = lazyPattern(`(?m)^(?:nothing (?:added )?to commit|no changes added to commit)`)
+	commitLine    = plain.Pattern(`(?m)^(?:Output: )?\[(?:detached HEAD|\S+)(?: \([^)\n]+\))? ([0-9a-f]{7,64})\] (.*)`)
+	nothingStaged = plain.Pattern(`(?m)^(?:nothing (?:added )?to commit|no changes added to commit)`)
 	// notCommitted is what git and the usual hook runners say when a pipe or a later step hid the status.
-	notCommitted = lazyPattern(`(?m)^(?:Aborting commit|fatal: |error: (?:pathspec|gpg failed|Committing is not)|` +
+	notCommitted = plain.Pattern(`(?m)^(?:Aborting commit|fatal: |error: (?:pathspec|gpg failed|Committing is not)|` +
 		`husky - .*(?:failed|exited)|- hook id: )`)
 )
 
@@ -30,7 +31,7 @@ func (s Shell) commits() (made []Commit) {
 	if !strings.Contains(s.Command, "commit") || !strings.Contains(s.Command, "git") {
 		return nil
 	}
-	subjects := commitSubjects(s.Command)
+	subjects := shell.CommitSubjects(s.Command)
 	if len(subjects) == 0 {
 		return nil
 	}
@@ -55,60 +56,4 @@ func isRefused(command, output string) bool {
 	// A `git status` after a commit that was made also finds nothing to commit.
 	empty := nothingStaged().MatchString(output) && !strings.Contains(command, " status")
 	return empty || notCommitted().MatchString(output)
-}
-
-// commitSubjects has an item for each `git commit` of a command, which is empty if its message is not there to read.
-func commitSubjects(command string) (subjects []string) {
-	for _, step := range shell.Steps(command) {
-		verb, arguments := gitVerb(step)
-		if verb == "commit" && !slices.Contains(arguments, "--dry-run") {
-			subjects = append(subjects, subjectOf(commitMessage(arguments, step.Input)))
-		}
-	}
-	return subjects
-}
-
-func gitVerb(step shell.Step) (verb string, arguments []string) {
-	if step.Program() != "git" {
-		return "", nil
-	}
-	for i := 1; i < len(step.Words); i++ {
-		switch word := step.Words[i]; {
-		case word == "-C" || word == "-c" || word == "--git-dir" || word == "--work-tree":
-			i++
-		case !strings.HasPrefix(word, "-"):
-			return word, step.Words[i+1:]
-		}
-	}
-	return "", nil
-}
-
-// messageOption matches -m and -F, also after other letters, and their long forms. The value may be attached.
-var messageOption = lazyPattern(`(?s)^(?:-[aqsnve]*([mF])|--(message|file)(?:=|$))(.*)`)
-
-func commitMessage(arguments []string, input string) string {
-	for i, argument := range arguments {
-		match := messageOption().FindStringSubmatch(argument)
-		if match == nil {
-			continue
-		}
-		option, value := match[1]+match[2], match[3]
-		if value == "" && i+1 < len(arguments) {
-			value = arguments[i+1]
-		}
-		if option == "F" || option == "file" {
-			return input
-		}
-		if strings.HasPrefix(value, "$") {
-			return ""
-		}
-		return value
-	}
-	return ""
-}
-
-// subjectOf joins a message's first paragraph, as git does.
-func subjectOf(message string) string {
-	paragraph, _, _ := strings.Cut(strings.TrimSpace(message), "\n\n")
-	return strings.ReplaceAll(strings.TrimSpace(paragraph), "\n", " ")
 }

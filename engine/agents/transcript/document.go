@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"unsafe"
+
+	"membridge/engine/system/bom"
 )
 
 // largestDocument bounds a file that has to be parsed at once.
@@ -20,7 +22,7 @@ func ReadDocument(path string, parse func(text string, b *Builder) error, emit f
 		return err
 	}
 	b := &Builder{}
-	text := strings.TrimPrefix(unsafe.String(unsafe.SliceData(data), len(data)), "\uFEFF")
+	text := bom.Trim(unsafe.String(unsafe.SliceData(data), len(data)))
 	if err := parse(strings.TrimSpace(text), b); err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"sync"
+
+	"membridge/engine/system/bom"
 )
 
 const (
@@ -108,5 +110,5 @@ func (r *lineReader) release() {
 }
 
 func trimLine(line []byte) []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	return bytes.TrimSpace(bom.Trim(line))
 }

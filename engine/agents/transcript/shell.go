@@ -3,17 +3,16 @@ package transcript
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/agents/transcript/summary/call"
 	"membridge/engine/memory"
 	"membridge/engine/system/wsl"
+	"membridge/engine/text/plain"
 	"membridge/engine/text/shell"
 )
 
@@ -61,20 +60,10 @@ func outputText(value gjson.Result) string {
 }
 
 var (
-	pullAddress = lazyPattern(`https://[\w.-]+/[\w.-]+/[\w.-]+/pull/(\d{1,9})\b`)
-	pullTitle   = lazyPattern(`\s(?:--title|-t)[ =]+("(?:[^"\\]|\\.)*"|'[^']*'|[^\s;&|]+)`)
-	checkout    = lazyPattern(`(?m)(?:^|[;&|])\s*git (checkout|switch) ([^;&|\n]*)`)
-	changesDir  = lazyPattern(`(?m)(?:^|[;&|(])\s*(?:cd|pushd) `)
-	switchedTo  = lazyPattern(`Switched to (?:a new |and reset )?branch '([^'\s]+)'`)
-	restored    = lazyPattern(`Updated \d+ paths? from|HEAD is now at`)
-	branchName  = lazyPattern(`^\w[\w./+@-]*$`)
-	// notBranch matches what `git checkout` is given besides branches: files, commits, tags and remote branches.
-	notBranch = lazyPattern(`\.[A-Za-z]\w*$|/$|^[0-9a-f]{7,40}$|HEAD$|^v\d+\.\d|^(?:origin|upstream)/`)
+	pullAddress = plain.Pattern(`https://[\w.-]+/[\w.-]+/[\w.-]+/pull/(\d{1,9})\b`)
+	switchedTo  = plain.Pattern(`Switched to (?:a new |and reset )?branch '([^'\s]+)'`)
+	restored    = plain.Pattern(`Updated \d+ paths? from|HEAD is now at`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // Run records a shell command whose folder and output are unknown.
 func (b *Builder) Run(command string, failed bool) { b.Ran(Shell{Command: command, Failed: failed}) }
@@ -113,15 +102,15 @@ func withPaths(known, paths []string) []string {
 }
 
 // Polled updates a command that outlived its call. The output is all that it has printed so far.
-func (b *Builder) Polled(shell Shell) {
-	command, commands := shell.judged(), b.turn().Commands
+func (b *Builder) Polled(sh Shell) {
+	command, commands := sh.judged(), b.turn().Commands
 	for i := range slices.Backward(commands) {
 		if commands[i].Text == command.Text {
 			commands[i] = command
 			break
 		}
 	}
-	b.printed(shell)
+	b.printed(sh)
 }
 
 func (s Shell) judged() memory.Command {
@@ -135,25 +124,27 @@ func (s Shell) judged() memory.Command {
 }
 
 // printed looks for summaries, commits and a new pull request in a command and its output.
-func (b *Builder) printed(shell Shell) {
-	b.summarised(shell)
-	for _, commit := range shell.commits() {
+func (b *Builder) printed(sh Shell) {
+	b.summarised(sh)
+	for _, commit := range sh.commits() {
 		b.Commit(commit)
 	}
-	_, arguments, creates := strings.Cut(shell.Command, "gh pr create")
-	if !creates || shell.Failed {
+	if !strings.Contains(sh.Command, "gh pr create") || sh.Failed {
 		return
 	}
-	addresses := pullAddress().FindAllString(shell.Output, -1)
+	addresses := pullAddress().FindAllString(sh.Output, -1)
 	if len(addresses) > 0 {
-		b.Link(addresses[len(addresses)-1], titleArgument(arguments))
+		b.Link(addresses[len(addresses)-1], shell.PullRequestTitle(sh.Command))
 	}
 }
 
 // Link records a pull request by its address, which ends in its number. The title may be empty.
 func (b *Builder) Link(address, title string) {
 	number, err := strconv.Atoi(address[strings.LastIndex(address, "/")+1:])
-	if err != nil || len(address) > maxName || !strings.HasPrefix(address, "http") {
+	if err != nil {
+		return
+	}
+	if len(address) > maxName || !strings.HasPrefix(address, "http") {
 		return
 	}
 	turn := b.turn()
@@ -166,30 +157,13 @@ func (b *Builder) Link(address, title string) {
 	}
 }
 
-// titleArgument is the value of --title, unless the shell computed it.
-func titleArgument(arguments string) string {
-	match := pullTitle().FindStringSubmatch(arguments)
-	if match == nil {
-		return ""
-	}
-	title := match[1]
-	if title[0] == '\'' {
-		return strings.Trim(title, "'")
-	}
-	if strings.Contains(strings.ReplaceAll(title, `\$`, ""), "$") {
-		return ""
-	}
-	title = strings.TrimSuffix(strings.TrimPrefix(title, `"`), `"`)
-	return strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, "$", "\\`", "`").Replace(title)
-}
-
 // branch is the one that the command left checked out in its own folder, or "".
-func (s Shell) branch() (branch string) {
+func (s Shell) branch() string {
 	if !strings.Contains(s.Command, "git checkout ") && !strings.Contains(s.Command, "git switch ") {
 		return ""
 	}
-	commands := checkout().FindAllStringSubmatch(s.Command, -1)
-	if len(commands) == 0 || changesDir().MatchString(s.Command) {
+	branch, switches := shell.SwitchedBranch(s.Command)
+	if !switches {
 		return ""
 	}
 	if said := switchedTo().FindAllStringSubmatch(s.Output, -1); len(said) > 0 {
@@ -198,31 +172,5 @@ func (s Shell) branch() (branch string) {
 	if s.Failed || restored().MatchString(s.Output) {
 		return ""
 	}
-	for _, command := range commands {
-		if name := branchArgument(command[1], strings.Fields(command[2])); branchName().MatchString(name) {
-			branch = name
-		}
-	}
 	return branch
-}
-
-func branchArgument(verb string, arguments []string) string {
-	var names []string
-	for i, argument := range arguments {
-		switch argument {
-		case "-b", "-B", "-c", "-C", "--create", "--orphan":
-			if i+1 < len(arguments) {
-				return strings.Trim(arguments[i+1], `"'`)
-			}
-		case "--", "--detach", "-d", "-p", "--ours", "--theirs":
-			return ""
-		}
-		if !strings.HasPrefix(argument, "-") && !strings.Contains(argument, ">") {
-			names = append(names, strings.Trim(argument, `"'`))
-		}
-	}
-	if len(names) != 1 || verb == "checkout" && notBranch().MatchString(names[0]) {
-		return ""
-	}
-	return names[0]
 }

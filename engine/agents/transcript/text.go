@@ -4,16 +4,15 @@ import (
 	"math"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/memory"
+	"membridge/engine/text/plain"
 )
 
 // Between returns the text inside a tag, or all of it when the tag is absent.
@@ -27,7 +26,10 @@ func Between(text, tag string) string {
 // FilePath is the path that a "file:" address names, or "" for any other.
 func FilePath(address string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "file" {
+	if err != nil {
+		return ""
+	}
+	if parsed.Scheme != "file" {
 		return ""
 	}
 	if parsed.Host != "" && parsed.Host != "localhost" {
@@ -89,9 +91,7 @@ func Text(content gjson.Result) string {
 	return strings.Join(parts, "\n")
 }
 
-var resetPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:try again|resets?)(?: at)? ([^\n·∙]{3,60}?)(?:\.?$|\.\s|\n| [·∙])`)
-})
+var resetPattern = plain.Pattern(`(?i)(?:try again|resets?)(?: at)? ([^\n·∙]{3,60}?)(?:\.?$|\.\s|\n| [·∙])`)
 
 // resetTime finds the "5:24 PM" in "… try again at 5:24 PM."
 func resetTime(message string) string {

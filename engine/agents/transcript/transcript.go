@@ -1,4 +1,4 @@
-// Package transcript turns what agents write into turns. Each tool has an Adapter in its package under tools.
+// Package transcript turns what agents write into turns. Each tool has an Adapter in its package under agents.
 package transcript
 
 import (
@@ -201,7 +201,10 @@ func Find(a Adapter, checkouts ...string) ([]File, error) {
 // Stat describes a regular file.
 func Stat(path string) (File, bool) {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil {
+		return File{}, false
+	}
+	if !info.Mode().IsRegular() {
 		return File{}, false
 	}
 	file := File{path, info.Size(), info.ModTime()}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"membridge/engine/text/plain"
 )
 
 // wrappers are what editors, agents and MemBridge itself put around the words that a person typed.
@@ -70,16 +72,16 @@ var reports = []string{
 
 var (
 	// announcement is the sentence with which a host may lead into a report.
-	announcement = lazyPattern(`(?i)^(?:\[system [^\]]*\](?s:.*)|(?:(?:an?|another|the|your|new|incoming) [^\n,?]{0,40})?` +
+	announcement = plain.Pattern(`(?i)^(?:\[system [^\]]*\](?s:.*)|(?:(?:an?|another|the|your|new|incoming) [^\n,?]{0,40})?` +
 		`\b(?:(?:session|agent|subagent|teammate|peer|task) (?:has )?(?:sent|finished|completed|reported|replied)|message from)` +
 		`[^\n,?]{0,60}[:.])$`)
 	// Codex's apps put what was open or attached under headings, and the person's words under the last.
-	contextHeading = lazyPattern(`(?i)^#+ (?:(?:files?|applications?) (?:mentioned|pasted|attached)|context from|` +
+	contextHeading = plain.Pattern(`(?i)^#+ (?:(?:files?|applications?) (?:mentioned|pasted|attached)|context from|` +
 		`in.app browser|selected text|chrome tabs|my request)`)
-	requestHeading = lazyPattern(`(?im)^#+ my request(?: for \w+)?:`)
-	agentsFile     = lazyPattern(`(?s)^# AGENTS\.md instructions[^\n]*\s*<INSTRUCTIONS>.*?</INSTRUCTIONS>`)
+	requestHeading = plain.Pattern(`(?im)^#+ my request(?: for \w+)?:`)
+	agentsFile     = plain.Pattern(`(?s)^# AGENTS\.md instructions[^\n]*\s*<INSTRUCTIONS>.*?</INSTRUCTIONS>`)
 	// pastedBrief runs to its footer, or to the end of its lists if it was copied without that.
-	pastedBrief = lazyPattern(`(?:## )?` + briefTitle + `.*(?:(?:\r?\n[^\r\n]+)*?\r?\nMore: .?membridge tasks.*|` +
+	pastedBrief = plain.Pattern(`(?:## )?` + briefTitle + `.*(?:(?:\r?\n[^\r\n]+)*?\r?\nMore: .?membridge tasks.*|` +
 		`(?:(?:\n.+:\r?)?\n- .*|\nAlso saved: .*)*)`)
 )
 

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"membridge/engine/store/projectdir"
+	"membridge/engine/system/bom"
 	"membridge/engine/system/git"
 )
 
@@ -43,7 +44,7 @@ func walk(ctx context.Context, checkout string) []string {
 	}
 	defer f.Close()
 	rules, _, _ := f.Read(".gitignore")
-	patterns := strings.Split("node_modules\n__pycache__\nvenv\n.*\n"+strings.TrimPrefix(rules, "\ufeff"), "\n")
+	patterns := strings.Split("node_modules\n__pycache__\nvenv\n.*\n"+bom.Trim(rules), "\n")
 	known := knownFiles(nil)
 	var files []string
 	visited := 0

@@ -61,13 +61,13 @@ func RunInput(ctx context.Context, dir, input string, args ...string) (string, e
 	out, err := cmd.Output()
 	timedOut := errors.Is(context.Cause(ctx), ErrTimeout)
 	ended(timedOut)
-	if err != nil && timedOut {
+	if err == nil {
+		return string(out), nil
+	}
+	if timedOut {
 		err = ErrTimeout
 	}
-	if err != nil {
-		return string(out), fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
-	}
-	return string(out), nil
+	return string(out), fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
 }
 
 // environment drops the variables by which a calling git would redirect ours.

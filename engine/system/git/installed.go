@@ -33,7 +33,10 @@ func checkTools(program, system string) error {
 		return nil
 	}
 	folder, err := exec.Command("xcode-select", "--print-path").Output()
-	if err != nil || !exists(filepath.Join(strings.TrimSpace(string(folder)), appleGit)) {
+	if err != nil {
+		return ErrNoTools
+	}
+	if !exists(filepath.Join(strings.TrimSpace(string(folder)), appleGit)) {
 		return ErrNoTools
 	}
 	toolsFound.Store(true)

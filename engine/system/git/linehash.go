@@ -1,4 +1,3 @@
-// Package git owns the hashes by which an agent's edits are recognised in commits, with no code stored.
 package git
 
 import (

@@ -91,14 +91,21 @@ func NormaliseRemote(remote string) string {
 		remote = "ssh://" + host + "/" + strings.TrimPrefix(path, "/")
 	}
 	parsed, err := url.Parse(remote)
-	if err != nil || parsed.Hostname() == "" {
+	if err != nil {
+		return ""
+	}
+	if parsed.Hostname() == "" {
 		return ""
 	}
 	return strings.ToLower(parsed.Hostname() + strings.TrimSuffix(strings.TrimRight(parsed.Path, "/"), ".git"))
 }
 
 func firstLine(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	if !info.Mode().IsRegular() || info.Size() > 4096 {
 		return ""
 	}
 	data, _ := os.ReadFile(path)

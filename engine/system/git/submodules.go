@@ -10,7 +10,11 @@ import (
 // Submodules lists the folders that a checkout's .gitmodules names, whether or not they are checked out.
 func Submodules(checkout string) (dirs []string) {
 	path := filepath.Join(checkout, ".gitmodules")
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil
+	}
+	if !info.Mode().IsRegular() || info.Size() > 1<<20 {
 		return nil
 	}
 	data, _ := os.ReadFile(path)

@@ -1,4 +1,3 @@
-// Package host starts a program when the user logs in.
 package host
 
 import (
@@ -7,8 +6,8 @@ import (
 	"strings"
 )
 
-// LoginLabel names the login item. It is the app's bundle identifier too.
-const LoginLabel = "local.membridge"
+// loginLabel names the login item. It is the app's bundle identifier too.
+const loginLabel = "local.membridge"
 
 // LoginItem is what to start.
 type LoginItem struct {
@@ -43,7 +42,7 @@ func (i LoginItem) launchAgent() string {
   <key>KeepAlive</key><dict><key>Crashed</key><true/></dict>
 </dict>
 </plist>
-`, LoginLabel, &argv, &env)
+`, loginLabel, &argv, &env)
 }
 
 // quoted joins words in double quotes, after some replacements.

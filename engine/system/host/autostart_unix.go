@@ -9,20 +9,31 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"membridge/engine/agents/spec"
 	"membridge/internal/atomicfile"
 )
 
-func inConfig(name string) string {
-	return spec.Location{Env: "XDG_CONFIG_HOME", Path: name, Default: filepath.Join(".config", name)}.Resolve()
+// inHome is "" when there is no home folder.
+func inHome(name string) string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, name)
 }
 
-func launchAgentPath() string {
-	return spec.Location{Default: "Library/LaunchAgents/" + LoginLabel + ".plist"}.Resolve()
+func inConfig(name string) string {
+	dir := os.Getenv("XDG_CONFIG_HOME")
+	if dir == "" {
+		return inHome(filepath.Join(".config", name))
+	}
+	dir, _ = filepath.Abs(dir)
+	return filepath.Join(dir, name)
 }
-func unitPath() string     { return inConfig("systemd/user/membridge.service") }
-func unitLinkPath() string { return inConfig("systemd/user/default.target.wants/membridge.service") }
-func entryPath() string    { return inConfig("autostart/membridge.desktop") }
+
+func launchAgentPath() string { return inHome("Library/LaunchAgents/" + loginLabel + ".plist") }
+func unitPath() string        { return inConfig("systemd/user/membridge.service") }
+func unitLinkPath() string    { return inConfig("systemd/user/default.target.wants/membridge.service") }
+func entryPath() string       { return inConfig("autostart/membridge.desktop") }
 
 // AutostartInstalled lists the parts of the login item that exist.
 func AutostartInstalled() (paths []string) {

@@ -2,6 +2,7 @@ package host
 
 import (
 	"errors"
+	"fmt"
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
@@ -29,7 +30,7 @@ func AutostartInstalled() []string {
 func EnableAutostart(item LoginItem) error {
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the Run key: %w", err)
 	}
 	defer key.Close()
 	if !item.Windowed {

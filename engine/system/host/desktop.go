@@ -1,4 +1,4 @@
-// Package host shows notifications and opens terminals through the system's own programs.
+// Package host uses the user's desktop session: it shows notifications, opens terminals and starts a program at login.
 package host
 
 import (

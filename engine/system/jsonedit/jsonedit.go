@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"github.com/tailscale/hujson"
-)
 
-var bom = []byte("\uFEFF")
+	"membridge/engine/system/bom"
+)
 
 // Document is a JSON object that may have comments, trailing commas and a byte-order mark.
 type Document struct {
@@ -22,7 +22,7 @@ type Document struct {
 // Parse reads an object. A blank file is an empty one. A syntax error names its line.
 func Parse(data []byte) (*Document, error) {
 	d := &Document{}
-	d.source, d.hasBOM = bytes.CutPrefix(data, bom)
+	d.source, d.hasBOM = bytes.CutPrefix(data, []byte(bom.Mark))
 	if len(bytes.TrimSpace(d.source)) == 0 {
 		d.source = []byte("{\n}\n")
 	}
@@ -45,7 +45,7 @@ func Parse(data []byte) (*Document, error) {
 // Bytes is the document as it should be saved.
 func (d *Document) Bytes() []byte {
 	if d.hasBOM {
-		return slices.Concat(bom, d.root.Pack())
+		return slices.Concat([]byte(bom.Mark), d.root.Pack())
 	}
 	return d.root.Pack()
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"go.yaml.in/yaml/v4"
 
 	"membridge/engine/system/proc"
 	"membridge/internal/atomicfile"
@@ -92,26 +95,16 @@ func composeConfig(ctx context.Context, checkout string, commands [][]string) st
 	return ""
 }
 
-// publishedPorts reads compose's normalised YAML, in the long form and in version 1's "8080:80/tcp".
+// publishedPorts reads compose's normalised YAML. What cannot be read names no port.
 func publishedPorts(config string) []wanted {
+	var file struct {
+		Services map[string]struct{ Ports []any }
+	}
+	_ = yaml.Unmarshal([]byte(config), &file)
 	var ports []wanted
-	section, service, field := "", "", ""
-	for line := range strings.Lines(config) {
-		text := strings.TrimSpace(line)
-		item, isItem := strings.CutPrefix(text, "- ")
-		key, value, _ := strings.Cut(item, ":")
-		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
-		case indent == 0:
-			section = key
-		case indent == 2:
-			service = key
-		case indent == 4 && !isItem:
-			field = key
-		case section == "services" && field == "ports":
-			if parts := strings.Split(item, ":"); key != "published" && len(parts) >= 2 && !strings.Contains(item, "/udp") {
-				value = parts[len(parts)-2]
-			}
-			low, high, _ := strings.Cut(strings.Trim(value, ` "'`), "-")
+	for _, service := range slices.Sorted(maps.Keys(file.Services)) {
+		for _, mapping := range file.Services[service].Ports {
+			low, high, _ := strings.Cut(hostPorts(mapping), "-")
 			first, _ := strconv.ParseUint(low, 10, 16)
 			last, _ := strconv.ParseUint(high, 10, 16)
 			for port := first; first > 0 && port <= max(first, last); port++ {
@@ -120,4 +113,17 @@ func publishedPorts(config string) []wanted {
 		}
 	}
 	return ports
+}
+
+// hostPorts is the host's port or range in a mapping, in the long form or in version 1's "8080:80/tcp".
+func hostPorts(mapping any) string {
+	if long, ok := mapping.(map[string]any); ok {
+		return fmt.Sprint(long["published"])
+	}
+	short := fmt.Sprint(mapping)
+	parts := strings.Split(short, ":")
+	if len(parts) < 2 || strings.HasSuffix(short, "/udp") {
+		return ""
+	}
+	return parts[len(parts)-2]
 }

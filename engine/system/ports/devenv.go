@@ -17,6 +17,8 @@ import (
 
 	"github.com/shirou/gopsutil/v4/net"
 	"github.com/shirou/gopsutil/v4/process"
+
+	"membridge/engine/system/bom"
 )
 
 const (
@@ -153,7 +155,11 @@ func isWithin(dir string, checkouts []string) bool {
 // envPorts reads the numeric *PORT* keys of .env, and nothing else of it.
 func envPorts(checkout string) []wanted {
 	path := filepath.Join(checkout, ".env")
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	if !info.Mode().IsRegular() {
 		return nil
 	}
 	file, err := os.Open(path)
@@ -164,7 +170,7 @@ func envPorts(checkout string) []wanted {
 	var ports []wanted
 	lines := bufio.NewScanner(io.LimitReader(file, largestFile))
 	for lines.Buffer(nil, largestFile); lines.Scan(); {
-		key, value, _ := strings.Cut(strings.TrimPrefix(lines.Text(), "\ufeff"), "=")
+		key, value, _ := strings.Cut(bom.Trim(lines.Text()), "=")
 		key = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(key), "export "))
 		value, _, _ = strings.Cut(value, "#")
 		port, err := strconv.ParseUint(strings.Trim(value, " \t\r\"'"), 10, 16)

@@ -57,8 +57,13 @@ func (p Package) Install(ctx context.Context, installed string) error {
 	}
 	trial := exec.CommandContext(ctx, program, "version", "--json")
 	proc.Hide(trial)
-	if said, err := trial.Output(); err != nil || gjson.GetBytes(said, "version").Str != p.Version {
-		return errors.Join(fmt.Errorf("the program in %s does not run here as version %s", p.url, p.Version), err)
+	unfit := fmt.Errorf("the program in %s does not run here as version %s", p.url, p.Version)
+	said, err := trial.Output()
+	if err != nil {
+		return errors.Join(unfit, err)
+	}
+	if gjson.GetBytes(said, "version").Str != p.Version {
+		return unfit
 	}
 	return replace(installed, fresh)
 }

@@ -14,6 +14,7 @@ import (
 	"filippo.io/age"
 
 	"membridge/engine/memory"
+	"membridge/engine/system/bom"
 	"membridge/internal/atomicfile"
 )
 
@@ -175,7 +176,7 @@ func (f *Folder) Read(name string) (record Record, err error) {
 	}
 	data, err := readAll(in, err)
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &record)
+		err = json.Unmarshal(bom.Trim(data), &record)
 	}
 	switch {
 	case err != nil:

@@ -3,20 +3,6 @@ package lang
 import (
 	"slices"
 	"strings"
-	"unicode"
-)
-
-// The words in which an agent says that the checks passed.
-var (
-	checkNames = strings.Fields(`test tests suite suites lint linter linting check checks build builds ci vet fmt format
-		formatting typecheck types unit integration`)
-	verdicts     = strings.Fields(`pass passes passing passed succeeds succeeded compiles`)
-	weakVerdicts = strings.Fields(`clean cleanly green`)
-	linkingWords = strings.Fields(`all both the and is are now still again with no too everything everything's it they
-		new existing full including issues errors warnings successfully fine`)
-	// doubts make a sentence a finding.
-	doubts = strings.Fields(`not don't doesn't didn't won't never but except only if when should because fail fails
-		failing failure failures none`)
 )
 
 // cutCheck splits a sentence into the report of passed checks that opens it, and the rest. Either may be empty.
@@ -58,9 +44,7 @@ func isPassedCheck(text string) bool {
 	return len(own) <= 2 && !reportsChange && (endsInVerdict || hasAny(all, checkNames))
 }
 
-func clauseWords(text string) []string {
-	return strings.FieldsFunc(bare(text), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
-}
+func clauseWords(text string) []string { return spokenWords.Split(bare(text)) }
 
 func hasAny(words []string, lists ...[]string) bool {
 	for _, list := range lists {

@@ -1,4 +1,3 @@
-// Package lang judges a note's words, with no model: whether they are noise, or repeat or contradict another note.
 package lang
 
 import (
@@ -8,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // claim is a note reduced to what can be compared.
@@ -24,38 +22,19 @@ type claim struct {
 }
 
 var plainer = strings.NewReplacer(
-	"’",
-	"'",
-	", not ",
-	" instead ",
-	", never ",
-	" instead ",
-	"rather than",
-	"instead",
-	" no longer ",
-	" not ",
+	"’", "'",
+	", not ", " instead ",
+	", never ", " instead ",
+	"rather than", "instead",
+	" no longer ", " not ",
 )
 
 func tokens(text string) (all []string) {
-	text = plainer.Replace(strings.ToLower(text))
-	var spaced strings.Builder
-	for _, r := range text {
-		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
-			spaced.WriteString(" " + string(r) + " ")
-		} else {
-			spaced.WriteRune(r)
-		}
-	}
-	for _, word := range strings.FieldsFunc(spaced.String(), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("'._-/+#", r)
-	}) {
+	for _, word := range noteWords.Split(plainer.Replace(strings.ToLower(text))) {
 		word = strings.TrimSuffix(strings.Trim(word, "'._-/"), "'s")
 		// "30s" and "v2" are a number and a word.
-		if unit := strings.TrimLeft(
-			strings.TrimPrefix(word, "v"),
-			"0123456789.",
-		); unit != strings.TrimPrefix(word, "v") &&
-			len(unit) <= 3 {
+		number := strings.TrimPrefix(word, "v")
+		if unit := strings.TrimLeft(number, "0123456789."); unit != number && len(unit) <= 3 {
 			all, word = append(all, strings.TrimPrefix(strings.TrimSuffix(word, unit), "v")), unit
 		}
 		if word != "" {
@@ -82,9 +61,9 @@ func parse(text string) claim {
 			inLater = true
 		case into == &c.words && word == "after":
 			c.later = slices.Clone(c.words)
-		case v.negations[word]:
+		case isNegation(word):
 			c.negative = c.negative != (into == &c.words)
-		case v.filler[word]:
+		case isFillerWord(word):
 		case into == &c.words && strings.Trim(word, "0123456789.") == "":
 			c.numbers = append(c.numbers, word)
 		default:

@@ -1,9 +1,9 @@
 package lang
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"membridge/engine/text/plain"
 )
 
 // block is a paragraph or a list item.
@@ -91,11 +91,9 @@ func listItem(line string) (string, bool) {
 }
 
 // Code spans come first, so that the stars in `**/*.go` are not taken for emphasis.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		"`+([^`]+)`+" + `|!?\[([^\[\]]+)\]\([^)\s]*[/.#][^)]*\)|\*\*([^*\s](?:[^*]*[^*\s])?)\*\*|\B\*(\pL[^*]*\pL)\*\B|~~([^~]+)~~`,
-	)
-})
+var markup = plain.Pattern(
+	"`+([^`]+)`+" + `|!?\[([^\[\]]+)\]\([^)\s]*[/.#][^)]*\)|\*\*([^*\s](?:[^*]*[^*\s])?)\*\*|\B\*(\pL[^*]*\pL)\*\B|~~([^~]+)~~`,
+)
 
 func inline(text string) string {
 	if strings.ContainsAny(text, "`[*~") {

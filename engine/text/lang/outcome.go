@@ -1,8 +1,6 @@
-// Package lang cuts an agent's answer down to what a teammate needs.
 package lang
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -10,12 +8,10 @@ import (
 // MaxOutcome is the longest outcome, in characters.
 const MaxOutcome = 300
 
-var abbreviations = []string{"e.g", "i.e", "etc", "vs", "cf", "approx", "mr", "mrs", "dr"}
-
 // Outcome returns whole sentences of plain text: what changed or was found, and then that the checks passed.
 // It leaves out fillers, code blocks and closing offers, unless the answer has nothing else.
 func Outcome(answer string) string {
-	all := sentences(answer)
+	all := statements(answer)
 	news, checks := sift(all)
 	if len(news) == 0 {
 		return shortAnswer(all)
@@ -28,7 +24,7 @@ func Outcome(answer string) string {
 }
 
 // sift sorts an answer's opening sentences into news and passed checks, and drops the rest.
-func sift(all []sentence) (news, checks []string) {
+func sift(all []statement) (news, checks []string) {
 	length := 0
 	for _, s := range all {
 		text := withoutInterjection(s.text)
@@ -80,7 +76,7 @@ func fill(news []string) string {
 }
 
 // shortAnswer keeps an answer with no news, such as "Fixed. The tests pass.", in its own order.
-func shortAnswer(all []sentence) string {
+func shortAnswer(all []statement) string {
 	var kept []string
 	for _, s := range all {
 		if !isFiller(s.text) && standAlone(s.text) != "" {
@@ -128,34 +124,21 @@ func cut(sentence string) string {
 
 func isWideStop(r rune) bool { return r == '。' || r == '！' || r == '？' }
 
-type sentence struct {
+// statement is a sentence of an answer.
+type statement struct {
 	text string
 	// leadsNowhere is set if what follows it was left out, as a code block or a table is.
 	leadsNowhere bool
 }
 
-// sentences splits the start of an answer's prose; more would not fit in an outcome.
-func sentences(answer string) (all []sentence) {
+// statements splits the start of an answer's prose; more would not fit in an outcome.
+func statements(answer string) (all []statement) {
 	for _, block := range prose(answer, 8*MaxOutcome) {
-		text, start := block.text, 0
-		for i, r := range text {
-			end := i + utf8.RuneLen(r)
-			if isWideStop(r) || (r == '.' || r == '!' || r == '?') && endsSentence(text[start:i], text[end:]) {
-				all = append(all, sentence{text: strings.TrimSpace(text[start:end])})
-				start = end
+		for _, s := range answerSentences.split(block.text) {
+			if text := strings.TrimSpace(s.text + s.stop); text != "" {
+				all = append(all, statement{text, s.stop == "" && block.beforeGap})
 			}
-		}
-		if rest := strings.TrimSpace(text[start:]); rest != "" {
-			all = append(all, sentence{rest, block.beforeGap})
 		}
 	}
 	return all
-}
-
-func endsSentence(before, after string) bool {
-	if !strings.HasPrefix(after, " ") {
-		return false
-	}
-	word := before[strings.LastIndexAny(before, " (")+1:]
-	return word != "" && !slices.Contains(abbreviations, strings.ToLower(word))
 }

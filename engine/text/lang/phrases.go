@@ -1,21 +1,15 @@
 package lang
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
-)
 
-// lazily compiles on first use, since most hooks need none of these.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"membridge/engine/text/plain"
+)
 
 var (
 	// emptyPhrase matches the whole of an interjection, praise, a bare status, or the agent's word that it understands.
-	emptyPhrase = lazily(`^(` +
+	emptyPhrase = plain.Pattern(`^(` +
 		`(all )?(done|set|good|fixed)|sure( thing)?|perfect|great|excellent|nice|ok(ay)?|got it|certainly|absolutely|` +
 		`of course|no problem|success|finished|pronto|listo|updated|right|exactly|agreed|understood|ah|hmm|` +
 		`(that )?makes sense|you're (absolutely )?(right|correct)|` +
@@ -26,10 +20,10 @@ var (
 		`(now i|i now) (see|understand) (it|the)( \w+){0,4}|` +
 		`(now i|i now) have (\w+ ){0,3}(picture|understanding|context|need|everything)( (of|for|to) .*)?)$`)
 	// label matches a lead-in that only names the account that follows.
-	label = lazily(`^((a |the )?(\w+ )?summary( of .*)?|(the |key )?(changes|fix(es)?)( made| applied)?|` +
+	label = plain.Pattern(`^((a |the )?(\w+ )?summary( of .*)?|(the |key )?(changes|fix(es)?)( made| applied)?|` +
 		`what (i |was )?(changed|did|done)|findings|short answer|(based on|looking at) [^,]*(, here.*)?)$`)
 	// pointsAhead matches a lead-in that means nothing without what it leads to.
-	pointsAhead = lazily(`^(here|to|for|if|when|or|what|there (are|were))\b|\b(following|follows|below|like|such as)\b|` +
+	pointsAhead = plain.Pattern(`^(here|to|for|if|when|or|what|there (are|were))\b|\b(following|follows|below|like|such as)\b|` +
 		`\b(two|three|four|five|few|several|these) (\w+ )?(things|ways|options|reasons|steps|parts)\b|` +
 		`\b(is|are|was|were|be|to|with|as|by|from|of|in|on|for|and|but|because|that|this|why|example|either|` +
 		`see|run|use|add|do|has|have|can|could|should|would|shows?|says?|includes?|including|contains?|becomes?)$`)
@@ -49,7 +43,7 @@ var (
 
 // bare is a phrase in lower case, without the punctuation around it.
 func bare(text string) string {
-	text = strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	text = strings.TrimFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
 	return strings.ReplaceAll(strings.ToLower(text), "’", "'")
 }
 

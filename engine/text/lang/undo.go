@@ -8,19 +8,11 @@ import (
 	"unicode/utf8"
 )
 
-// changeWords ask for one thing in place of another. The thing given up follows within a few words.
-const (
-	changeWords = "switch switching migrate migrating move moving replace replacing swap swapping port porting convert " +
-		"drop dropping ditch remove abandon stop instead from off"
-	changeReach = 2
-)
-
 // WouldUndo reports whether a prompt asks to give up what a decision chose, or to take up what it turned down.
 func WouldUndo(prompt, decision string) bool {
 	chosen := parse(decision)
 	names := namesIn(decision)
 	words := meaningful(prompt)
-	isChange := func(word string) bool { return slices.Contains(strings.Fields(changeWords), word) }
 	if !slices.ContainsFunc(words, func(word string) bool { return isChange(word) && word != "from" && word != "off" }) {
 		return Compare(prompt, decision) == Contradicts
 	}
@@ -39,7 +31,7 @@ func WouldUndo(prompt, decision string) bool {
 
 func meaningful(text string) []string {
 	return slices.DeleteFunc(tokens(text), func(word string) bool {
-		return known().filler[word] && !slices.Contains(strings.Fields(changeWords), word)
+		return isFillerWord(word) && !isChange(word)
 	})
 }
 

@@ -83,13 +83,12 @@ const alternatives = `npm pnpm yarn bun
 const numberWords = `zero _ two three four five six seven eight nine ten`
 
 type vocabulary struct {
-	filler, negations map[string]bool
 	// canonical maps a stem to the one that stands for it, and choice a stem to its set of alternatives.
 	canonical, choice, numbers map[string]string
 }
 
 var known = sync.OnceValue(func() vocabulary {
-	v := vocabulary{set(strings.Fields(filler)), set(strings.Fields(negations)), map[string]string{}, map[string]string{}, map[string]string{}}
+	v := vocabulary{map[string]string{}, map[string]string{}, map[string]string{}}
 	for table, into := range map[string]map[string]string{synonyms: v.canonical, alternatives: v.choice} {
 		for line := range strings.Lines(table) {
 			words := strings.Fields(line)
@@ -103,14 +102,6 @@ var known = sync.OnceValue(func() vocabulary {
 	}
 	return v
 })
-
-func set(words []string) map[string]bool {
-	members := map[string]bool{}
-	for _, word := range words {
-		members[word] = true
-	}
-	return members
-}
 
 // stem strips the commonest English endings. It need only map a word's forms to the same thing.
 func stem(word string) string {

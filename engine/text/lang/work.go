@@ -1,43 +1,28 @@
-// Package lang groups asks into pieces of work: "yes" and "run the tests" belong to the ask before them.
 package lang
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"membridge/engine/memory"
 )
 
-const (
-	resumeWords = "continue resume proceed carry keep going pick left finish continua continuar continúa sigue prossiga 继续 続けて"
-	assentWords = "yes yeah yep y ok okay sure no nope good great perfect fine thanks thank lgtm sim sí si vale obrigado gracias 好 好的 " +
-		"go ahead do try again retry run rerun test tests commit push ship looks sounds next fix"
-	fillerWords = "please pls on up off where from the it that this them you we i and now then with work working task previous last " +
-		"stopped was were what doing claude codex agent session changes all por favor"
-)
-
-func words(ask string) []string {
+func shortAskWords(ask string) []string {
 	if len(ask) > 80 {
 		return nil
 	}
-	return strings.FieldsFunc(strings.ToLower(ask), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return Words(ask)
 }
-
-func in(list, word string) bool { return strings.Contains(" "+list+" ", " "+word+" ") }
 
 // IsFollowUp reports whether an ask only makes sense after the one before it.
 func IsFollowUp(ask string) bool {
-	all := words(ask)
-	return len(all) > 0 && !slices.ContainsFunc(all, func(w string) bool {
-		return !in(resumeWords, w) && !in(assentWords, w) && !in(fillerWords, w)
-	})
+	all := shortAskWords(ask)
+	return len(all) > 0 && !slices.ContainsFunc(all, func(w string) bool { return !followsUp(w) })
 }
 
 // IsContinue reports whether an ask is a bare "continue" or the like.
 func IsContinue(ask string) bool {
-	all := words(ask)
-	return IsFollowUp(ask) && (slices.Equal(all, []string{"go", "on"}) || slices.ContainsFunc(all, func(w string) bool { return in(resumeWords, w) }))
+	all := shortAskWords(ask)
+	return IsFollowUp(ask) && (slices.Equal(all, []string{"go", "on"}) || slices.ContainsFunc(all, resumes))
 }
 
 // Piece is an ask with the follow-ups that came after it.

@@ -1,4 +1,3 @@
-// Package redact finds personal data in text that is about to leave the machine.
 package redact
 
 import (

@@ -5,15 +5,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
+
+	"membridge/engine/text/lang"
 )
 
 const maxTerms = 32
-
-const stopWords = " a about after all also am an and any are as at be been before being but by can could did didn do does doesn doing don for from " +
-	"had has have he her here him his how i if in into is isn it its just ll me my no not of on or our re s she should so some t than that the " +
-	"their them then there these they this those to too us ve was wasn we were what when where which while who whom why will with would you your "
 
 // Query is a parsed search.
 type Query struct {
@@ -23,56 +20,13 @@ type Query struct {
 	pairs [][]string
 }
 
-// isCJK covers the scripts that put no spaces between words. Each such character is indexed as a word.
-func isCJK(r rune) bool {
-	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
-}
-
-func isWord(r rune) bool {
-	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
-	}
-	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Mn, r)
-}
-
-// span is a word's place in a text.
-type span struct{ start, end int }
-
-// spans splits text into words as the index does.
-func spans(text string, visit func(span)) {
-	start := -1
-	for i, r := range text {
-		word := isWord(r)
-		single := word && isCJK(r)
-		if start >= 0 && (!word || single) {
-			visit(span{start, i})
-			start = -1
-		}
-		if single {
-			visit(span{i, i + utf8.RuneLen(r)})
-		} else if word && start < 0 {
-			start = i
-		}
-	}
-	if start >= 0 {
-		visit(span{start, len(text)})
-	}
-}
-
-// Words returns the words of a text, in lower case.
-func Words(text string) (words []string) {
-	text = strings.ToLower(text)
-	spans(text, func(s span) { words = append(words, text[s.start:s.end]) })
-	return words
-}
-
 // Indexable prepares text for the index, where the parts of a name are words too. With a time, its month and year become words too.
 func Indexable(text string, at time.Time) string {
 	var out strings.Builder
 	out.Grow(len(text) + 64)
 	copied := 0
 	for i, r := range text {
-		if isCJK(r) {
+		if lang.IsCJK(r) {
 			end := i + utf8.RuneLen(r)
 			out.WriteString(text[copied:i])
 			out.WriteByte(' ')
@@ -96,20 +50,20 @@ func Parse(text string) Query {
 	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(text), `"`)
 	for i, part := range parts {
 		if i%2 == 1 && i < len(parts)-1 {
-			q.Phrases = appendTerm(q.Phrases, Words(part))
+			q.Phrases = appendTerm(q.Phrases, lang.Index.Words(part))
 			continue
 		}
 		var previous []string
 		for _, field := range strings.Fields(part) {
 			for _, term := range fieldTerms(field) {
-				if !slices.ContainsFunc(term, func(w string) bool { return !strings.Contains(stopWords, " "+w+" ") }) {
+				if !slices.ContainsFunc(term, func(w string) bool { return !lang.IsStopWord(w) }) {
 					stopped = appendTerm(stopped, term)
 					previous = nil
 					continue
 				}
 				q.Terms = appendTerm(q.Terms, term)
 				// CJK terms overlap already.
-				if previous != nil && !strings.ContainsFunc(term[0], isCJK) {
+				if previous != nil && !strings.ContainsFunc(term[0], lang.IsCJK) {
 					q.pairs = appendTerm(q.pairs, slices.Concat(previous, term))
 				}
 				previous = term
@@ -124,8 +78,8 @@ func Parse(text string) Query {
 
 // fieldTerms keeps `a/b.go` together as a phrase, and cuts a run of CJK into overlapping pairs.
 func fieldTerms(field string) (terms [][]string) {
-	words := Words(strings.TrimSuffix(strings.TrimSuffix(field, "'s"), "’s"))
-	cjk := func(word string) bool { return strings.ContainsFunc(word, isCJK) }
+	words := lang.Index.Words(strings.TrimSuffix(strings.TrimSuffix(field, "'s"), "’s"))
+	cjk := func(word string) bool { return strings.ContainsFunc(word, lang.IsCJK) }
 	if !slices.ContainsFunc(words, cjk) {
 		return [][]string{words}
 	}
@@ -188,16 +142,10 @@ func (q Query) Longest(count int) (matches []string) {
 	return matches[:min(len(matches), count)]
 }
 
-// requestWords are in so many prompts that they say nothing of the subject.
-const requestWords = " add build change check create explain fix get help implement let look make need new now page please remove run set show tried try up update use want write "
-
 // Subject is the query of a prompt's opening, without its quotes or the words of any request.
 func Subject(prompt string) Query {
 	q := Parse(strings.ReplaceAll(prompt[:min(len(prompt), 1000)], `"`, " "))
-	q.Terms = slices.DeleteFunc(
-		q.Terms,
-		func(term []string) bool { return len(term) == 1 && strings.Contains(requestWords, " "+term[0]+" ") },
-	)
+	q.Terms = slices.DeleteFunc(q.Terms, func(term []string) bool { return len(term) == 1 && lang.IsRequestWord(term[0]) })
 	return q
 }
 

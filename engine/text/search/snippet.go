@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"membridge/engine/memory"
+	"membridge/engine/text/lang"
 )
 
 const (
@@ -28,24 +29,26 @@ func sameStem(query, word string) bool {
 
 // hit is a stretch of text that matches the query's term with this index.
 type hit struct {
-	span
+	lang.Span
 	term int
 }
 
 func (q Query) hits(text string) (hits []hit) {
-	var words []span
+	var words []lang.Span
 	var lower []string
-	spans(text, func(s span) { words, lower = append(words, s), append(lower, strings.ToLower(text[s.start:s.end])) })
+	lang.Index.Spans(text, func(s lang.Span) {
+		words, lower = append(words, s), append(lower, strings.ToLower(text[s.Start:s.End]))
+	})
 	terms := slices.Concat(q.Phrases, q.Terms)
 	for i := range words {
-		parts := humps(text[words[i].start:words[i].end])
+		parts := humps(text[words[i].Start:words[i].End])
 		for t, term := range terms {
 			if i+len(term) <= len(words) && slices.EqualFunc(term, lower[i:i+len(term)], sameStem) {
-				hits = append(hits, hit{span{words[i].start, words[i+len(term)-1].end}, t})
+				hits = append(hits, hit{lang.Span{Start: words[i].Start, End: words[i+len(term)-1].End}, t})
 				continue
 			}
-			name := text[words[i].start:words[i].end]
-			isPart := func(part span) bool { return sameStem(term[0], strings.ToLower(name[part.start:part.end])) }
+			name := text[words[i].Start:words[i].End]
+			isPart := func(part lang.Span) bool { return sameStem(term[0], strings.ToLower(name[part.Start:part.End])) }
 			if len(term) == 1 && slices.ContainsFunc(parts, isPart) {
 				hits = append(hits, hit{words[i], t})
 			}
@@ -62,7 +65,7 @@ func (q Query) Coverage(text string) (found, total int) {
 func distinctTerms(hits []hit, before int) (count int) {
 	var seen uint64
 	for _, h := range hits {
-		if h.start >= before {
+		if h.Start >= before {
 			break
 		}
 		if seen&(1<<h.term) == 0 {
@@ -75,8 +78,8 @@ func distinctTerms(hits []hit, before int) (count int) {
 // densest returns where the stretch with most of the query's terms begins, and how many it has.
 func densest(hits []hit) (first, best int) {
 	for i, h := range hits {
-		if count := distinctTerms(hits[i:], h.start+snippetBytes-leadInBytes); count > best {
-			first, best = h.start, count
+		if count := distinctTerms(hits[i:], h.Start+snippetBytes-leadInBytes); count > best {
+			first, best = h.Start, count
 		}
 	}
 	return first, best
@@ -108,10 +111,10 @@ func (q Query) Snippet(whole string) (string, []memory.SnippetPart) {
 		add("…", false)
 	}
 	for _, h := range hits {
-		if h.start >= start && h.end > at && h.end <= end {
-			add(text[at:max(at, h.start)], false)
-			add(text[max(at, h.start):h.end], true)
-			at = h.end
+		if h.Start >= start && h.End > at && h.End <= end {
+			add(text[at:max(at, h.Start)], false)
+			add(text[max(at, h.Start):h.End], true)
+			at = h.End
 		}
 	}
 	add(strings.TrimRight(text[at:end], " "), false)

@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 	"strings"
+
+	"membridge/engine/text/lang"
 )
 
 // Speller looks through texts for the closest spelling of each word in a query.
@@ -27,8 +29,8 @@ func (s *Speller) HasWords() bool { return len(s.words) > 0 }
 // Learn counts the words of a text.
 func (s *Speller) Learn(text string) {
 	text = strings.ToLower(text)
-	spans(text, func(at span) {
-		word := text[at.start:at.end]
+	lang.Index.Spans(text, func(at lang.Span) {
+		word := text[at.Start:at.End]
 		if slices.ContainsFunc(s.words, func(w string) bool { return abs(len(w)-len(word)) <= 2 }) {
 			if s.counts[word] == 0 {
 				word = strings.Clone(word)
@@ -43,11 +45,11 @@ func (s *Speller) Corrected() string {
 	text := strings.ToLower(s.text)
 	var out strings.Builder
 	copied, changed := 0, false
-	spans(text, func(at span) {
-		if word := text[at.start:at.end]; slices.Contains(s.words, word) {
+	lang.Index.Spans(text, func(at lang.Span) {
+		if word := text[at.Start:at.End]; slices.Contains(s.words, word) {
 			nearest := s.nearest(word)
-			out.WriteString(text[copied:at.start] + nearest)
-			copied, changed = at.end, changed || nearest != word
+			out.WriteString(text[copied:at.Start] + nearest)
+			copied, changed = at.End, changed || nearest != word
 		}
 	})
 	if !changed {

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"membridge/engine/text/plain"
 )
 
 const (
@@ -27,7 +29,7 @@ var (
 	)
 	goLog = linePattern(`\s+\S+\.go:\d+: \S`)
 	// complaint is looked for only once a command is known to have failed.
-	complaint = lazyPattern(`(?i)\b(?:error|fatal|failed|cannot|can't|not found|no such|denied|invalid|unknown|` +
+	complaint = plain.Pattern(`(?i)\b(?:error|fatal|failed|cannot|can't|not found|no such|denied|invalid|unknown|` +
 		`conflict|rejected|timed out)\b`)
 	// encoded may be a line of a key, which redaction could not recognise apart from the key's first line.
 	encoded = linePattern(`[A-Za-z0-9+/]{20,}=*$`, `[A-Za-z0-9+/]+=+$`, `-----(?:BEGIN|END) `)

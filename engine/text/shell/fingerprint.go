@@ -8,17 +8,20 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"membridge/engine/text/lang"
+	"membridge/engine/text/plain"
 )
 
 var (
 	// located is a file with a place in it, which is where an error is and not what it is.
-	located = lazyPattern(`\S*\.\w{1,6}(?::\d+(?::\d+)?|\(\d+,\d+\)|:\[\d+,\d+\]):?`, `File "[^"]*", line \d+`, `\S*\.\w{1,6}::`)
+	located = plain.Pattern(`\S*\.\w{1,6}(?::\d+(?::\d+)?|\(\d+,\d+\)|:\[\d+,\d+\]):?`, `File "[^"]*", line \d+`, `\S*\.\w{1,6}::`)
 	// volatile changes from one run to the next: times, durations, addresses, ports, ids and counters.
-	volatile = lazyPattern(`\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?`, `\b\d\d?:\d\d:\d\d(?:\.\d+)?`,
+	volatile = plain.Pattern(`\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?`, `\b\d\d?:\d\d:\d\d(?:\.\d+)?`,
 		`\b\d+(?:\.\d+)? ?(?:[nµum]?s|m|min|sec|seconds?)\b`, `0x[0-9a-fA-F]+`, `\b[0-9a-f-]{7,}\d[0-9a-f-]*\b`, `\b\d{6,}\b`,
 		`\b\d+(?:\.\d+){3}\b`, `:\d+\b`, `(?i:\b(?:line|column|col|goroutine|pid|port|not ok) \d+)`, `^\s*\d+(?::\d+|\))`)
 	// rooted is a file's path. A module's or a subtest's name, which has neither a root nor an extension, is not.
-	rooted = lazyPattern(
+	rooted = plain.Pattern(
 		`(?:^|[\s'"(=])(?:\.{0,2}|~|[A-Za-z]:|file://)[/\\][^\s'"):,]+`,
 		`(?:[\w.@-]+[/\\])+[\w.-]+\.[A-Za-z]\w{0,5}\b`,
 	)
@@ -45,9 +48,7 @@ func Fingerprint(errorLines string) (lines []string) {
 		if failedRun().MatchString(line) || strings.HasSuffix(line, "…") {
 			continue
 		}
-		words := strings.FieldsFunc(strings.ToLower(withoutPlaces(line)), func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
-		})
+		words := lang.Identifiers.Words(withoutPlaces(line))
 		if line = strings.Join(words, " "); slices.ContainsFunc(words, isTelling) && !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}

@@ -1,10 +1,11 @@
-// Package shell knows the commands that test, build, lint or type-check, and reads their verdicts.
 package shell
 
 import (
 	"path"
 	"slices"
 	"strings"
+
+	"membridge/engine/text/plain"
 )
 
 // check is one run of a runner, such as "go test" or "make lint".
@@ -201,7 +202,7 @@ func isCheckName(name string) (isCheck bool) {
 	return isCheck
 }
 
-var nameWord = lazyPattern(`[A-Z]?[a-z0-9]+|[A-Z]+`)
+var nameWord = plain.Pattern(`[A-Z]?[a-z0-9]+|[A-Z]+`)
 
 // withoutDisplay drops the options that change how a run looks or how long it may take, but not what it checks.
 func withoutDisplay(words []string) (kept []string) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"membridge/engine/text/plain"
 )
 
 // lineKind recognises the lines that begin with any of many patterns. An import asks this of millions of lines,
@@ -39,7 +41,7 @@ func linePattern(patterns ...string) func() *lineKind {
 			if err != nil {
 				panic(err)
 			}
-			kind.add(alternative{needs: neededBy(parsed), pattern: lazyPattern(`^(?:` + pattern + `)`)})
+			kind.add(alternative{needs: neededBy(parsed), pattern: plain.Pattern(`^(?:` + pattern + `)`)})
 		}
 		return kind
 	})

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"membridge/engine/text/plain"
 )
 
 const (
@@ -118,7 +120,7 @@ func lasting(words []string) []string {
 	return words
 }
 
-var oneOff = lazyPattern(`[\s$~` + "`" + `]|\[redacted|(?:^|=)(?:/|[A-Za-z]:[/\\])|://|\d{3}|\b[0-9a-f]{7,}\b|…|^$`)
+var oneOff = plain.Pattern(`[\s$~` + "`" + `]|\[redacted|(?:^|=)(?:/|[A-Za-z]:[/\\])|://|\d{3}|\b[0-9a-f]{7,}\b|…|^$`)
 
 func isOneOff(word string) bool { return oneOff().MatchString(word) }
 

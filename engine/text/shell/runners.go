@@ -1,10 +1,6 @@
 package shell
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-)
+import "strings"
 
 // Lists are words between spaces, which cost nothing at start-up.
 const (
@@ -65,8 +61,4 @@ func in(list, word string) bool {
 		}
 	}
 	return false
-}
-
-func lazyPattern(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }

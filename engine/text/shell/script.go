@@ -1,4 +1,5 @@
-// Package shell reads a shell command line into its steps, and runs nothing.
+// Package shell reads a command line into its steps, and runs nothing. It knows what git commands do, which commands
+// test, build, lint or type-check, and how to read their verdicts.
 package shell
 
 import (
@@ -28,6 +29,8 @@ type Step struct {
 	Input string
 	// Computed is set when the shell would compute some of its arguments or its input.
 	Computed bool
+	// computedWords are those of its arguments.
+	computedWords []string
 }
 
 // Program is the name of what the step runs, without its folder.
@@ -117,10 +120,12 @@ func (r *reader) step(statement *syntax.Stmt) (step Step) {
 		}
 	}
 	for i, word := range call.Args {
+		r.computed = false
 		step.Words = append(step.Words, r.text(word.Parts, false))
-		if i == 0 {
-			r.computed = computed
+		if i > 0 && r.computed {
+			step.computedWords = append(step.computedWords, step.Words[i])
 		}
+		r.computed = computed || len(step.computedWords) > 0
 	}
 	if left := r.piped[statement]; left != nil {
 		step.Input, _ = r.printed(left)

@@ -120,7 +120,7 @@ func isMissing(checks []check, line string) bool {
 	})
 }
 
-var missing = lazyPattern(`: (\S+): (?:command )?not found$`, `(?:command not found:|: No module named) (\S+)$`)
+var missing = plain.Pattern(`: (\S+): (?:command )?not found$`, `(?:command not found:|: No module named) (\S+)$`)
 
 // linesOf gives an output's lines as a terminal would show them, without blank ones and the tool's own additions.
 func linesOf(output string) (lines []string) {

@@ -1,3 +1,4 @@
+// Package sketch samples the lines of files, to tell later whether they were rewritten.
 package sketch
 
 import (
@@ -28,8 +29,11 @@ func lineHashes(checkout, path string) (Sketch, bool) {
 	}
 	defer root.Close()
 	info, err := root.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSketchFile {
-		return nil, err == nil
+	if err != nil {
+		return nil, false
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxSketchFile {
+		return nil, true
 	}
 	data, _ := fs.ReadFile(root.FS(), path)
 	hashes := Sketch{}

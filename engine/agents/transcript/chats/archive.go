@@ -31,7 +31,7 @@ func eachList(name string, read func(list io.Reader, total int64) error) error {
 		return err
 	}
 	if len(lists) == 0 {
-		return ErrNotAnExport
+		return errNotAnExport
 	}
 	var total int64
 	for _, file := range lists {

@@ -17,8 +17,8 @@ import (
 // largestConversation bounds memory, whatever the size of the export.
 const largestConversation = 128 << 20
 
-// ErrNotAnExport says what was expected.
-var ErrNotAnExport = errors.New("expected a ChatGPT or claude.ai data export: the zip, or the conversations.json inside it")
+// errNotAnExport says what was expected.
+var errNotAnExport = errors.New("expected a ChatGPT or claude.ai data export: the zip, or the conversations.json inside it")
 
 // Conversation is the branch of a chat that was kept.
 type Conversation struct {
@@ -49,17 +49,19 @@ func Read(name string, visit func(Conversation, memory.Progress) error) error {
 		limited := &io.LimitedReader{R: buffered, N: largestConversation}
 		decoder := json.NewDecoder(limited)
 		if open, _ := decoder.Token(); open != json.Delim('[') {
-			return ErrNotAnExport
+			return errNotAnExport
 		}
 		for n := 1; decoder.More(); n++ {
 			var raw exported
 			err := decoder.Decode(&raw)
 			if limited.N == 0 {
 				return fmt.Errorf("conversation %d is over %d MB", n, largestConversation>>20)
-			} else if err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
+			}
+			if err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
 				return fmt.Errorf("it is damaged at conversation %d (%w); download the export again", n, err)
-			} else if raw.Mapping == nil && raw.Messages == nil {
-				return ErrNotAnExport
+			}
+			if raw.Mapping == nil && raw.Messages == nil {
+				return errNotAnExport
 			}
 			limited.N = largestConversation
 			if conversation := raw.read(); len(conversation.Turns) > 0 {

@@ -11,6 +11,7 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/system/bom"
 )
 
 // MaxBytes bounds one summary.
@@ -21,7 +22,7 @@ const fieldList = "session, goal, did, decisions, gotchas, highlights"
 // Parse reads `key: value` lines or one JSON object. Its errors tell an agent what to send instead.
 func Parse(input string) (memory.Checkpoint, error) {
 	var c memory.Checkpoint
-	input = strings.TrimSpace(strings.TrimPrefix(input, "\uFEFF"))
+	input = strings.TrimSpace(bom.Trim(input))
 	var err error
 	switch {
 	case len(input) > MaxBytes:
@@ -40,7 +41,7 @@ func Parse(input string) (memory.Checkpoint, error) {
 // ParseStored reads a line of an earlier release's file, in which fields may be empty or unknown to this version.
 func ParseStored(line string) (memory.Checkpoint, bool) {
 	var c memory.Checkpoint
-	line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
+	line = strings.TrimSpace(bom.Trim(line))
 	return c, len(line) <= 4*MaxBytes && parseJSON(&c, line, false) == nil && c.Did != ""
 }
 
