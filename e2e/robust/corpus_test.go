@@ -55,7 +55,7 @@ func TestACorpusReadsAsItsTruthSays(t *testing.T) {
 			Project string
 		}
 	}
-	check(t, json.Unmarshal([]byte(w.Membridge("feed", "--all", "--json")), &feed))
+	check(t, json.Unmarshal([]byte(w.Membridge("feed", "--all", "--all-projects", "--json")), &feed))
 	if len(feed.Entries) != truth.Asks || len(truth.Planted) == 0 {
 		t.Fatalf("%d entries for %d asks, and %d planted phrases", len(feed.Entries), truth.Asks, len(truth.Planted))
 	}
@@ -80,7 +80,7 @@ func TestACorpusReadsAsItsTruthSays(t *testing.T) {
 	}
 	for _, planted := range truth.Planted {
 		var found struct{ Results []struct{ Session string } }
-		check(t, json.Unmarshal([]byte(w.Membridge("search", "--json", planted.Phrase)), &found))
+		check(t, json.Unmarshal([]byte(w.Membridge("search", "--all-projects", "--json", planted.Phrase)), &found))
 		if len(found.Results) == 0 || found.Results[0].Session != planted.Session {
 			t.Errorf("%q should find %s first, not %v", planted.Phrase, planted.Session, found.Results)
 		}
@@ -91,7 +91,7 @@ func TestAKilledImportEndsInTheSameFeed(t *testing.T) {
 	w, _ := withCorpus(t, "30")
 	feed := func() string { // less the project ids, which are random
 		var feed struct{ Entries []map[string]any }
-		check(t, json.Unmarshal([]byte(w.Membridge("feed", "--all", "--json")), &feed))
+		check(t, json.Unmarshal([]byte(w.Membridge("feed", "--all", "--all-projects", "--json")), &feed))
 		for _, entry := range feed.Entries {
 			delete(entry, "projectId")
 		}

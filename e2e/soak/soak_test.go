@@ -219,7 +219,7 @@ func (s *soak) awaitBackgroundSyncs() {
 
 func (s *soak) expectEveryAskOnce() {
 	var feed struct{ Entries []rig.Entry }
-	if err := json.Unmarshal([]byte(s.Membridge("feed", "--all", "--json")), &feed); err != nil {
+	if err := json.Unmarshal([]byte(s.Membridge("feed", "--all", "--all-projects", "--json")), &feed); err != nil {
 		s.T.Fatal(err)
 	}
 	seen, total := map[string]int{}, 0

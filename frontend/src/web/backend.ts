@@ -185,11 +185,6 @@ export async function resetPassword({ email, password }: Credentials, code: stri
   return adopt(saved().backend, session);
 }
 
-export function logOutOthers(): Promise<unknown> {
-  const { backend, tokens } = saved();
-  return send(backend, '/auth/v1/logout?scope=others', {}, tokens?.access);
-}
-
 export async function logOut(): Promise<void> {
   const { backend, tokens } = saved();
   save({ tokens: undefined });

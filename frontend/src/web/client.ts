@@ -4,7 +4,6 @@ import {
   insist,
   logIn,
   logOut,
-  logOutOthers,
   mailReset,
   Refusal,
   refused,
@@ -201,10 +200,7 @@ export const webClient: TeamClient = {
 
   removeDevice: (p_recipient) =>
     manage(async (team) => {
-      const kind = team.roster?.devices.find(({ recipient }) => recipient === p_recipient)?.kind;
-      const { cutOff } = await team.ask<{ cutOff?: boolean }>('mb_remove_device', { p_recipient });
-      // A backend of schema 1 does not know which session is that device's.
-      if (!cutOff && kind && kind !== 'recovery') await logOutOthers();
+      await team.ask('mb_remove_device', { p_recipient });
       await team.refresh();
       await team.freshKeys();
     }),

@@ -22,6 +22,11 @@ export const t = messages({
     'O servidor da equipe respondeu {status}: {detail}',
     'El servidor del equipo respondió {status}: {detail}',
   ],
+  PGRST202: [
+    'The team backend is out of date. Its owner must run the new files of supabase/migrations in its SQL editor.',
+    'O servidor da equipe está desatualizado. O dono deve executar os novos arquivos de supabase/migrations no editor SQL.',
+    'El servidor del equipo está desactualizado. Su propietario debe ejecutar los archivos nuevos de supabase/migrations en el editor SQL.',
+  ],
   signed_out: ['You are not logged in.', 'Você não está conectado.', 'No has iniciado sesión.'],
   not_member: [
     'You are not a member of that team.',

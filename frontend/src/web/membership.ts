@@ -1,5 +1,5 @@
 import type { Team } from '../lib/types';
-import { call, insist, refused, save, saved } from './backend';
+import { call, insist, save, saved } from './backend';
 import { device } from './device';
 import { t } from './errors.messages';
 import { browserName, distinctNames } from './names';
@@ -64,9 +64,7 @@ export class Membership {
     if (!this.keys || Math.abs(Date.now() - this.#announcedAt) < ANNOUNCE_EVERY) return;
     const name = browserName(navigator.userAgent);
     const p_label = await this.keys.seal({ kind: 'device', author: me(), id: this.#recipient }, { name });
-    await this.ask('mb_device_seen', { p_recipient: this.#recipient, p_label }).catch((error) => {
-      if (!refused(error, 'PGRST202')) throw error; // a backend of schema 1 lacks the function
-    });
+    await this.ask('mb_device_seen', { p_recipient: this.#recipient, p_label });
     this.#deviceNames.set(this.#recipient, name);
     this.#announcedAt = Date.now();
   }
