@@ -29,7 +29,6 @@ require (
 	github.com/tidwall/gjson v1.21.0
 	github.com/wailsapp/wails/v2 v2.17.1
 	github.com/zalando/go-keyring v0.2.8
-	golang.org/x/mod v0.43.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
@@ -38,7 +37,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/Masterminds/semver/v3 v3.5.0 // indirect
+require github.com/Masterminds/semver/v3 v3.5.0
 
 require (
 	charm.land/bubbles/v2 v2.0.0 // indirect

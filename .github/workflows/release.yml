@@ -37,6 +37,7 @@ jobs:
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           .ci/run
+          make release-check
       - if: runner.os == 'Windows'
         run: |
           choco install make --no-progress

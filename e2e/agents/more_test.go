@@ -14,6 +14,7 @@ func eachOf(t *testing.T, agents []rig.Agent, files map[string]string, test func
 	t.Parallel()
 	for _, agent := range agents {
 		t.Run(string(agent), func(t *testing.T) {
+			rig.Need(t, agent)
 			t.Parallel()
 			w := rig.New(t, files)
 			w.Install(agent)

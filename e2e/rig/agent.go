@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"testing"
 )
 
 // Agent is the name of an agent's command.
@@ -114,6 +115,13 @@ func AgentsDir() string {
 	return cmp.Or(os.Getenv("AGENTS_DIR"), filepath.Join(os.Getenv("HOME"), ".cache/membridge/agents"))
 }
 
+// Need skips a test of any agent but Claude Code and Codex, unless ALL_AGENTS is set.
+func Need(t testing.TB, agent Agent) {
+	if agent != Claude && agent != Codex && os.Getenv("ALL_AGENTS") == "" {
+		t.Skipf("%s runs in `make release-check`", agent)
+	}
+}
+
 func (w *World) agentCommand(agent Agent, prompt string, turns []Turn, args []string) (*exec.Cmd, Run) {
 	allowEdits := map[Agent][]string{
 		Claude:  {"--permission-mode", "acceptEdits"},
@@ -129,6 +137,7 @@ func (w *World) agentCommand(agent Agent, prompt string, turns []Turn, args []st
 }
 
 func (w *World) rigCommand(agent Agent, prompt string, turns []Turn, args []string) (*exec.Cmd, Run) {
+	Need(w.T, agent)
 	dir := w.T.TempDir()
 	script, run := filepath.Join(dir, "turns.json"), Run{log: filepath.Join(dir, "requests.jsonl")}
 	data, err := json.Marshal(turns)

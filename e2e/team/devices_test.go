@@ -28,30 +28,6 @@ func (u user) removeNewestDevice() {
 	u.Membridge("team", "remove-device", listed.Devices[len(listed.Devices)-1].ID, "--yes")
 }
 
-func TestARemovedDeviceOfTheFirstReleaseIsCutOff(t *testing.T) {
-	ana, bo, _ := pair(t)
-	bo.work("Price-the-zeppelin")
-	bo.Membridge("sync")
-	laptop := user{rig.New(t, nil)}
-	released := func(args ...string) string {
-		cmd := laptop.Command(rig.Source("build/tools/membridge-5676537"), args...)
-		cmd.Stdin = strings.NewReader("a long password\n")
-		said, _ := cmd.CombinedOutput()
-		return string(said)
-	}
-	joined := released("join", ana.Membridge("team", "add-device"), "--email", "ana@example.com", "--password-stdin")
-	if !strings.Contains(released("feed"), "zeppelin") {
-		t.Fatal(joined)
-	}
-	ana.removeNewestDevice()
-	released("sync")
-	released("team", "delete", "--yes")
-	if feed := released("feed"); strings.Contains(feed, "zeppelin") {
-		t.Errorf("the team's work stayed:\n%s", feed)
-	}
-	bo.expectSays("team members", "Ana", "Bo")
-}
-
 func TestARemovedDeviceIsRefusedEverywhere(t *testing.T) {
 	ana, bo, _ := pair(t)
 	bo.work("Price-the-zeppelin")

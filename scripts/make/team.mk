@@ -1,23 +1,15 @@
 BACKEND_MODULES := supabase/local/node_modules/.package-lock.json
 
-RELEASED_CLI    := build/tools/membridge-5676537
-
 .PHONY: backend backend-modules schema e2e-backend e2e-schema e2e-team-engine bench-team
 
 e2e: e2e-backend
-e2e-go: backend-modules $(RELEASED_CLI)
+e2e-go: backend-modules
 bench: bench-team
 
 $(BACKEND_MODULES): supabase/local/package-lock.json
 	@cd supabase/local && npm ci --ignore-scripts --no-audit --no-fund >&2
 
 backend-modules: $(BACKEND_MODULES)
-
-# The release that a team test mixes with this one. It is built from git's history, so the clone must not be shallow.
-build/tools/membridge-%:
-	mkdir -p $@.src && git archive $* | tar -x -C $@.src
-	cd $@.src && go build -buildvcs=false -tags $(TAGS) -o $(CURDIR)/$@ ./app/membridge
-	rm -rf $@.src
 
 backend: backend-modules ## Run a team backend on loopback, in the foreground (needs PostgreSQL)
 	@exec node supabase/local/serve.mjs

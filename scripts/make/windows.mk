@@ -2,8 +2,9 @@
 WINDOWS_CLI := build/bin/membridge.exe
 
 # The packages whose tests need no git, no POSIX shell and no POSIX paths.
-WINDOWS_TESTED := $(addprefix ./engine/internal/,agents autostart brief chats checks config jsonedit llm notes outcome \
-  personal prompts redact release script search summary team tools/gemini transcript vault vector watch work)
+WINDOWS_TESTED := $(addprefix ./engine/,agents agents/gemini agents/transcript agents/transcript/chats \
+  agents/transcript/summary recall/brief recall/models/llm store/config store/vector system/jsonedit system/update \
+  system/vault system/watch team/protocol text/lang text/redact text/search text/shell)
 
 ifeq ($(OS),Windows_NT)
 WINDOWS_GO := go
