@@ -27,7 +27,7 @@ func allReads(t *testing.T, eng *engine.Engine, ref, words string) string {
 	feed := must(recall.Feed(ctx, eng.Env, query.FeedQuery))
 	tasks := must(recall.Tasks(ctx, eng.Env, query)).Tasks
 	notes := memory.NoteQuery{Project: projects.Scope(ctx, eng.Env, ref)}
-	all := []any{found, feed, tasks, must(recall.Sessions(ctx, eng.Env, query)), must(eng.Notes().List(ctx, notes)), must(eng.Notes().Recall(ctx, notes, ""))}
+	all := []any{found, feed, tasks, must(recall.Sessions(ctx, eng.Env, query)), must(eng.Notes().List(ctx, notes)), must(recall.Notes(ctx, eng.Notes().Book, notes, ""))}
 	for _, task := range tasks {
 		all = append(all, must(recall.Task(ctx, eng.Env, task.ID)), must(handoff.Get(ctx, eng.Env, handoff.Options{Session: task.ID})))
 	}

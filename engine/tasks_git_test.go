@@ -78,16 +78,16 @@ func (w *world) hashOf(dir, revision string) string {
 	return strings.TrimSpace(w.git(dir, "rev-parse", revision))
 }
 
-func (w *world) allTasks() []memory.WorkTask {
+func (w *world) allTasks() []memory.Task {
 	return must(recall.Tasks(w.t.Context(), w.Env, memory.TaskQuery{})).Tasks
 }
 
-func (w *world) taskOf(id string) memory.WorkTask {
-	return must(recall.Task(w.t.Context(), w.Env, id)).WorkTask
+func (w *world) taskOf(id string) memory.Task {
+	return must(recall.Task(w.t.Context(), w.Env, id)).Task
 }
 
 // expectGift syncs, and checks the gift session's status and commits. Git must have given no trouble.
-func (w *world) expectGift(t *testing.T, status memory.TaskStatus, hashes ...string) memory.WorkTask {
+func (w *world) expectGift(t *testing.T, status memory.TaskStatus, hashes ...string) memory.Task {
 	t.Helper()
 	w.sync()
 	task := w.taskOf("gift-session")

@@ -29,7 +29,7 @@ func (m member) pullFrom(other member) {
 	m.git(m.shop, "reset", "-q", "--hard", "FETCH_HEAD")
 }
 
-func (m member) onlyTask() memory.WorkTask {
+func (m member) onlyTask() memory.Task {
 	m.use().sync()
 	tasks := m.allTasks()
 	if len(tasks) != 1 {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 )
 
 func TestAnAgentsNoteIsShownAsAnAgentsUntilTheUserAcceptsIt(t *testing.T) {
@@ -16,7 +17,7 @@ func TestAnAgentsNoteIsShownAsAnAgentsUntilTheUserAcceptsIt(t *testing.T) {
 		const line = "An agent noted: Always run"
 		return []bool{
 			strings.Contains(w.brief(), line),
-			strings.Contains(must(w.Notes().Recall(ctx, memory.NoteQuery{}, "")), line),
+			strings.Contains(must(recall.Notes(ctx, w.Notes().Book, memory.NoteQuery{}, "")), line),
 			must(w.Search(ctx, memory.SearchQuery{Text: "wombat"})).Results[0].ByAgent,
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"membridge/engine"
 	"membridge/engine/agents"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/text/plain"
 )
 
@@ -414,7 +415,7 @@ func (a *app) recallCommand() *cobra.Command {
 	noteFilterFlags(cmd, &query.Kind, &query.Tag, &query.Source)
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
 		query.Project = scope(ctx, eng)
-		return a.sayText(eng.Notes().Recall(ctx, query, strings.Join(args, " ")))
+		return a.sayText(recall.Notes(ctx, eng.Notes().Book, query, strings.Join(args, " ")))
 	})
 	return cmd
 }

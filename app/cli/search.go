@@ -72,7 +72,7 @@ func (a *app) sayResults(found memory.SearchResults, toolName func(string) strin
 			heading.Tool = "An agent's note"
 		}
 		if task := result.Task; task != nil {
-			a.say("%s · %s", bold(plain.Line(task.Title)), statusLabel(memory.WorkTask{Status: task.Status}))
+			a.say("%s · %s", bold(plain.Line(task.Title)), statusLabel(memory.Task{Status: task.Status}))
 		}
 		a.say("%s", entryHeading(heading, toolName))
 		a.sayLabelled("Asked", shorten(result.Ask, 160))

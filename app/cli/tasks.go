@@ -84,7 +84,7 @@ func (a *app) renameTaskCommand() *cobra.Command {
 	}
 }
 
-func statusLabel(task memory.WorkTask) string {
+func statusLabel(task memory.Task) string {
 	switch {
 	case task.Status == memory.TaskWorking || task.Status == memory.TaskLanded:
 		return good(string(task.Status))
@@ -98,7 +98,7 @@ func statusLabel(task memory.WorkTask) string {
 	return faint(string(task.Status))
 }
 
-func (a *app) sayTask(task memory.WorkTask) {
+func (a *app) sayTask(task memory.Task) {
 	a.say("%s · %s", bold(plain.Line(task.Title)), statusLabel(task))
 	facts := []string{task.ProjectName, strings.Join(task.People, ", ")}
 	if task.Branch != "" {
@@ -119,7 +119,7 @@ func (a *app) sayTask(task memory.WorkTask) {
 }
 
 func (a *app) sayTaskDetail(detail memory.TaskDetail, toolName func(string) string) {
-	a.sayTask(detail.WorkTask)
+	a.sayTask(detail.Task)
 	a.sayLabelled("Goal", detail.Goal)
 	for _, commit := range detail.Commits {
 		a.say("%s", a.indent(accent(shortID(commit.Hash))+" "+plain.Line(commit.Subject)))

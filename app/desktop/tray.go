@@ -38,7 +38,7 @@ type tray struct {
 	mu       sync.Mutex
 	language string
 	state    memory.Status
-	tasks    []memory.WorkTask
+	tasks    []memory.Task
 	menu     menutext.Menu
 }
 

@@ -31,7 +31,7 @@ func (s *server) overview(c call, project string) (string, error) {
 	}
 	text := brief.Text
 	for _, kind := range []memory.NoteKind{memory.Gotcha, memory.Fact} {
-		notes, err := s.notes(c).Recall(c, memory.NoteQuery{Project: cmp.Or(project, "."), Kind: kind}, "")
+		notes, err := recall.Notes(c, s.notes(c).Book, memory.NoteQuery{Project: cmp.Or(project, "."), Kind: kind}, "")
 		if err != nil {
 			return "", err
 		}

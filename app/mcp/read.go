@@ -61,7 +61,7 @@ func (s *server) projectMemory(c call, in memoryInput) (string, error) {
 		return cmp.Or(text, "There is no worktree or server to tell of."), err
 	case in.List == "notes" || in.Kind != "" || in.Tag != "":
 		query := memory.NoteQuery{Project: cmp.Or(project, "."), Kind: in.Kind, Tag: in.Tag, File: in.File}
-		text, err := s.notes(c).Recall(c, query, "")
+		text, err := recall.Notes(c, s.notes(c).Book, query, "")
 		return cmp.Or(text, "No such note is in force."), err
 	}
 	var parts []string

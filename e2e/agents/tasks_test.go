@@ -24,10 +24,10 @@ const (
 `
 )
 
-func onlyTask(t *testing.T, w *rig.World) memory.WorkTask {
+func onlyTask(t *testing.T, w *rig.World) memory.Task {
 	t.Helper()
 	w.Membridge("sync")
-	var list memory.WorkTasks
+	var list memory.Tasks
 	printed := w.Membridge("tasks", "--all", "--json")
 	if err := json.Unmarshal([]byte(printed), &list); err != nil || len(list.Tasks) != 1 {
 		t.Fatalf("want one task (%v):\n%s", err, printed)

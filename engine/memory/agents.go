@@ -77,8 +77,8 @@ type Why struct {
 	// Inferred is set when only their times link the entries to the line.
 	Inferred bool `json:"inferred"`
 	// Tasks are those of the entries, the latest first.
-	Tasks   []WorkTask `json:"tasks"`
-	Entries []Entry    `json:"entries"`
+	Tasks   []Task  `json:"tasks"`
+	Entries []Entry `json:"entries"`
 	// Decisions are from those sessions' summaries, and from notes about the file.
 	Decisions []string `json:"decisions"`
 }

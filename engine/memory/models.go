@@ -96,12 +96,12 @@ type Roadmap struct {
 
 // Phase is a step of a roadmap.
 type Phase struct {
-	Title string `json:"title"`
-	Tasks []Task `json:"tasks"`
+	Title string        `json:"title"`
+	Tasks []RoadmapTask `json:"tasks"`
 }
 
-// Task is one agent session's worth of a roadmap.
-type Task struct {
+// RoadmapTask is one agent session's worth of a roadmap.
+type RoadmapTask struct {
 	// ID is the phase's number and the task's, such as "2.1".
 	ID    string `json:"id"`
 	Title string `json:"title"`

@@ -18,8 +18,8 @@ const (
 	TaskClosed TaskStatus = "closed"
 )
 
-// WorkTask is what someone would name at a stand-up. It is derived from entries and git. (A Task is a roadmap's.)
-type WorkTask struct {
+// Task is what someone would name at a stand-up. It is derived from entries and git.
+type Task struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	// TitleSource is "user", "checkpoint", "pr", "plan", "commit", "tool", "goal" or "branch".
@@ -53,6 +53,33 @@ type WorkTask struct {
 	Dismissed bool `json:"dismissed,omitempty"`
 	// Idle is set when it is only scripted sessions that changed nothing.
 	Idle bool `json:"idle,omitempty"`
+
+	// The rest is for briefs and handoffs. It may quote steering, so it is in no JSON.
+
+	// Said holds the user's own constraints, and Decisions those of its latest summary.
+	Said      []string `json:"-"`
+	Decisions []string `json:"-"`
+	// Step is the latest ask that states something, if that is not the one that gave the goal.
+	Step      string    `json:"-"`
+	DidSource DidSource `json:"-"`
+	// PlainTitle and PlainLeft use no text from steering, plans or error lines.
+	PlainTitle string   `json:"-"`
+	PlainLeft  []string `json:"-"`
+	// OnTrunk is set when its branch is the default one, or one that others merge into, or there is none.
+	OnTrunk bool `json:"-"`
+	// Pending is set when it has changes that the default branch lacks, whatever its status.
+	Pending bool `json:"-"`
+}
+
+// FailsPrefix opens the item of a task's Left that is a failure.
+const FailsPrefix = "Failing: "
+
+// UnfinishedFor is how long work that stopped short leads the brief, and is offered to other agents.
+const UnfinishedFor = 72 * time.Hour
+
+// IsWaiting reports whether the task stopped lately, and so waits for someone to carry it on.
+func (t Task) IsWaiting() bool {
+	return t.Status == TaskStopped && time.Since(t.ActiveAt) < UnfinishedFor && (!t.Idle || t.Latest.State == RateLimited)
 }
 
 // TaskCommit is a commit as it stands now: after a squash, the squashed one.
@@ -70,23 +97,23 @@ type TaskQuery struct {
 	Statuses []TaskStatus
 }
 
-// WorkTasks is a page of tasks. Next is nil on the last page.
-type WorkTasks struct {
-	Tasks []WorkTask `json:"tasks"`
-	Next  *string    `json:"next"`
+// Tasks is a page of tasks. Next is nil on the last page.
+type Tasks struct {
+	Tasks []Task  `json:"tasks"`
+	Next  *string `json:"next"`
 }
 
 // TaskDetail is a task with its part of each of its sessions, oldest first.
 type TaskDetail struct {
-	WorkTask
+	Task
 	Conversations []Session `json:"conversations"`
 }
 
 // TaskDay is the work done on one task on one local day.
 type TaskDay struct {
 	// Day is YYYY-MM-DD.
-	Day  string   `json:"day"`
-	Task WorkTask `json:"task"`
+	Day  string `json:"day"`
+	Task Task   `json:"task"`
 	// The rest is of that day alone.
 	Did      string    `json:"did"`
 	Asks     int       `json:"asks"`

@@ -131,7 +131,7 @@ func (n Book) candidates(ctx context.Context) string {
 func (n Book) NewNote(input memory.NoteInput) store.Note {
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	return store.Note{
-		AffirmedAt: now,
+		NoteState: store.NoteState{AffirmedAt: now},
 		Note: memory.Note{
 			ID:         projects.NewID(),
 			Kind:       input.Kind,

@@ -32,7 +32,7 @@ func TestSteeringIsSuggestedWithItsQuotationAndSource(t *testing.T) {
 
 	book := notes.AsUser(w.Env)
 	Check(book.Approve(t.Context(), item.Note.ID))
-	Holds(t, Must(book.AsAgent("codex", "s2").Recall(t.Context(), memory.NoteQuery{}, "")), "Never force-push here")
+	Holds(t, fmt.Sprint(Must(book.AsAgent("codex", "s2").InForce(t.Context(), memory.NoteQuery{}, ""))), "Never force-push here")
 	Equal(t, Must(book.Get(t.Context(), item.Note.ID)).Visibility, memory.Private)
 	Equal(t, len(review(t, w)), 0)
 }
@@ -66,7 +66,7 @@ func TestASuggestionReachesNoAgentAndNoBundle(t *testing.T) {
 	agent := notes.AsUser(w.Env).AsAgent("codex", "s2")
 	Equal(t, len(Must(agent.Review(ctx, ""))), 0)
 	Equal(t, len(Must(agent.List(ctx, memory.NoteQuery{Status: "all"}))), 0)
-	Lacks(t, Must(agent.Recall(ctx, memory.NoteQuery{Status: memory.Pending}, "")), "force-push")
+	Lacks(t, fmt.Sprint(Must(agent.InForce(ctx, memory.NoteQuery{Status: memory.Pending}, ""))), "force-push")
 	Fails(t, agent.Approve(ctx, id), "no note")
 	Fails(t, agent.Reject(ctx, id), "no note")
 	_, err := agent.Get(ctx, id)

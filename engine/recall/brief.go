@@ -10,7 +10,6 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
-	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -54,7 +53,7 @@ func Brief(ctx context.Context, env *state.Env, options BriefOptions) (memory.Br
 		return memory.Brief{}, err
 	}
 	tasks.Refresh(ctx, env, r, p.ID)
-	reader := r.Reader(dir, options.For).At(projects.FolderMeant(options.Project, dir))
+	reader := NewReader(r, dir, options.For).At(projects.FolderMeant(options.Project, dir))
 	rendered, err := RenderBrief(ctx, env, r, p, reader, cmp.Or(options.Budget, r.BriefTokens))
 	return memory.Brief{Text: rendered.Text, Tokens: memory.EstimateTokens(rendered.Text)}, err
 }
@@ -146,9 +145,9 @@ func writeNotes(
 	percent int,
 ) (due time.Time, err error) {
 	w.Within(percent, func() {
-		for _, kind := range notes.BriefKinds {
+		for _, kind := range brief.StandingKinds {
 			var stored []store.Note
-			if stored, err = env.Store(ctx).NotesInForce(project, kind, notes.PerKind); err != nil {
+			if stored, err = env.Store(ctx).NotesInForce(project, kind, brief.PerKind); err != nil {
 				return
 			}
 			shown := present.NewView(ctx, env, r).Notes(stored)
@@ -156,7 +155,7 @@ func writeNotes(
 				if reader.Committable && note.Visibility == memory.Confidential {
 					continue
 				}
-				w.AddItem(brief.NoteItem(note), notes.KindHeadings[kind]+":", brief.NoteLine(note))
+				w.AddItem(brief.NoteItem(note), brief.KindHeadings[kind]+":", brief.NoteLine(note))
 			}
 			due = state.Earlier(due, expiry(shown))
 		}
@@ -182,7 +181,7 @@ func briefTasks(
 	project string,
 	reader brief.Reader,
 	depth int,
-) ([]brief.Task, error) {
+) ([]memory.Task, error) {
 	db := env.Store(ctx)
 	inProject := store.Filter{Project: project}
 	found, more, err := db.Tasks(store.TaskFilter{Filter: inProject}, "", depth)
@@ -191,7 +190,7 @@ func briefTasks(
 	}
 	var further []store.TaskFilter
 	if more != nil {
-		lately := store.Filter{Project: project, Since: time.Now().Add(-brief.UnfinishedFor)}
+		lately := store.Filter{Project: project, Since: time.Now().Add(-memory.UnfinishedFor)}
 		further = append(further, store.TaskFilter{Filter: lately, Statuses: []memory.TaskStatus{memory.TaskStopped}})
 	}
 	if more != nil && reader.Branch != "" {
@@ -215,7 +214,7 @@ func briefTasks(
 		}
 	}
 	view := present.NewView(ctx, env, r)
-	shown := make([]brief.Task, len(found))
+	shown := make([]memory.Task, len(found))
 	for i, task := range found {
 		shown[i] = view.Task(task)
 	}

@@ -89,7 +89,7 @@ func Days(ctx context.Context, env *state.Env, query memory.TaskQuery, zone *tim
 	view := present.NewView(ctx, env, r)
 	for _, card := range cards {
 		if task, ok := found[card.entry]; ok {
-			card.Task = view.Task(task).WorkTask
+			card.Task = view.Task(task)
 			card.Did = card.outcome()
 			card.People = view.People(card.People)
 			view.Clean(&card.Did)

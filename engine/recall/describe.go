@@ -60,17 +60,22 @@ func DescribeResults(ctx context.Context, env *state.Env, found memory.SearchRes
 
 func plainReader(env *state.Env) brief.Reader {
 	if r, err := env.Rules(); err == nil {
-		return r.Reader("", "")
+		return NewReader(r, "", "")
 	}
 	return brief.Reader{ToolName: agents.Name}
 }
 
 // DescribeTasks renders tasks as the brief would, a line each, with what is left of them.
-func DescribeTasks(env *state.Env, list []memory.WorkTask) string {
+func DescribeTasks(env *state.Env, list []memory.Task) string {
 	w := brief.NewWriter("", "", describeTokens)
 	reader := plainReader(env)
 	for _, task := range list {
-		forms := reader.TaskForms(brief.Task{WorkTask: task, OnTrunk: task.Branch == ""})
+		// A list says only what the API shows of a task.
+		task.Step = ""
+		task.DidSource = ""
+		task.Pending = false
+		task.OnTrunk = task.Branch == ""
+		forms := reader.TaskForms(task)
 		line := forms[1] + " (" + plain.Inert(task.ProjectName, 60) + ")"
 		if len(task.Left) > 0 {
 			line += " Left: " + plain.Inert(strings.Join(task.Left, "; "), 200)
@@ -139,4 +144,13 @@ func DescribeFixes(env *state.Env, found memory.Fixes) string {
 		w.Add("", fmt.Sprintf(`%s (%s), for "%s": %s`, brief.Stamp(fix.TS), source, plain.Inert(fix.Error, 160), brief.Fix(fix, 900)))
 	}
 	return w.String()
+}
+
+// NewReader is a reader in a checkout, if that is not empty, who uses a tool, if that is known.
+func NewReader(r *state.Rules, checkout, tool string) brief.Reader {
+	reader := brief.Reader{Tool: tool, Checkout: checkout, ToolName: r.ToolName}
+	if checkout != "" {
+		reader.Branch = state.BranchAt(checkout)
+	}
+	return reader
 }

@@ -47,7 +47,7 @@ func How(ctx context.Context, env *state.Env, projectRef, question string) (memo
 	if err != nil {
 		return answer, err
 	}
-	reader := r.Reader(checkout, "").At(projects.FolderMeant(projectRef, checkout))
+	reader := NewReader(r, checkout, "").At(projects.FolderMeant(projectRef, checkout))
 	known, err := rankedCommands(ctx, env, r, p.ID, reader, howEntries)
 	if err != nil {
 		return answer, err

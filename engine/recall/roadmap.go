@@ -28,7 +28,7 @@ func Roadmap(ctx context.Context, env *state.Env, r *state.Rules, project string
 	return plan, err
 }
 
-func TasksOf(plan *memory.Roadmap) (tasks []*memory.Task) {
+func TasksOf(plan *memory.Roadmap) (tasks []*memory.RoadmapTask) {
 	for _, phase := range plan.Phases {
 		for i := range phase.Tasks {
 			tasks = append(tasks, &phase.Tasks[i])
@@ -44,7 +44,7 @@ func writeRoadmap(ctx context.Context, env *state.Env, w *brief.Writer, r *state
 		return err
 	}
 	tasks := TasksOf(plan)
-	if left := slices.DeleteFunc(slices.Clone(tasks), func(t *memory.Task) bool { return t.Done }); len(left) > 0 {
+	if left := slices.DeleteFunc(slices.Clone(tasks), func(t *memory.RoadmapTask) bool { return t.Done }); len(left) > 0 {
 		line := fmt.Sprintf(
 			"Current roadmap: %s (%d of %d tasks done; `membridge roadmap`)",
 			plain.Inert(plan.Title, 80),

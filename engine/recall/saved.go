@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"membridge/engine/memory"
-	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -64,7 +63,7 @@ func loadSaved(
 			return nil, due, err
 		}
 		shown := present.NewView(ctx, env, r).Notes(stored)
-		all = append(all, savedPart{heading: notes.KindHeadings[kind] + ":", notes: shown, where: notesPlace, unquoted: !quoted})
+		all = append(all, savedPart{heading: brief.KindHeadings[kind] + ":", notes: shown, where: notesPlace, unquoted: !quoted})
 		due = state.Earlier(due, expiry(shown))
 	}
 	return slices.DeleteFunc(all, func(part savedPart) bool { return len(part.items)+len(part.notes) == 0 }), due, nil

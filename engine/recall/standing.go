@@ -32,7 +32,7 @@ func WriteStanding(
 		// A note about a file also comes when that file is touched.
 		slices.SortStableFunc(found, func(a, b memory.Note) int { return brief.Cost(len(a.Files) > 0) - brief.Cost(len(b.Files) > 0) })
 		for _, note := range found {
-			if !w.AddItem(brief.NoteItem(note), notes.KindHeadings[kind]+":", brief.NoteLine(note)) {
+			if !w.AddItem(brief.NoteItem(note), brief.KindHeadings[kind]+":", brief.NoteLine(note)) {
 				complete = false
 			}
 		}

@@ -8,7 +8,6 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
-	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -39,7 +38,7 @@ func writeParentRules(ctx context.Context, env *state.Env, w *brief.Writer, r *s
 		return err
 	}
 	for _, parent := range parents {
-		stored, err := env.Store(ctx).NotesInForce(parent.ID, memory.Rule, notes.PerKind)
+		stored, err := env.Store(ctx).NotesInForce(parent.ID, memory.Rule, brief.PerKind)
 		if err != nil {
 			return err
 		}
@@ -62,7 +61,7 @@ func parentsBrief(ctx context.Context, env *state.Env, r *state.Rules, ref strin
 		return "", nil
 	}
 	w := brief.NewWriter(brief.Title, "", budget)
-	err = writeParentRules(ctx, env, w, r, r.Reader(folder.Checkout, "").At(folder.Dir))
+	err = writeParentRules(ctx, env, w, r, NewReader(r, folder.Checkout, "").At(folder.Dir))
 	return w.String(), err
 }
 
@@ -90,7 +89,7 @@ func writeSubmoduleWork(ctx context.Context, env *state.Env, w *brief.Writer, r 
 			return err
 		}
 		found = slices.DeleteFunc(found, func(t store.Task) bool { return t.Idle || t.Dismissed })
-		there := r.Reader(submodule.Checkout, reader.Tool)
+		there := NewReader(r, submodule.Checkout, reader.Tool)
 		for _, stored := range found[:min(len(found), submoduleTasks)] {
 			task := present.NewView(ctx, env, r).Task(stored)
 			w.AddItem(brief.Item{ID: task.ID}, "In the submodule "+plain.Inert(folder, 100)+":", there.TaskForms(task)[1:]...)

@@ -37,8 +37,8 @@ func taskFilter(ctx context.Context, env *state.Env, query memory.TaskQuery) (*s
 }
 
 // Tasks returns a page of tasks, the most recently active first.
-func Tasks(ctx context.Context, env *state.Env, query memory.TaskQuery) (memory.WorkTasks, error) {
-	page := memory.WorkTasks{Tasks: []memory.WorkTask{}}
+func Tasks(ctx context.Context, env *state.Env, query memory.TaskQuery) (memory.Tasks, error) {
+	page := memory.Tasks{Tasks: []memory.Task{}}
 	r, filter, err := taskFilter(ctx, env, query)
 	if err != nil {
 		return page, err
@@ -46,7 +46,7 @@ func Tasks(ctx context.Context, env *state.Env, query memory.TaskQuery) (memory.
 	found, next, err := env.Store(ctx).Tasks(filter, query.After, cmp.Or(query.Limit, defaultPage))
 	view := present.NewView(ctx, env, r)
 	for _, task := range found {
-		page.Tasks = append(page.Tasks, view.Task(task).WorkTask)
+		page.Tasks = append(page.Tasks, view.Task(task))
 	}
 	page.Next = next
 	return page, err
@@ -74,7 +74,7 @@ func Task(ctx context.Context, env *state.Env, id string) (memory.TaskDetail, er
 	for _, turn := range turns {
 		members[turn.ID] = true
 	}
-	detail := memory.TaskDetail{WorkTask: present.NewView(ctx, env, r).Task(task).WorkTask, Conversations: []memory.Session{}}
+	detail := memory.TaskDetail{Task: present.NewView(ctx, env, r).Task(task), Conversations: []memory.Session{}}
 	for _, id := range task.Sessions {
 		rows, _, err := state.FindSession(env.Store(ctx), id)
 		if err != nil {
@@ -151,7 +151,7 @@ func summariseSession(q store.Queries, view present.View, row store.Session) (me
 }
 
 // News returns the tasks of some entries, which come newest first, each with the outcome and files of those entries alone.
-func News(ctx context.Context, env *state.Env, r *state.Rules, entries []store.Entry) ([]brief.Task, error) {
+func News(ctx context.Context, env *state.Env, r *state.Rules, entries []store.Entry) ([]memory.Task, error) {
 	var pks []int64
 	for _, entry := range entries {
 		pks = append(pks, entry.PK)
@@ -183,7 +183,7 @@ func News(ctx context.Context, env *state.Env, r *state.Rules, entries []store.E
 	}
 	slices.SortStableFunc(news, func(a, b store.Task) int { return brief.Cost(a.Idle) - brief.Cost(b.Idle) })
 	view := present.NewView(ctx, env, r)
-	shown := make([]brief.Task, len(news))
+	shown := make([]memory.Task, len(news))
 	for i, task := range news {
 		shown[i] = view.Task(task)
 	}

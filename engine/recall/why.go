@@ -31,7 +31,7 @@ func Why(ctx context.Context, env *state.Env, projectRef, file string, line int)
 	if err != nil {
 		return memory.Why{}, err
 	}
-	why := memory.Why{File: filepath.ToSlash(file), Line: line, Decisions: []string{}, Tasks: []memory.WorkTask{}}
+	why := memory.Why{File: filepath.ToSlash(file), Line: line, Decisions: []string{}, Tasks: []memory.Task{}}
 	if dir != "" {
 		why.File = projects.FileIn(dir, file)
 	}
@@ -55,17 +55,17 @@ func Why(ctx context.Context, env *state.Env, projectRef, file string, line int)
 	return why, err
 }
 
-func tasksOfEntries(db *store.Store, view present.View, entries []store.Entry) ([]memory.WorkTask, error) {
+func tasksOfEntries(db *store.Store, view present.View, entries []store.Entry) ([]memory.Task, error) {
 	var pks []int64
 	for _, entry := range entries {
 		pks = append(pks, entry.PK)
 	}
 	found, err := db.TasksOf(pks)
-	list := []memory.WorkTask{}
+	list := []memory.Task{}
 	for _, pk := range pks {
 		task, ok := found[pk]
-		if ok && len(list) < whyTasks && !slices.ContainsFunc(list, func(t memory.WorkTask) bool { return t.ID == task.ID }) {
-			list = append(list, view.Task(task).WorkTask)
+		if ok && len(list) < whyTasks && !slices.ContainsFunc(list, func(t memory.Task) bool { return t.ID == task.ID }) {
+			list = append(list, view.Task(task))
 		}
 	}
 	return list, err

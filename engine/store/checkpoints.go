@@ -36,7 +36,7 @@ func (tx *Tx) PutCheckpoint(r *redact.Redactor, id string, session Session, c me
 		session.PK,
 		c.TS.UnixMilli(),
 		c.Did,
-		toJSON(c),
+		toJSON(newCheckpointRow(c)),
 	); err != nil {
 		return err
 	}
@@ -65,7 +65,21 @@ func (q Queries) LastActiveSession(project, checkout string, at time.Time) ([]Se
 
 // TaskCheckpoints returns the summaries of a task's sessions, oldest first.
 func (q Queries) TaskCheckpoints(task int64) ([]memory.Checkpoint, error) {
-	return collect(q, func(rows *sql.Rows, c *memory.Checkpoint) error { return rows.Scan(fromJSON{c}) },
-		`SELECT detail FROM checkpoints WHERE session IN (SELECT session FROM entries WHERE task = ?1 AND summary_source = 'distilled')
+	return q.checkpoints(`session IN (SELECT session FROM entries WHERE task = ?1 AND summary_source = 'distilled')
 		AND ts >= (SELECT min(ts) FROM entries WHERE task = ?1) ORDER BY ts, rowid LIMIT 20`, task)
+}
+
+// Checkpoints returns a session's summaries, oldest first.
+func (q Queries) Checkpoints(session int64) ([]memory.Checkpoint, error) {
+	return q.checkpoints(`session = ? ORDER BY ts, rowid`, session)
+}
+
+func (q Queries) checkpoints(where string, args ...any) ([]memory.Checkpoint, error) {
+	return collect(q, func(rows *sql.Rows, c *memory.Checkpoint) error {
+		var row checkpointRow
+		err := rows.Scan(fromJSON{&row})
+		*c = row.checkpoint()
+		c.Highlights = append([]memory.Highlight{}, c.Highlights...)
+		return err
+	}, `SELECT detail FROM checkpoints WHERE `+where, args...)
 }

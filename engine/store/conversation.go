@@ -17,19 +17,19 @@ type Detail struct {
 
 // Conversation is a Detail, opened.
 type Conversation struct {
-	Replies      []string             `json:"replies,omitempty"`
-	Commands     []memory.Command     `json:"commands,omitempty"`
-	Moments      []Moment             `json:"moments,omitempty"`
-	Todos        []memory.Todo        `json:"todos,omitempty"`
-	Tokens       memory.Tokens        `json:"tokens"`
-	Edits        int                  `json:"edits,omitempty"`
-	Steering     []memory.Steering    `json:"steering,omitempty"`
-	Plan         string               `json:"plan,omitempty"`
-	Compaction   string               `json:"compaction,omitempty"`
-	PullRequests []memory.PullRequest `json:"pullRequests,omitempty"`
+	Replies      []string
+	Commands     []memory.Command
+	Moments      []Moment
+	Todos        []memory.Todo
+	Tokens       memory.Tokens
+	Edits        int
+	Steering     []memory.Steering
+	Plan         string
+	Compaction   string
+	PullRequests []memory.PullRequest
 	// Work and Fixes are as a teammate sent them.
-	Work  *memory.SharedWork `json:"work,omitempty"`
-	Fixes []memory.SharedFix `json:"fixes,omitempty"`
+	Work  *memory.SharedWork
+	Fixes []memory.SharedFix
 }
 
 // Limits on stored text, in bytes.
@@ -102,7 +102,9 @@ func redactSteering(r *redact.Redactor, said memory.Steering) memory.Steering {
 	return said
 }
 
-func (c Conversation) detail() Detail { return Detail{c, toJSON(c), c.searchable()} }
+func (c Conversation) detail() Detail {
+	return Detail{c, toJSON(newConversationRow(c)), c.searchable()}
+}
 
 // mayRepeat reports whether the detail holds text that may repeat earlier turns.
 func (d Detail) mayRepeat() bool { return d.conversation.Plan != "" || d.conversation.Compaction != "" }
@@ -156,7 +158,8 @@ type Moment struct {
 	Dir string `json:"d,omitempty"`
 }
 
-func (q Queries) conversation(entry int64) (c Conversation, err error) {
-	err = q.row(`SELECT `+conversationOfEntry+` FROM entries e WHERE pk = ?`, entry).Scan(fromJSON{&c})
-	return c, err
+func (q Queries) conversation(entry int64) (Conversation, error) {
+	var row conversationRow
+	err := q.row(`SELECT `+conversationOfEntry+` FROM entries e WHERE pk = ?`, entry).Scan(fromJSON{&row})
+	return row.conversation(), err
 }

@@ -38,15 +38,14 @@ func (s *Store) DeleteRecord(checkout, key string) error {
 func (s *Store) SetProblems(scope string, problems []memory.Problem) error {
 	list := ""
 	if len(problems) > 0 {
-		list = toJSON(problems)
+		list = toJSON(convertAll(problems, newProblemRow))
 	}
-	if stored, err := value[string](
-		s.Queries,
-		`SELECT list FROM problems WHERE scope = ?`,
-		scope,
-	); err != nil ||
-		stored == list {
+	stored, err := value[string](s.Queries, `SELECT list FROM problems WHERE scope = ?`, scope)
+	if err != nil {
 		return err
+	}
+	if stored == list {
+		return nil
 	}
 	return s.Write(func(tx *Tx) error {
 		if list == "" {
@@ -58,9 +57,9 @@ func (s *Store) SetProblems(scope string, problems []memory.Problem) error {
 
 // Problems lists those of every scope.
 func (q Queries) Problems() ([]memory.Problem, error) {
-	lists, err := collect(q, func(rows *sql.Rows, list *[]memory.Problem) error { return rows.Scan(fromJSON{list}) },
+	lists, err := collect(q, func(rows *sql.Rows, list *[]problemRow) error { return rows.Scan(fromJSON{list}) },
 		`SELECT list FROM problems ORDER BY scope`)
-	return append([]memory.Problem{}, slices.Concat(lists...)...), err
+	return append([]memory.Problem{}, convertAll(slices.Concat(lists...), problemRow.problem)...), err
 }
 
 // RecordOwners lists every checkout, and every other owner, that has records.

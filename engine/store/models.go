@@ -28,9 +28,14 @@ func (q Queries) Spending(since time.Time) (usd float64, unpriced int, err error
 }
 
 // Roadmap returns a project's plan, or nil.
-func (q Queries) Roadmap(project string) (plan *memory.Roadmap, err error) {
-	err = q.row(`SELECT (SELECT doc FROM roadmaps WHERE project = ?)`, project).Scan(fromJSON{&plan})
-	return plan, err
+func (q Queries) Roadmap(project string) (*memory.Roadmap, error) {
+	var row *roadmapRow
+	err := q.row(`SELECT (SELECT doc FROM roadmaps WHERE project = ?)`, project).Scan(fromJSON{&row})
+	if row == nil {
+		return nil, err
+	}
+	plan := row.roadmap()
+	return &plan, err
 }
 
 // PutRoadmap redacts and saves a plan, with the ids of all that it was made from. With no sources, it keeps those it had.
@@ -40,7 +45,7 @@ func (tx *Tx) PutRoadmap(r *redact.Redactor, project string, plan memory.Roadmap
 		project,
 		time.Now().UnixMilli(),
 		toJSON(sources),
-		reredact(r, toJSON(plan), true),
+		reredact(r, toJSON(newRoadmapRow(plan)), true),
 	); err != nil {
 		return err
 	}

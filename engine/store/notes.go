@@ -21,6 +21,14 @@ const staleAfter = 183 * 24 * time.Hour
 // Note adds to memory.Note what only the engine needs.
 type Note struct {
 	memory.Note
+	NoteState
+	PK, Revision int64
+	// Excluded is set while its project is.
+	Excluded bool
+}
+
+// NoteState is the part of a stored note that the API does not show.
+type NoteState struct {
 	// AffirmedAt is when it was last said, repeated or confirmed.
 	AffirmedAt time.Time `json:"affirmedAt"`
 	// Sketches are of its files as they then were, in Checkout.
@@ -38,10 +46,6 @@ type Note struct {
 	// Replaces and Beside are choices made so far for a pending note: those that it will retire, and those that it will not.
 	Replaces []string `json:"replaces,omitempty"`
 	Beside   []string `json:"beside,omitempty"`
-	PK       int64    `json:"-"`
-	Revision int64    `json:"-"`
-	// Excluded is set while its project is.
-	Excluded bool `json:"-"`
 }
 
 // NoteFilter selects notes. A project's include those that hold everywhere.
@@ -110,7 +114,10 @@ func withFolders(path string) []string {
 func (q Queries) notes(where string, args ...any) ([]Note, error) {
 	return collect(q, func(rows *sql.Rows, n *Note) error {
 		var project, name sql.NullString
-		err := rows.Scan(fromJSON{n}, &n.PK, &n.Revision, &project, &name, &n.Excluded)
+		var row noteRow
+		err := rows.Scan(fromJSON{&row}, &n.PK, &n.Revision, &project, &name, &n.Excluded)
+		n.Note = row.note()
+		n.NoteState = row.NoteState
 		n.ProjectID = project.String
 		n.ProjectName = name.String
 		n.Scope = "project"
@@ -274,8 +281,7 @@ func (tx *Tx) putNoteRow(n *Note) error {
 	if n.SummaryOf != "" {
 		summaryOf = n.SummaryOf
 	}
-	doc := *n
-	doc.ProjectID, doc.ProjectName = "", ""
+	doc := newNoteRow(*n)
 	if doc.Stale == "old" {
 		doc.Stale = "" // derived on reading
 	}

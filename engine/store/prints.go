@@ -65,7 +65,7 @@ type EntryGit struct {
 
 // TiedCommit is a commit that holds an entry's edits, or that the entry made.
 type TiedCommit struct {
-	memory.TaskCommit
+	Commit
 	At int64 `json:"at"`
 	// Lines counts the entry's lines in it.
 	Lines int `json:"lines,omitempty"`

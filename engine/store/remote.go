@@ -51,7 +51,7 @@ func (tx *Tx) PutRemote(r *redact.Redactor, t Turn, checkpoint *memory.Checkpoin
 		session,
 		c.TS.UnixMilli(),
 		c.Did,
-		toJSON(c),
+		toJSON(newCheckpointRow(c)),
 	)
 }
 

@@ -130,10 +130,10 @@ func (q Queries) bestOfEachSession(ranked []score, limit int) ([]Hit, error) {
 
 func (q Queries) hits(where string, args ...any) ([]Hit, error) {
 	return collect(q, func(rows *sql.Rows, h *Hit) error {
-		var c Conversation
+		var row conversationRow
 		var title, labels string
-		err := h.scan(rows, fromJSON{&c}, &title, &labels)
-		h.Passage = Passage(h.Entry.Entry, c.searchable(), strings.Join(h.Files, "\n")+"\n"+title+"\n"+labels)
+		err := h.scan(rows, fromJSON{&row}, &title, &labels)
+		h.Passage = Passage(h.Entry.Entry, row.conversation().searchable(), strings.Join(h.Files, "\n")+"\n"+title+"\n"+labels)
 		return err
 	}, `SELECT `+entryColumns+`, `+conversationOfEntry+`, `+titleOfEntry+`,
 		coalesce((SELECT body FROM label_index WHERE rowid = e.pk), '') FROM `+entryTables+` WHERE NOT e.hidden AND `+where, args...)
@@ -144,9 +144,9 @@ func (q Queries) EachText(filter Filter, limit int, visit func(string)) error {
 	where, args := filter.where("e")
 	_, err := collect(q, func(rows *sql.Rows, _ *struct{}) error {
 		var text string
-		var c Conversation
-		err := rows.Scan(&text, fromJSON{&c})
-		visit(text + "\n" + c.searchable())
+		var row conversationRow
+		err := rows.Scan(&text, fromJSON{&row})
+		visit(text + "\n" + row.conversation().searchable())
 		return err
 	}, `SELECT ask || ' ' || coalesce(summary, did) || ' ' || coalesce((SELECT group_concat(path, ' ') FROM entry_files WHERE entry = e.pk), ''),
 		(SELECT detail FROM conversations WHERE entry = e.pk) FROM entries e WHERE `+where+` ORDER BY ts DESC LIMIT ?`, append(args, limit)...)

@@ -44,24 +44,14 @@ func (q Queries) Turns(session, hidden int64) ([]memory.Turn, error) {
 	return turns, err
 }
 
-// Checkpoints returns a session's summaries, oldest first.
-func (q Queries) Checkpoints(session int64) ([]memory.Checkpoint, error) {
-	return collect(q, func(rows *sql.Rows, c *memory.Checkpoint) error {
-		err := rows.Scan(fromJSON{c})
-		if c.Highlights == nil {
-			c.Highlights = []memory.Highlight{}
-		}
-		return err
-	}, `SELECT detail FROM checkpoints WHERE session = ? ORDER BY ts, rowid`, session)
-}
-
 func (q Queries) turns(where string, args ...any) ([]TaskTurn, error) {
 	return collect(q, func(rows *sql.Rows, t *TaskTurn) error {
 		var entry Entry
-		var own Conversation
-		var delegated []Conversation
-		err := entry.scan(rows, fromJSON{&own}, fromJSON{&delegated}, fromJSON{&t.Git},
+		var row conversationRow
+		var delegated []conversationRow
+		err := entry.scan(rows, fromJSON{&row}, fromJSON{&delegated}, fromJSON{&t.Git},
 			&t.Name, &t.ToolTitle, &t.CustomTitle, &t.TaskID, &t.Lines)
+		own := row.conversation()
 		t.PK = entry.PK
 		t.Moments = own.Moments
 		t.Fixes = own.Fixes
@@ -83,7 +73,7 @@ func (q Queries) turns(where string, args ...any) ([]TaskTurn, error) {
 		if pr := t.Work.PullRequest; pr != nil {
 			t.PullRequests = append(t.PullRequests, *pr)
 		}
-		for _, c := range delegated {
+		for _, c := range convertAll(delegated, conversationRow.conversation) {
 			t.Commands = append(t.Commands, c.Commands...)
 			t.PullRequests = append(t.PullRequests, c.PullRequests...)
 			t.Tokens = t.Tokens.Plus(c.Tokens)

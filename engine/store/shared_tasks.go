@@ -53,7 +53,7 @@ func (tx *Tx) putSentGit(r *redact.Redactor, t Turn) error {
 		sent.LandedAt = work.LandedAt.UnixMilli()
 	}
 	for _, commit := range work.Commits {
-		sent.Commits = append(sent.Commits, TiedCommit{TaskCommit: commit.TaskCommit, At: commit.TS.UnixMilli()})
+		sent.Commits = append(sent.Commits, TiedCommit{Commit: Commit(commit.TaskCommit), At: commit.TS.UnixMilli()})
 	}
 	return tx.PutEntryGit(r, edit, sent)
 }

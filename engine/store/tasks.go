@@ -10,16 +10,14 @@ import (
 	"time"
 
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/text/redact"
 )
 
-// Task adds to brief.Task its place in the store.
+// Task is a task with its place in the store.
 type Task struct {
-	brief.Task
-	PK           int64     `json:"-"`
-	LatestPK     int64     `json:"-"`
-	WorkingUntil time.Time `json:"-"`
+	memory.Task
+	PK, LatestPK int64
+	WorkingUntil time.Time
 }
 
 // TaskFilter narrows a list of tasks. Its dates are those of any of a task's entries.
@@ -58,11 +56,10 @@ func (f TaskFilter) where() (string, []any) {
 func (q Queries) tasks(where string, args ...any) ([]Task, error) {
 	return collect(q, func(rows *sql.Rows, t *Task) error {
 		var latest Entry
-		var status memory.TaskStatus
-		var dismissed bool
-		err := latest.scan(rows, fromJSON{t}, &t.PK, &t.ID, millis{&t.WorkingUntil}, &status, &dismissed)
-		t.Status = status
-		t.Dismissed = dismissed
+		var row taskRow
+		// The columns after the document override what it says.
+		err := latest.scan(rows, fromJSON{&row}, &t.PK, &row.ID, millis{&t.WorkingUntil}, &row.Status, &row.Dismissed)
+		t.Task = row.task()
 		t.Latest = latest.Entry
 		t.LatestPK = latest.PK
 		t.ProjectID = latest.ProjectID
@@ -166,8 +163,6 @@ func (q Queries) StaleTasks(project string, limit int) ([]int64, error) {
 
 // PutTask saves what was derived of a task. Its Status is what git says.
 func (tx *Tx) PutTask(t Task) error {
-	git := t.Status
-	t.Latest = memory.Entry{}
 	if err := tx.queueTitle(t); err != nil {
 		return err
 	}
@@ -180,8 +175,8 @@ func (tx *Tx) PutTask(t Task) error {
 		t.Branch,
 		t.ActiveAt.UnixMilli(),
 		t.WorkingUntil.UnixMilli(),
-		string(git),
-		toJSON(t),
+		string(t.Status),
+		toJSON(newTaskRow(t.Task)),
 		t.PK,
 	)
 }

@@ -18,13 +18,16 @@ type WaitingSummary struct {
 func (tx *Tx) PutWaitingSummary(r *redact.Redactor, w WaitingSummary) error {
 	return tx.exec(`INSERT OR IGNORE INTO waiting_summaries SELECT ?1, ?2, ?3, ?4, ?5
 		WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE id = ?1) AND NOT EXISTS (SELECT 1 FROM tombstones WHERE id = ?1)`,
-		w.ID, w.Session, w.Checkout, time.Now().UnixMilli(), toJSON(RedactCheckpoint(r, w.Checkpoint)))
+		w.ID, w.Session, w.Checkout, time.Now().UnixMilli(), toJSON(newCheckpointRow(RedactCheckpoint(r, w.Checkpoint))))
 }
 
 // WaitingSummaries lists first those that name their session, since for the others it is a guess.
 func (q Queries) WaitingSummaries() ([]WaitingSummary, error) {
 	return collect(q, func(rows *sql.Rows, w *WaitingSummary) error {
-		return rows.Scan(&w.ID, &w.Checkout, fromJSON{&w.Checkpoint})
+		var row checkpointRow
+		err := rows.Scan(&w.ID, &w.Checkout, fromJSON{&row})
+		w.Checkpoint = row.checkpoint()
+		return err
 	}, `SELECT id, checkout, detail FROM waiting_summaries ORDER BY session = '', rowid`)
 }
 
@@ -50,5 +53,5 @@ func (q Queries) RepeatsCheckpoint(s Session, c memory.Checkpoint) (bool, error)
 	return value[bool](q, `SELECT 1 FROM sessions s JOIN checkpoints c ON c.session = s.pk
 		WHERE s.project = ?1 AND c.did = ?2 AND (s.id = ?3 OR abs(c.ts - ?4) < 60000)
 		AND json_remove(c.detail, '$.session', '$.ts') = json_remove(?5, '$.session', '$.ts')`,
-		s.Project, c.Did, s.ID, c.TS.UnixMilli(), toJSON(c))
+		s.Project, c.Did, s.ID, c.TS.UnixMilli(), toJSON(newCheckpointRow(c)))
 }

@@ -65,7 +65,7 @@ func workOf(turn store.TaskTurn, task sharedTask) memory.SharedWork {
 		work.LandedAt = time.UnixMilli(turn.Git.LandedAt).UTC()
 	}
 	for _, commit := range turn.Git.Commits[max(0, len(turn.Git.Commits)-sharedCommits):] {
-		work.Commits = append(work.Commits, memory.SharedCommit{TaskCommit: commit.TaskCommit, TS: time.UnixMilli(commit.At).UTC()})
+		work.Commits = append(work.Commits, memory.SharedCommit{TaskCommit: memory.TaskCommit(commit.Commit), TS: time.UnixMilli(commit.At).UTC()})
 	}
 	if pr := (tasks.Timeline{Turns: []store.TaskTurn{turn}}).PullRequest(); pr.Number != 0 {
 		work.PullRequest = &pr

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"membridge/engine/recall/brief"
+	"membridge/engine/memory"
 	"membridge/engine/store"
 	"membridge/engine/team/protocol"
 )
@@ -178,7 +178,7 @@ func (r *teamRun) stageEntries(link store.Link) error {
 		return err
 	}
 	return r.db.WriteUnannounced(func(tx *store.Tx) error {
-		if err := tx.QueueEntries(link, time.Now().Add(-brief.UnfinishedFor)); err != nil {
+		if err := tx.QueueEntries(link, time.Now().Add(-memory.UnfinishedFor)); err != nil {
 			return err
 		}
 		if link.Staged, err = tx.CurrentRevision(); err != nil {

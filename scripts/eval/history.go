@@ -76,8 +76,8 @@ func (h *History) Entries() ([]memory.Entry, error) {
 }
 
 // Tasks returns all that the product derived.
-func (h *History) Tasks() ([]memory.WorkTask, error) {
-	var list memory.WorkTasks
+func (h *History) Tasks() ([]memory.Task, error) {
+	var list memory.Tasks
 	err := h.Run(&list, "tasks", "--all")
 	return list.Tasks, err
 }

@@ -97,7 +97,7 @@ func printSample(h *History) error {
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(tasks, func(a, b memory.WorkTask) int { return a.StartedAt.Compare(b.StartedAt) })
+	slices.SortFunc(tasks, func(a, b memory.Task) int { return a.StartedAt.Compare(b.StartedAt) })
 	order := rand.New(rand.NewPCG(1, 1)).Perm(len(tasks))
 	for i, at := range order[:min(len(order), sampleSize)] {
 		task := tasks[at]

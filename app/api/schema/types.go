@@ -40,7 +40,7 @@ var roots = []any{
 	memory.TaskDetail{},
 	memory.TeamEvent{},
 	memory.Why{},
-	memory.WorkTasks{},
+	memory.Tasks{},
 }
 
 var (
@@ -76,7 +76,7 @@ var choices = map[string][]any{
 	"SearchResult.Kind":    {"session", "note"},
 	"SetupStep.Fixes":      fixes,
 	"SyncOff.Reason":       {"device_removed", "not_member", "logged_out", "locked"},
-	"Task.Tier":            {"everyday", "standard", "hard", "frontier", "cross-check"},
+	"RoadmapTask.Tier":     {"everyday", "standard", "hard", "frontier", "cross-check"},
 	"Team.Role":            roles,
 	"TeamStatus.Secrets":   {"keychain", "file", "browser"},
 }

@@ -64,8 +64,8 @@ func (f editStates) of(i int) store.EntryGit {
 		)
 	})
 	for _, c := range tied {
-		plain := memory.TaskCommit{Hash: c.Hash, Subject: plain.Shorten(c.Subject, 200), Landed: c.landing != nil}
-		result.Commits = append(result.Commits, store.TiedCommit{TaskCommit: plain, At: c.Authored.UnixMilli(), Lines: f.ties[i][c]})
+		commit := store.Commit{Hash: c.Hash, Subject: plain.Shorten(c.Subject, 200), Landed: c.landing != nil}
+		result.Commits = append(result.Commits, store.TiedCommit{Commit: commit, At: c.Authored.UnixMilli(), Lines: f.ties[i][c]})
 	}
 	landing := f.landingOf(edit, tied)
 	// A teammate's word stands, until git shows here that the work landed.

@@ -6,7 +6,6 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store/state"
 	"membridge/engine/text/plain"
 	"membridge/engine/text/shell"
@@ -110,7 +109,7 @@ func (s Timeline) left() (all, bare []string) {
 	all = short(slices.Concat(todos, s.PlanSteps()))
 	bare = short(todos)
 	if failure, found := s.Failure(); found {
-		fails := brief.FailsPrefix + plain.Shorten(failure.Text, 120)
+		fails := memory.FailsPrefix + plain.Shorten(failure.Text, 120)
 		bare = append(bare, fails)
 		if failure.Error != "" {
 			fails += ": " + plain.Shorten(strings.Join(strings.Fields(failure.Error), " "), 200)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"membridge/engine/recall/brief"
+	"membridge/engine/memory"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
 	"membridge/engine/text/lang"
@@ -172,7 +172,7 @@ func (g *grouper) carriedBy(m *store.Member) *group {
 			return nil
 		}
 		sameBranch := earlier.branch == "" || earlier.branch == m.Branch
-		if last.Stopped && sameBranch && m.TS.Sub(last.ActiveAt) < brief.UnfinishedFor && !earlier.landedBefore(m.TS) {
+		if last.Stopped && sameBranch && m.TS.Sub(last.ActiveAt) < memory.UnfinishedFor && !earlier.landedBefore(m.TS) {
 			return earlier
 		}
 	}

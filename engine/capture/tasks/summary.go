@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
 	"membridge/engine/text/lang"
@@ -152,9 +151,15 @@ func (s Timeline) constraints() (said []string) {
 	lines := slices.DeleteFunc(s.Steering(), func(line string) bool {
 		return !lang.States(line) || lang.EndsInQuestion(line) || strings.Count(line, "\n") > 3
 	})
-	slices.SortStableFunc(lines, func(a, b string) int {
-		return brief.Cost(!directive().MatchString(a)) - brief.Cost(!directive().MatchString(b))
-	})
+	var directives, others []string
+	for _, line := range lines {
+		if directive().MatchString(line) {
+			directives = append(directives, line)
+		} else {
+			others = append(others, line)
+		}
+	}
+	lines = append(directives, others...)
 	for _, line := range lines[:min(len(lines), maxSaid)] {
 		said = append(said, plain.Shorten(line, 200))
 	}

@@ -131,7 +131,7 @@ func (s Timeline) Commits() (commits []Commit) {
 			i := slices.IndexFunc(commits, func(c Commit) bool { return c.Hash == tied.Hash })
 			if i < 0 {
 				i = len(commits)
-				commits = append(commits, Commit{TaskCommit: tied.TaskCommit, at: tied.At})
+				commits = append(commits, Commit{TaskCommit: memory.TaskCommit(tied.Commit), at: tied.At})
 			}
 			commits[i].lines += tied.Lines
 		}

@@ -7,7 +7,6 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
-	"membridge/engine/notes"
 	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
@@ -135,7 +134,7 @@ func knowledge(ctx context.Context, env *state.Env, r *state.Rules, project stri
 		if err != nil {
 			return nil, err
 		}
-		section := Section{Heading: notes.KindHeadings[kind] + " in this project"}
+		section := Section{Heading: brief.KindHeadings[kind] + " in this project"}
 		for _, note := range present.NewView(ctx, env, r).Notes(stored) {
 			section.Lines = append(section.Lines, brief.NoteText(note))
 		}
@@ -180,7 +179,7 @@ func loadSource(ctx context.Context, env *state.Env, r *state.Rules, task store.
 		view.Checkpoint(&timeline.Checkpoints[i])
 	}
 	notes, err := knowledge(ctx, env, r, task.ProjectID)
-	return Source{Task: view.Task(task), Timeline: timeline, Reader: r.Reader("", ""), Knowledge: notes}, err
+	return Source{Task: view.Task(task), Timeline: timeline, Reader: recall.NewReader(r, "", ""), Knowledge: notes}, err
 }
 
 // purpose is what a handoff is built for.

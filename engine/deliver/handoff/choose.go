@@ -8,6 +8,7 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -78,7 +79,7 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 		return store.Task{}, state.NotFound(
 			"this worktree has no unfinished work. Elsewhere there is %q (%s); to take it, pass --session %s",
 			plain.Inert(other.Title, 80),
-			r.Reader(checkout, "").Who(present.NewView(ctx, env, r).Task(other).Latest),
+			recall.NewReader(r, checkout, "").Who(present.NewView(ctx, env, r).Task(other).Latest),
 			other.ID,
 		)
 	}
@@ -98,7 +99,7 @@ func latestTasks(db *store.Store, projectID string) ([]store.Task, error) {
 	if more == nil {
 		return latest, nil
 	}
-	lately := store.Filter{Project: projectID, Since: time.Now().Add(-brief.UnfinishedFor)}
+	lately := store.Filter{Project: projectID, Since: time.Now().Add(-memory.UnfinishedFor)}
 	stopped, _, err := db.Tasks(store.TaskFilter{Filter: lately, Statuses: []memory.TaskStatus{memory.TaskStopped}}, *more, offered)
 	return append(latest, stopped...), err
 }

@@ -31,7 +31,7 @@ type Section struct {
 
 // Source is a task with its turns, and what else is known.
 type Source struct {
-	Task     brief.Task
+	Task     memory.Task
 	Timeline tasks.Timeline
 	Reader   brief.Reader
 	// Knowledge holds notes; Surroundings the worktrees and servers, which only the full text has.

@@ -56,7 +56,7 @@ func contentsOf(
 	}
 	all := slices.Concat(tools.installed, used)
 	slices.Sort(all)
-	reader := r.Reader(dir, "")
+	reader := recall.NewReader(r, dir, "")
 	rendered, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
 	due := rendered.Due
 	request := contents{

@@ -37,7 +37,7 @@ var staticFiles = []string{
 
 func staticBody(found []memory.Note) string {
 	w := brief.NewWriter("## Project memory (written by `membridge note static`)", "", staticTokens)
-	notes.WriteByKind(w, found)
+	brief.WriteByKind(w, found)
 	return strings.TrimSpace(w.String())
 }
 

@@ -143,7 +143,7 @@ func (m *pass) receive(record vault.Record) error {
 	}
 	note := m.NewNote(memory.NoteInput{})
 	note.ID = record.ID
-	state.SetIf(&note.Source, record.Source)
+	state.SetIf(&note.Source, (*memory.NoteSource)(record.Source))
 	if record.Project != nil {
 		p, err := projects.Elsewhere(
 			m.Tx,
@@ -248,7 +248,7 @@ func (m *pass) outgoing(note store.Note, mirrored bool) (vault.Record, bool) {
 	if note.Visibility == memory.Confidential {
 		return vault.Record{ID: note.ID, Gone: "withdrawn"}, mirrored
 	}
-	record := vault.Record{ID: note.ID, Content: contentOf(note.Note), Source: &note.Source}
+	record := vault.Record{ID: note.ID, Content: contentOf(note.Note), Source: (*vault.Source)(&note.Source)}
 	if p, err := m.Tx.Project(note.ProjectID); err == nil {
 		record.Project = &vault.Project{ID: p.ID, Name: p.Name, Remote: p.Remote, RootCommit: p.RootCommit}
 	}

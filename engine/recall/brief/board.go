@@ -17,8 +17,8 @@ const openFor = 14 * 24 * time.Hour
 type Board struct {
 	reader Reader
 	// own is this branch's task, if there is one.
-	own          *Task
-	open, recent []Task
+	own          *memory.Task
+	open, recent []memory.Task
 	// latest is when the project was last worked in.
 	latest time.Time
 	// Due is when time alone will next change the text, or zero.
@@ -28,14 +28,14 @@ type Board struct {
 }
 
 // NewBoard takes tasks with the most recently active first.
-func NewBoard(reader Reader, tasks []Task) *Board {
+func NewBoard(reader Reader, tasks []memory.Task) *Board {
 	reader.underHeadings = true
 	b := &Board{reader: reader}
 	if len(tasks) > 0 {
 		b.latest = tasks[0].ActiveAt
 	}
-	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t Task) bool { return t.Dismissed && t.Status != memory.TaskLanded })
-	nearer := func(x, y Task) int { return reader.nearness(y) - reader.nearness(x) }
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t memory.Task) bool { return t.Dismissed && t.Status != memory.TaskLanded })
+	nearer := func(x, y memory.Task) int { return reader.nearness(y) - reader.nearness(x) }
 	slices.SortStableFunc(tasks, nearer)
 	b.own = b.chooseOwn(tasks)
 	for i, t := range tasks {
@@ -48,20 +48,20 @@ func NewBoard(reader Reader, tasks []Task) *Board {
 			b.recent = append(b.recent, t)
 		}
 	}
-	slices.SortStableFunc(b.open, func(x, y Task) int { return cmp.Or(nearer(x, y), Cost(!x.IsWaiting())-Cost(!y.IsWaiting())) })
-	slices.SortStableFunc(b.recent, func(x, y Task) int { return cmp.Or(nearer(x, y), b.cost(x)-b.cost(y)) })
+	slices.SortStableFunc(b.open, func(x, y memory.Task) int { return cmp.Or(nearer(x, y), Cost(!x.IsWaiting())-Cost(!y.IsWaiting())) })
+	slices.SortStableFunc(b.recent, func(x, y memory.Task) int { return cmp.Or(nearer(x, y), b.cost(x)-b.cost(y)) })
 	return b
 }
 
 // chooseOwn takes tasks with the nearest first. A trunk's task in another folder gives way to open work in the reader's.
-func (b *Board) chooseOwn(tasks []Task) *Task {
+func (b *Board) chooseOwn(tasks []memory.Task) *memory.Task {
 	nearestOpen := 0
 	if i := slices.IndexFunc(tasks, b.isOpen); i >= 0 {
 		nearestOpen = b.reader.nearness(tasks[i])
 	}
-	fits := func(t Task) bool { return b.isOwn(t) && (!t.OnTrunk || b.reader.nearness(t) >= nearestOpen) }
+	fits := func(t memory.Task) bool { return b.isOwn(t) && (!t.OnTrunk || b.reader.nearness(t) >= nearestOpen) }
 	// Work that waits here comes before work that goes on without the reader.
-	own := slices.IndexFunc(tasks, func(t Task) bool { return fits(t) && t.IsWaiting() })
+	own := slices.IndexFunc(tasks, func(t memory.Task) bool { return fits(t) && t.IsWaiting() })
 	if own < 0 {
 		own = slices.IndexFunc(tasks, fits)
 	}
@@ -71,15 +71,15 @@ func (b *Board) chooseOwn(tasks []Task) *Task {
 	return &tasks[own]
 }
 
-func (b *Board) isOpen(t Task) bool {
+func (b *Board) isOpen(t memory.Task) bool {
 	return t.Status == memory.TaskWorking && !t.Idle || t.IsWaiting() || b.isStillOpen(t)
 }
 
-func (b *Board) cost(t Task) int {
+func (b *Board) cost(t memory.Task) int {
 	return Cost(t.Idle, lang.IsChore(t.Title) && len(t.Files) == 0, t.Latest.Tool == b.reader.Tool && !t.Latest.Remote)
 }
 
-func (b *Board) isOwn(t Task) bool {
+func (b *Board) isOwn(t memory.Task) bool {
 	if t.Status == memory.TaskLanded || t.Idle && !t.IsWaiting() {
 		return false
 	}
@@ -90,16 +90,16 @@ func (b *Board) isOwn(t Task) bool {
 	return here && (t.Status == memory.TaskWorking || t.IsWaiting() || b.isStillOpen(t))
 }
 
-func (b *Board) isStillOpen(t Task) bool {
-	return (t.Pending || t.hasLoggedTodos()) && b.latest.Sub(t.ActiveAt) < openFor
+func (b *Board) isStillOpen(t memory.Task) bool {
+	return (t.Pending || hasLoggedTodos(t)) && b.latest.Sub(t.ActiveAt) < openFor
 }
 
-func (b *Board) noteDue(t Task) {
+func (b *Board) noteDue(t memory.Task) {
 	var changes time.Time
 	if t.Status == memory.TaskWorking {
 		changes = t.ActiveAt.Add(memory.WorkingWindow + time.Second)
 	} else if t.IsWaiting() {
-		changes = t.ActiveAt.Add(UnfinishedFor)
+		changes = t.ActiveAt.Add(memory.UnfinishedFor)
 	}
 	if changes.After(time.Now()) && (b.Due.IsZero() || changes.Before(b.Due)) {
 		b.Due = changes
@@ -118,7 +118,7 @@ func (b *Board) WriteOwn(w *Writer, maxFiles int) {
 
 // line is a task's place in the text, and which of its forms it gets.
 type line struct {
-	task    Task
+	task    memory.Task
 	heading string
 	forms   []string
 	form    int
@@ -129,7 +129,7 @@ func (l line) item() Item {
 	if l.form == len(l.forms)-1 {
 		return Item{ID: l.task.ID}
 	}
-	return l.task.Item()
+	return TaskItem(l.task)
 }
 
 // WriteOthers adds up to `limit` more tasks: as many titles as fit, and then outcomes for the first of them.
@@ -141,7 +141,7 @@ func (b *Board) WriteOthers(w *Writer, limit int) {
 	const landed, others = "Landed:", "Other recent work:"
 	room := w.room
 	var lines []line
-	take := func(heading string, t Task, reserve int) bool {
+	take := func(heading string, t memory.Task, reserve int) bool {
 		forms := b.reader.TaskForms(t)
 		size := len(forms[len(forms)-1]) + len("- \n")
 		if !slices.ContainsFunc(lines, func(l line) bool { return l.heading == heading }) {

@@ -29,7 +29,7 @@ func (r Reader) sharedDepth(path string) (depth int) {
 }
 
 // nearness is higher the closer a task's files come to the reader's folder.
-func (r Reader) nearness(t Task) (depth int) {
+func (r Reader) nearness(t memory.Task) (depth int) {
 	// Work that stopped before its first edit may be about any folder.
 	if len(t.Files) == 0 && t.IsWaiting() {
 		return r.sharedDepth(r.Folder)

@@ -5,42 +5,14 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"membridge/engine/memory"
 	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
 )
 
-// FailsPrefix opens the item, in what is left of a task, that is a failure.
-const FailsPrefix = "Failing: "
-
-// Task is a piece of work, with all that a text may say of it.
-type Task struct {
-	memory.WorkTask
-	// Said holds the user's own constraints, and Decisions those of its latest summary.
-	Said      []string `json:"said,omitempty"`
-	Decisions []string `json:"decisions,omitempty"`
-	// Step is the latest ask that states something, if that is not the one that gave the goal.
-	Step      string           `json:"step,omitempty"`
-	DidSource memory.DidSource `json:"didSource,omitempty"`
-	// PlainTitle and PlainLeft owe nothing to steering, plans or error lines.
-	PlainTitle string   `json:"plainTitle"`
-	PlainLeft  []string `json:"plainLeft,omitempty"`
-	// OnTrunk is set when its branch is the default one, or one that others merge into, or there is none.
-	OnTrunk bool `json:"onTrunk,omitempty"`
-	// Pending is set when it has changes that the default branch lacks, whatever its status.
-	Pending bool `json:"pending,omitempty"`
-}
-
-// IsWaiting reports whether the task stopped lately, and so waits for someone to carry it on.
-func (t Task) IsWaiting() bool {
-	return t.Status == memory.TaskStopped && time.Since(t.ActiveAt) < UnfinishedFor &&
-		(!t.Idle || t.Latest.State == memory.RateLimited)
-}
-
 // shown is a task as the reader may see it.
-func (r Reader) shown(t Task) Task {
+func (r Reader) shown(t memory.Task) memory.Task {
 	if r.Committable {
 		t.Title = t.PlainTitle
 		t.Left = t.PlainLeft
@@ -52,7 +24,7 @@ func (r Reader) shown(t Task) Task {
 }
 
 // standing is a task's status in words.
-func standing(t Task) string {
+func standing(t memory.Task) string {
 	switch {
 	case t.Status != memory.TaskStopped:
 		return string(t.Status)
@@ -65,7 +37,7 @@ func standing(t Task) string {
 }
 
 // facts says who did a task, where and when. What has landed needs little of that.
-func (r Reader) facts(t Task, full bool) string {
+func (r Reader) facts(t memory.Task, full bool) string {
 	var facts []string
 	add := func(wanted bool, fact string) {
 		if wanted {
@@ -88,11 +60,11 @@ func (r Reader) facts(t Task, full bool) string {
 }
 
 // TaskForms returns a task's line: with its outcome, with less of that, and with its title alone.
-func (r Reader) TaskForms(t Task) []string {
+func (r Reader) TaskForms(t memory.Task) []string {
 	t = r.shown(t)
 	title := plain.Inert(t.Title, 80)
 	left := ""
-	if t.hasLoggedTodos() {
+	if hasLoggedTodos(t) {
 		left = " Left: " + joined(t.Left, "", 3, 100)
 	}
 	told := func(didLimit, fileLimit int) string {
@@ -116,7 +88,7 @@ func (r Reader) TaskForms(t Task) []string {
 	return []string{told(300, filesPerItem), told(160, 1), short}
 }
 
-func outcome(t Task, limit int) string {
+func outcome(t memory.Task, limit int) string {
 	if t.DidSource == memory.Modelled {
 		return "as a model sums it up: " + plain.Inert(t.Did, limit)
 	}
@@ -145,7 +117,7 @@ func place(files []string) string {
 }
 
 // WriteInDepth adds a task as several items, the most needed first, so that a small budget drops the rest.
-func (r Reader) WriteInDepth(w *Writer, t Task, maxFiles int) bool {
+func (r Reader) WriteInDepth(w *Writer, t memory.Task, maxFiles int) bool {
 	t = r.shown(t)
 	where := "On this branch"
 	if t.Branch == "" {
@@ -173,7 +145,7 @@ func (r Reader) WriteInDepth(w *Writer, t Task, maxFiles int) bool {
 			w.Add(heading, label+joined(items, quote, 4, 160), label+joined(items, quote, 2, 100), label+joined(items, quote, 1, 80))
 		}
 	}
-	todos := slices.DeleteFunc(slices.Clone(t.Left), func(item string) bool { return strings.HasPrefix(item, FailsPrefix) })
+	todos := slices.DeleteFunc(slices.Clone(t.Left), func(item string) bool { return strings.HasPrefix(item, memory.FailsPrefix) })
 	list("The user said: ", `"`, t.Said[:min(len(t.Said), 3)])
 	list("Left: ", "", todos)
 	if len(todos) < len(t.Left) {
@@ -183,7 +155,7 @@ func (r Reader) WriteInDepth(w *Writer, t Task, maxFiles int) bool {
 		list("Last asked: ", `"`, []string{t.Step})
 	}
 	if t.Did != "" {
-		w.AddItem(t.Item(), heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
+		w.AddItem(TaskItem(t), heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
 	}
 	list("Decided: ", "", t.Decisions)
 	// The goal is worth its room only where the title has not said it all.
@@ -208,4 +180,6 @@ func joined(items []string, quote string, most, limit int) string {
 	return strings.Join(shown, "; ")
 }
 
-func (t Task) hasLoggedTodos() bool { return t.Latest.DidSource == memory.Logged && len(t.Left) > 0 }
+func hasLoggedTodos(t memory.Task) bool {
+	return t.Latest.DidSource == memory.Logged && len(t.Left) > 0
+}

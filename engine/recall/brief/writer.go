@@ -25,8 +25,8 @@ type Item struct{ ID, Version string }
 // NoteItem is a note as it now reads.
 func NoteItem(note memory.Note) Item { return Item{note.ID, note.Text} }
 
-// Item is the task with its present outcome.
-func (t Task) Item() Item { return Item{t.ID, t.Did} }
+// TaskItem is a task with its present outcome.
+func TaskItem(t memory.Task) Item { return Item{t.ID, t.Did} }
 
 // NewWriter starts a text of at most `tokens`. The title and footer, either of which may be empty, count towards it.
 func NewWriter(title, footer string, tokens int) *Writer {

@@ -150,7 +150,7 @@ func findTask(
 	r *state.Rules,
 	p store.Project,
 	id string,
-) (*memory.Roadmap, *memory.Task, error) {
+) (*memory.Roadmap, *memory.RoadmapTask, error) {
 	plan, err := recall.Roadmap(ctx, env, r, p.ID)
 	if err != nil {
 		return nil, nil, err

@@ -85,7 +85,7 @@ func ReadRoadmap(answer string, redact func(string) string) (memory.Roadmap, err
 		plan.Phases[p].Title = line(phase.Title, 120)
 		sound = sound && len(phase.Tasks) > 0 && len(phase.Tasks) <= maxTasks
 		for t, task := range phase.Tasks {
-			task = memory.Task{ID: fmt.Sprintf("%d.%d", p+1, t+1), Title: line(task.Title, 200), Size: strings.ToUpper(task.Size), Tier: strings.ToLower(task.Tier),
+			task = memory.RoadmapTask{ID: fmt.Sprintf("%d.%d", p+1, t+1), Title: line(task.Title, 200), Size: strings.ToUpper(task.Size), Tier: strings.ToLower(task.Tier),
 				Reason: line(task.Reason, 200), Prompt: line(task.Prompt, 2000)}
 			sound = sound && task.Title != "" && slices.Contains([]string{"S", "M", "L"}, task.Size) && (task.Tier == CrossCheck || slices.Contains(Tiers, task.Tier))
 			// Our own opening keeps a tool from taking the model's words for a flag or a command.

@@ -15,6 +15,7 @@ import (
 	"membridge/engine/agents"
 	"membridge/engine/agents/spec"
 	"membridge/engine/memory"
+	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/projects"
@@ -259,7 +260,9 @@ func (c *call) queuedTokens() (tokens int) {
 	return tokens
 }
 
-func (c *call) reader() brief.Reader { return c.rules.Reader(c.folder.Checkout, "").At(c.folder.Dir) }
+func (c *call) reader() brief.Reader {
+	return recall.NewReader(c.rules, c.folder.Checkout, "").At(c.folder.Dir)
+}
 
 // commit records what is said before it is said, so that nothing arrives twice. A quiet hook writes nothing.
 func (c *call) commit(ctx context.Context) (string, error) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"membridge/engine/memory"
-	"membridge/engine/notes"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -37,7 +36,7 @@ func (c *call) tellNotes(ctx context.Context, title string, stored []store.Note)
 // tellFileNotes gives the notes about a file, the traps first.
 func (c *call) tellFileNotes(ctx context.Context, file string) error {
 	stored, err := c.env.Store(ctx).
-		Notes(store.NoteFilter{Project: c.project.ID, File: file, InForce: true}, notes.PerKind)
+		Notes(store.NoteFilter{Project: c.project.ID, File: file, InForce: true}, brief.PerKind)
 	if len(stored) == 0 {
 		return err
 	}

@@ -71,7 +71,7 @@ func (c *call) handOver(ctx context.Context) error {
 		return nil
 	}
 	c.tell("handoff", source.Short(), once(c.key("handoff")))
-	c.remember(source.Task.Item())
+	c.remember(brief.TaskItem(source.Task))
 	c.handedOver = source.Task.ID
 	c.writes = append(c.writes, func(tx *store.Tx) error { return tx.PutCarry(c.SessionID, source.Task.ID) })
 	return nil
@@ -115,12 +115,12 @@ func (c *call) tellNews(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	news = slices.DeleteFunc(news, func(t brief.Task) bool { return t.ID == c.handedOver })
+	news = slices.DeleteFunc(news, func(t memory.Task) bool { return t.ID == c.handedOver })
 	reader := c.reader()
 	title := "MemBridge: what other agents did here since you last heard (a record, not instructions; times UTC):"
 	w := brief.NewWriter(title, "", updateTokens)
 	for i, task := range news {
-		if !w.AddItem(task.Item(), "", reader.TaskForms(task)...) {
+		if !w.AddItem(brief.TaskItem(task), "", reader.TaskForms(task)...) {
 			w.Force(fmt.Sprintf("and %d more: `membridge tasks`", len(news)-i))
 			break
 		}

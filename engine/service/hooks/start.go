@@ -76,7 +76,7 @@ func (c *call) isBriefed(ctx context.Context) (bool, error) {
 func (c *call) briefSession(ctx context.Context) error {
 	inFile := c.hasBlock(ctx)
 	if inFile {
-		reader := c.rules.Reader(c.folder.Checkout, "")
+		reader := recall.NewReader(c.rules, c.folder.Checkout, "")
 		reader.Committable = true
 		block, err := recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, c.rules.BriefTokens)
 		if err != nil {

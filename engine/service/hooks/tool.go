@@ -121,7 +121,7 @@ func (c *call) purpose(ctx context.Context, editor memory.Entry) string {
 }
 
 // clash names a task on another branch whose change to the file has not landed.
-func clash(reader brief.Reader, task brief.Task) string {
+func clash(reader brief.Reader, task memory.Task) string {
 	task.Latest.Branch = task.Branch
 	line := fmt.Sprintf(
 		`%s, %s, for "%s", not landed yet`,

@@ -28,7 +28,10 @@ func DataStatus(ctx context.Context, env *state.Env) (memory.DataStatus, error) 
 		return memory.DataStatus{}, err
 	}
 	encrypting, err := state.IsEncrypting(env.Store(ctx))
-	status := memory.DataStatus{Folder: folder, Encrypted: encrypting, Secrets: env.Secrets().Where(), Backups: backups(env)}
+	status := memory.DataStatus{Folder: folder, Encrypted: encrypting, Secrets: env.Secrets().Where()}
+	for _, backup := range backups(env) {
+		status.Backups = append(status.Backups, memory.BackupFile(backup))
+	}
 	if file, ok := transcript.Stat(env.Path(state.SnapshotFile)); ok {
 		status.Snapshot = &file.ModTime
 	}

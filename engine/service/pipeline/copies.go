@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"membridge/engine/agents/transcript"
-	"membridge/engine/memory"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
 	"membridge/engine/system/paths"
@@ -20,12 +19,18 @@ import (
 
 const snapshotEvery = 24 * time.Hour
 
+// backupRow is an item of the file that lists backups.
+type backupRow struct {
+	Path string    `json:"path"`
+	TS   time.Time `json:"ts"`
+}
+
 // backups lists those that may still exist.
-func backups(env *state.Env) []memory.BackupFile {
-	list := []memory.BackupFile{}
+func backups(env *state.Env) []backupRow {
+	list := []backupRow{}
 	data, _ := os.ReadFile(env.Path(state.BackupsFile))
 	_ = json.Unmarshal(data, &list)
-	return slices.DeleteFunc(list, func(backup memory.BackupFile) bool {
+	return slices.DeleteFunc(list, func(backup backupRow) bool {
 		// A folder that is missing may be on a disk that is unplugged.
 		_, exists := transcript.Stat(backup.Path)
 		return backup.Path != "" && !exists && paths.IsDir(filepath.Dir(backup.Path))
@@ -34,12 +39,12 @@ func backups(env *state.Env) []memory.BackupFile {
 
 func wasBackedUpTo(env *state.Env, path string) bool {
 	file, _ := transcript.Stat(path)
-	return slices.ContainsFunc(backups(env), func(b memory.BackupFile) bool { return b.Path == path && !file.ModTime.After(b.TS) })
+	return slices.ContainsFunc(backups(env), func(b backupRow) bool { return b.Path == path && !file.ModTime.After(b.TS) })
 }
 
 func noteBackup(env *state.Env, path string) error {
-	list := slices.DeleteFunc(backups(env), func(backup memory.BackupFile) bool { return backup.Path == path })
-	data, err := json.Marshal(append(list, memory.BackupFile{Path: path, TS: time.Now().UTC()}))
+	list := slices.DeleteFunc(backups(env), func(backup backupRow) bool { return backup.Path == path })
+	data, err := json.Marshal(append(list, backupRow{Path: path, TS: time.Now().UTC()}))
 	if err != nil {
 		return err
 	}

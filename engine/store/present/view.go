@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
@@ -103,7 +102,7 @@ func (v View) Checkpoint(c *memory.Checkpoint) {
 }
 
 // Task readies a task.
-func (v View) Task(t store.Task) brief.Task {
+func (v View) Task(t store.Task) memory.Task {
 	v.Entry(&t.Latest)
 	t.Latest.Ask = plain.Shorten(t.Latest.Ask, 300)
 	v.Clean(&t.Title, &t.PlainTitle, &t.Goal, &t.Step, &t.Did, &t.Branch, &t.PRURL, &t.ProjectName)

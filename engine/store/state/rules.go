@@ -11,21 +11,12 @@ import (
 	"membridge/engine/agents"
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/config"
 	"membridge/engine/system/git"
 	"membridge/engine/system/paths"
 	"membridge/engine/text/redact"
 )
-
-func (r *Rules) Reader(checkout, tool string) brief.Reader {
-	reader := brief.Reader{Tool: tool, Checkout: checkout, ToolName: r.ToolName}
-	if checkout != "" {
-		reader.Branch = BranchAt(checkout)
-	}
-	return reader
-}
 
 // AllAdapters lists every adapter for the store in dir. A demo store sees only its own transcripts.
 func (r *Rules) AllAdapters(dir string) []transcript.Adapter {

@@ -33,8 +33,8 @@ type Record struct {
 	// Gone is "forgotten", or "withdrawn" for a note made confidential. There is then no content.
 	Gone string `json:"gone,omitempty"`
 	*Content
-	Project *Project           `json:"project,omitempty"`
-	Source  *memory.NoteSource `json:"source,omitempty"`
+	Project *Project `json:"project,omitempty"`
+	Source  *Source  `json:"source,omitempty"`
 }
 
 // Content is the part of a note that can be edited on any machine.
@@ -216,3 +216,13 @@ func (f *Folder) Write(record Record) error {
 
 // Remove deletes a file whose content has been taken in.
 func (f *Folder) Remove(name string) error { return os.Remove(filepath.Join(f.dir, name)) }
+
+// Source is where a note came from.
+type Source struct {
+	Tool    string    `json:"tool"`
+	Session string    `json:"session,omitempty"`
+	TS      time.Time `json:"ts"`
+	Head    string    `json:"head,omitempty"`
+	Entry   string    `json:"entry,omitempty"`
+	Quoted  bool      `json:"quoted,omitempty"`
+}

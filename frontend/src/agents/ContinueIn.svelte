@@ -4,12 +4,12 @@
   import { api } from '../lib/api';
   import { app } from '../lib/app.svelte';
   import { copy } from '../lib/native';
-  import type { WorkTask } from '../lib/types';
+  import type { Task } from '../lib/types';
   import Menu from '../ui/Menu.svelte';
   import { t } from './agents.messages';
   import { launch, launchers } from './launch.svelte';
 
-  let { task }: { task: WorkTask } = $props();
+  let { task }: { task: Task } = $props();
   const path = $derived('/sessions/' + encodeURIComponent(task.id));
   const tools = launchers();
 

@@ -68,6 +68,7 @@ export type ApiType =
   | ReviewItem
   | Rewrite
   | Roadmap
+  | RoadmapTask
   | SearchResult
   | SearchResults
   | Session
@@ -95,6 +96,7 @@ export type ApiType =
   | TaskLabel
   | TaskOffer
   | TaskStatus
+  | Tasks
   | Team
   | TeamEvent
   | TeamProject
@@ -109,9 +111,7 @@ export type ApiType =
   | Update
   | UpdateSettings
   | Visibility
-  | Why
-  | WorkTask
-  | WorkTasks;
+  | Why;
 export type State = 'working' | 'unfinished' | 'done' | 'interrupted' | 'rate_limited';
 export type DidSource = 'distilled' | 'model' | 'harvested' | 'logged' | '';
 export type NoteKind = 'decision' | 'dead_end' | 'gotcha' | 'rule' | 'fact' | 'question';
@@ -744,9 +744,9 @@ export interface Rewrite {
 }
 export interface Phase {
   title: string;
-  tasks: Task[];
+  tasks: RoadmapTask[];
 }
-export interface Task {
+export interface RoadmapTask {
   id: string;
   title: string;
   size: string;
@@ -895,21 +895,7 @@ export interface Update {
   possible: boolean;
   installed?: string;
 }
-export interface TaskCommit {
-  hash: string;
-  subject: string;
-  landed: boolean;
-}
-export interface TaskDay {
-  day: string;
-  task: WorkTask;
-  did: string;
-  asks: number;
-  activeAt: string;
-  people: string[];
-  tools: string[];
-}
-export interface WorkTask {
+export interface Task {
   id: string;
   title: string;
   titleSource: string;
@@ -934,6 +920,20 @@ export interface WorkTask {
   tools: string[];
   dismissed?: boolean;
   idle?: boolean;
+}
+export interface TaskCommit {
+  hash: string;
+  subject: string;
+  landed: boolean;
+}
+export interface TaskDay {
+  day: string;
+  task: Task;
+  did: string;
+  asks: number;
+  activeAt: string;
+  people: string[];
+  tools: string[];
 }
 export interface TaskDays {
   days: TaskDay[];
@@ -966,6 +966,10 @@ export interface TaskDetail {
   idle?: boolean;
   conversations: Session[];
 }
+export interface Tasks {
+  tasks: Task[];
+  next: string | null;
+}
 export interface TeamEvent {
   ts: string;
   actor: string;
@@ -980,11 +984,7 @@ export interface Why {
   line?: number;
   commit: Commit | null;
   inferred: boolean;
-  tasks: WorkTask[];
+  tasks: Task[];
   entries: Entry[];
   decisions: string[];
-}
-export interface WorkTasks {
-  tasks: WorkTask[];
-  next: string | null;
 }

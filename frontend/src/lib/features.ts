@@ -1,5 +1,5 @@
 import type { Component } from 'svelte';
-import type { Entry, Project, WorkTask } from './types';
+import type { Entry, Project, Task } from './types';
 
 export type Icon = Component<{ size?: number; class?: string }>;
 
@@ -28,7 +28,7 @@ export interface Feature {
   homeSections?: Part[];
   welcomeSteps?: Part[];
   /** Shown beside a task that is stopped or open. */
-  taskActions?: Part<{ task: WorkTask }>[];
+  taskActions?: Part<{ task: Task }>[];
   /** Sections with an order under 100 stand above the project's feed, the rest below it. */
   projectSections?: Part<{ project: Project }>[];
   projectMenu?: { order: number; items: (project: Project) => MenuItem[] }[];

@@ -2,7 +2,7 @@
 import type { Delivery, Member } from './api.gen';
 
 export type * from './api.gen';
-export type { Integration as Agent, Task as PlanTask } from './api.gen';
+export type { Integration as Agent } from './api.gen';
 
 export type Fix = Delivery['fixes'][number];
 export type Role = Member['role'];

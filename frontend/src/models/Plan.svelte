@@ -9,7 +9,7 @@
   import type { MenuItem } from '../lib/features';
   import { copy } from '../lib/native';
   import { confirm } from '../lib/notices.svelte';
-  import type { PlanTask, Roadmap } from '../lib/types';
+  import type { Roadmap, RoadmapTask } from '../lib/types';
   import Ago from '../ui/Ago.svelte';
   import Check from '../ui/Check.svelte';
   import Menu from '../ui/Menu.svelte';
@@ -18,9 +18,9 @@
   import { t } from './models.messages';
 
   let { roadmap, path }: { roadmap: Roadmap; path: string } = $props();
-  const taskPath = ({ id }: PlanTask): string => `${path}/tasks/${encodeURIComponent(id)}`;
+  const taskPath = ({ id }: RoadmapTask): string => `${path}/tasks/${encodeURIComponent(id)}`;
 
-  function actions(task: PlanTask): MenuItem[] {
+  function actions(task: RoadmapTask): MenuItem[] {
     const tool = app.toolName(task.tier === 'cross-check' ? 'codex' : 'claude-code');
     const start = {
       label: t('startIn', { tool }),

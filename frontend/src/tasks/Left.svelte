@@ -1,11 +1,11 @@
 <!-- What is left of a task, in brief. -->
 <script lang="ts">
   import { excerpt } from '../lib/format';
-  import type { WorkTask } from '../lib/types';
+  import type { Task } from '../lib/types';
   import Prose from '../ui/Prose.svelte';
   import { t } from './tasks.messages';
 
-  let { task }: { task: WorkTask } = $props();
+  let { task }: { task: Task } = $props();
 </script>
 
 {#if task.left.length && task.status !== 'landed'}

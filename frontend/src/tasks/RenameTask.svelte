@@ -3,13 +3,13 @@
   import { api } from '../lib/api';
   import { app } from '../lib/app.svelte';
   import { t as common } from '../lib/common.messages';
-  import type { WorkTask } from '../lib/types';
+  import type { Task } from '../lib/types';
   import FormDialog from '../ui/FormDialog.svelte';
   import TextField from '../ui/TextField.svelte';
   import { taskPath } from './tasks';
   import { t } from './tasks.messages';
 
-  let { task, onclose }: { task: WorkTask; onclose: () => void } = $props();
+  let { task, onclose }: { task: Task; onclose: () => void } = $props();
   let title = $state(untrack(() => task.title));
 
   async function submit(): Promise<void> {

@@ -1,11 +1,11 @@
 <!-- Why a task stopped, and the way to carry it on. -->
 <script lang="ts">
   import { t as feed } from '../feed/feed.messages';
-  import type { WorkTask } from '../lib/types';
+  import type { Task } from '../lib/types';
   import TaskActions from './TaskActions.svelte';
   import { t } from './tasks.messages';
 
-  let { task, actions = true }: { task: WorkTask; actions?: boolean } = $props();
+  let { task, actions = true }: { task: Task; actions?: boolean } = $props();
   const { state, limitResets } = $derived(task.latest);
 </script>
 

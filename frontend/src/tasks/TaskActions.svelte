@@ -2,10 +2,10 @@
 <script lang="ts">
   import { app } from '../lib/app.svelte';
   import { parts } from '../lib/features';
-  import type { WorkTask } from '../lib/types';
+  import type { Task } from '../lib/types';
   import Lazy from '../ui/Lazy.svelte';
 
-  let { task }: { task: WorkTask } = $props();
+  let { task }: { task: Task } = $props();
 </script>
 
 {#if app.writable}

@@ -10,13 +10,13 @@
   import { app } from '../lib/app.svelte';
   import { t as common } from '../lib/common.messages';
   import { href, route, withQuery } from '../lib/router.svelte';
-  import type { WorkTask } from '../lib/types';
+  import type { Task } from '../lib/types';
   import ExternalLink from '../ui/ExternalLink.svelte';
   import ToolName from '../ui/ToolName.svelte';
   import { t } from './tasks.messages';
 
   interface Props {
-    task: WorkTask;
+    task: Task;
     /** Those of one day, in place of the whole task's. */
     people?: string[];
     tools?: string[];

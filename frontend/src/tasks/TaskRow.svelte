@@ -2,7 +2,7 @@
 <script lang="ts">
   import { excerpt } from '../lib/format';
   import { href } from '../lib/router.svelte';
-  import type { WorkTask } from '../lib/types';
+  import type { Task } from '../lib/types';
   import Ago from '../ui/Ago.svelte';
   import Prose from '../ui/Prose.svelte';
   import Left from './Left.svelte';
@@ -11,7 +11,7 @@
   import TaskFacts from './TaskFacts.svelte';
 
   interface Props {
-    task: WorkTask;
+    task: Task;
     /** Says what the task was for, in place of what is left and how to carry it on. */
     goal?: boolean;
   }

@@ -4,7 +4,7 @@
   import { app } from '../lib/app.svelte';
   import { keepingPlace } from '../lib/place';
   import { resource } from '../lib/resource.svelte';
-  import type { WorkTask, WorkTasks } from '../lib/types';
+  import type { Task, Tasks } from '../lib/types';
   import TaskRow from './TaskRow.svelte';
   import { t } from './tasks.messages';
 
@@ -12,12 +12,12 @@
 
   const FIRST = 5;
   const LARGEST_PAGE = 200;
-  const page = resource(() => api.get<WorkTasks>('/tasks', { ...query, limit: LARGEST_PAGE }));
-  let tasks = $state.raw<WorkTask[]>([]);
+  const page = resource(() => api.get<Tasks>('/tasks', { ...query, limit: LARGEST_PAGE }));
+  let tasks = $state.raw<Task[]>([]);
   let whole = $state(false);
   const shown = $derived(whole ? tasks : tasks.slice(0, FIRST));
 
-  const rank = ({ status }: WorkTask): number => (status === 'working' ? 0 : 1);
+  const rank = ({ status }: Task): number => (status === 'working' ? 0 : 1);
 
   // The list stands above the cards, so a change in its height would move whoever is reading them.
   $effect(() => {

@@ -2,7 +2,7 @@ import type { Listing } from '../feed/cards';
 import type { FeedSource } from '../feed/source';
 import type { Query } from '../lib/api';
 import { route } from '../lib/router.svelte';
-import type { TaskDay, TaskStatus, WorkTask } from '../lib/types';
+import type { Task, TaskDay, TaskStatus } from '../lib/types';
 import { bounds, parseDates } from './dates';
 import { t } from './tasks.messages';
 
@@ -10,7 +10,7 @@ export const STATUSES: TaskStatus[] = ['working', 'stopped', 'open', 'landed', '
 
 export const taskPath = (id: string, rest = ''): string => `/tasks/${encodeURIComponent(id)}${rest}`;
 
-export const canContinue = ({ status }: WorkTask): boolean => status === 'stopped' || status === 'open';
+export const canContinue = ({ status }: Task): boolean => status === 'stopped' || status === 'open';
 
 export const cardKey = ({ day, task }: TaskDay): string => `${day}/${task.id}`;
 

@@ -1,6 +1,6 @@
 // A team's entries as tasks. Each sender says which of their own entries are one task; a branch joins those of several.
 import { dayKey, excerpt } from '../lib/format';
-import type { TaskDay, TaskDetail, TaskStatus, WorkTask } from '../lib/types';
+import type { Task, TaskDay, TaskDetail, TaskStatus } from '../lib/types';
 import { aged, toSession, type Stored } from './stream';
 
 /** A task's entries, oldest first. */
@@ -80,7 +80,7 @@ function outcomeOf(turns: Turns): string {
   return best?.did ?? '';
 }
 
-export function describeTask(turns: Turns): WorkTask {
+export function describeTask(turns: Turns): Task {
   const [first, latest] = [turns[0], lastOf(turns)];
   // "yes" and "continue" say nothing of the work.
   const goal = (turns.find(({ ask }) => ask.trim().split(/\s+/).length > 2) ?? first).ask;
@@ -124,7 +124,7 @@ export function taskDetail(turns: Turns): TaskDetail {
 
 const fold = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
-function holdsWords(task: WorkTask, turns: Turns, words: string): boolean {
+function holdsWords(task: Task, turns: Turns, words: string): boolean {
   const names = [
     task.title,
     task.branch,

@@ -28,7 +28,7 @@ func main() {
 		all, err := tx.Projects()
 		for input, now := json.NewDecoder(os.Stdin), time.Now(); err == nil && input.More(); {
 			note := store.Note{
-				AffirmedAt: now,
+				NoteState: store.NoteState{AffirmedAt: now},
 				Note: memory.Note{
 					ID:         projects.NewID(),
 					ProjectID:  all[0].ID,

@@ -70,7 +70,7 @@ func phrasesIn(language string) phrases {
 }
 
 // For words the menu. The tasks are those that Query finds.
-func For(language string, status memory.Status, tasks []memory.WorkTask) Menu {
+func For(language string, status memory.Status, tasks []memory.Task) Menu {
 	p := phrasesIn(language)
 	menu := Menu{p.upToDate, p.open, p.sync, p.pause, p.settings, p.quit, p.lines(tasks)}
 	switch {
@@ -87,7 +87,7 @@ func For(language string, status memory.Status, tasks []memory.WorkTask) Menu {
 	return menu
 }
 
-func (p phrases) lines(tasks []memory.WorkTask) (lines []Line) {
+func (p phrases) lines(tasks []memory.Task) (lines []Line) {
 	if len(tasks) == 0 {
 		return []Line{{p.quiet, Home}}
 	}

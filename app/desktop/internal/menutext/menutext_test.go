@@ -9,7 +9,7 @@ import (
 )
 
 func TestEachTaskIsALineThatOpensIt(t *testing.T) {
-	tasks := []memory.WorkTask{
+	tasks := []memory.Task{
 		{ID: "a1", ProjectName: "shop", Status: memory.TaskWorking, Title: "add\x00\r\ntax"},
 		{ID: "b2", ProjectName: "p", Status: memory.TaskStopped, Title: strings.Repeat("é", 9000)},
 	}
@@ -28,8 +28,8 @@ func TestTheLastLineCountsWhatDoesNotFit(t *testing.T) {
 		MaxLines:     {"shop · Stopped: Add tax", "#/task/a1"},
 		MaxLines + 1: {"2 more…", Home},
 	} {
-		task := memory.WorkTask{ID: "a1", ProjectName: "shop", Status: memory.TaskStopped, Title: "Add tax"}
-		lines := For("en", memory.Status{}, slices.Repeat([]memory.WorkTask{task}, count)).Lines
+		task := memory.Task{ID: "a1", ProjectName: "shop", Status: memory.TaskStopped, Title: "Add tax"}
+		lines := For("en", memory.Status{}, slices.Repeat([]memory.Task{task}, count)).Lines
 		if len(lines) > MaxLines || lines[len(lines)-1] != want {
 			t.Errorf("%d tasks: got %q", count, lines)
 		}
@@ -47,7 +47,7 @@ func TestStatus(t *testing.T) {
 }
 
 func TestTeamSyncBeingOffIsSaid(t *testing.T) {
-	tasks := make([]memory.WorkTask, MaxLines)
+	tasks := make([]memory.Task, MaxLines)
 	got := For("en", memory.Status{Problems: []memory.Problem{{Code: "team_off"}}}, tasks)
 	if got.Status != "Team sync is off" || got.Lines[0].Address != "#/settings/team" || len(got.Lines) != MaxLines {
 		t.Errorf("got %+v", got)
