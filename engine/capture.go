@@ -5,6 +5,7 @@ import (
 
 	"membridge/engine/agents/transcript/summary/call"
 	"membridge/engine/capture"
+	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
 )
 
@@ -28,4 +29,14 @@ func (e *Engine) Log(ctx context.Context, log memory.WorkLog) (memory.Entry, err
 	return withResult(ctx, e.change, func() (memory.Entry, error) {
 		return capture.LogWork(ctx, e.Env, log)
 	})
+}
+
+// RenameTask gives a task the user's own title. An empty one brings back the derived title.
+func (e *Engine) RenameTask(ctx context.Context, id, title string) error {
+	return e.change(ctx, func() error { return tasks.Rename(ctx, e.Env, id, title) })
+}
+
+// Dismiss takes a task out of briefs, warnings and offers, until someone works on it again.
+func (e *Engine) Dismiss(ctx context.Context, id string) error {
+	return e.change(ctx, func() error { return tasks.Dismiss(ctx, e.Env, id) })
 }

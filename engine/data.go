@@ -17,7 +17,7 @@ func (e *Engine) SetEncryption(ctx context.Context, on bool, passphrase string) 
 }
 
 // SetFolder mirrors notes through a folder, from now on at every sync. Calling it confirms the private notes
-// that PreviewFolder lists. An empty path stops the mirroring, and leaves the folder as it is.
+// that mirror.Preview lists. An empty path stops the mirroring, and leaves the folder as it is.
 func (e *Engine) SetFolder(ctx context.Context, path string) (memory.SyncReport, error) {
 	env := e.Env
 	return pipeline.Change(ctx, env, func() error { return mirror.SetFolder(ctx, env, path) })

@@ -1,8 +1,11 @@
-// Package engine is MemBridge as a Go library: everything that the CLI, the dashboard and the app can do.
-// Build with -tags sqlite_fts5.
+// Package engine opens MemBridge's store, and is the way to change it. Build with -tags sqlite_fts5.
 //
-// It is a facade. The work is done in the packages under internal, and a method here makes a change
-// and then brings the projects' files, and any team, up to date.
+// To read, call the package that owns the answer, such as recall or handoff, with [Engine.Env].
+// To change what an agent would be told, call a method here. Each makes its change through package pipeline, which
+// then publishes: it rewrites the briefs and the other files that are made from the store.
+//
+// A ref names a project by its path, name or id, and "" is the current folder's. To take back is to delete
+// from a team what was sent to it. The revision is a number that grows with every visible change.
 package engine
 
 import (
@@ -139,4 +142,9 @@ func Explain(err error) error {
 		return err
 	}
 	return fmt.Errorf("the database is damaged (%w). %s", err, state.DamageAdvice)
+}
+
+// For returns the engine as a caller may read it. Only the original is closed.
+func (e *Engine) For(caller memory.Caller) *Engine {
+	return &Engine{Env: e.Env.For(caller), teams: e.teams}
 }

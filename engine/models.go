@@ -13,7 +13,7 @@ type Models struct {
 	engine *Engine
 }
 
-// Models returns the group.
+// Models returns all that calls a model, with the user's own key, server or agent.
 func (e *Engine) Models() Models { return Models{models.New(e.Env), e} }
 
 // WithEnvironmentKey lets $ANTHROPIC_API_KEY stand in for a saved key. It is for commands that the user runs in order to call a model.

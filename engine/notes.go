@@ -15,10 +15,10 @@ type Notes struct {
 	engine *Engine
 }
 
-// Notes returns the group, acting as the user.
+// Notes returns the notes, acting as the user.
 func (e *Engine) Notes() Notes { return Notes{notes.AsUser(e.Env), e} }
 
-// AsAgent returns the group as an agent may use it: under the notes.mode setting, and unable to let anything leave the machine.
+// AsAgent returns the notes as an agent may use them: under the notes.mode setting, and unable to let anything leave the machine.
 func (n Notes) AsAgent(tool, session string) Notes {
 	return Notes{n.Book.AsAgent(tool, session), n.engine}
 }

@@ -70,7 +70,7 @@ func (e *Engine) FixDelivery(ctx context.Context, ref, tool, fix string) error {
 	return state.Invalid("%q is not a fix; use hook, pointer, enable or resume", fix)
 }
 
-// DeleteProjectHere is Delete that leaves a team what the user has sent it. It fails while changes to that cannot be sent.
+// DeleteProjectHere is DeleteProject that leaves a team what the user has sent it. It fails while changes to that cannot be sent.
 func (e *Engine) DeleteProjectHere(ctx context.Context, ref string) error {
 	e.teams.PushSoon(ctx)
 	return e.takeBack(ctx, func() error { return pipeline.DeleteProject(ctx, e.Env, ref, false) })

@@ -32,3 +32,8 @@ func (e *Engine) Sync(ctx context.Context, options pipeline.Request) (memory.Syn
 func (e *Engine) Forget(ctx context.Context, ids ...string) error {
 	return e.takeBack(ctx, func() error { return pipeline.Forget(ctx, e.Env, ids...) })
 }
+
+// Watch is the daemon: it keeps the store and the briefs up to date until the context ends, or it uninstalls MemBridge.
+func (e *Engine) Watch(ctx context.Context, options daemon.WatchOptions) error {
+	return daemon.Watch(ctx, e.Env, e.teams, options)
+}

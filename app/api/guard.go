@@ -26,9 +26,9 @@ func guard(address Address, next http.Handler) http.Handler {
 			return
 		}
 		switch {
-		case !isAPI(r), bears(r, address.Token):
+		case !isAPI(r), hasToken(r, address.Token):
 			next.ServeHTTP(w, r)
-		case bears(r, address.ReadOnlyToken):
+		case hasToken(r, address.ReadOnlyToken):
 			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), readOnlyKey{}, true)))
 		default:
 			w.Header().Set("WWW-Authenticate", "Bearer")
@@ -42,7 +42,7 @@ func isAPI(r *http.Request) bool {
 	return strings.HasPrefix(r.URL.Path, "/api") || strings.HasPrefix(path.Clean(r.URL.Path), "/api")
 }
 
-func bears(r *http.Request, token string) bool {
+func hasToken(r *http.Request, token string) bool {
 	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
 }

@@ -11,12 +11,8 @@ import (
 
 func systemRoutes(rs routes, eng *engine.Engine) {
 	rs.read("GET /api/system", func(r *http.Request) (any, error) {
-		autostart, err := setup.Autostart(r.Context(), eng.Env)
-		if err != nil {
-			return nil, err
-		}
 		update, err := setup.UpdateStatus(eng.Env.Store(r.Context()))
-		return System{Autostart: autostart, Update: update}, err
+		return System{Autostart: setup.Autostart(), Update: update}, err
 	})
 	rs.write("PUT /api/system/autostart", withBody(func(r *http.Request, body struct{ On *bool }) (any, error) {
 		if body.On == nil {

@@ -41,17 +41,17 @@ func withTaskQuery(answer func(*http.Request, memory.TaskQuery) (any, error)) fu
 		for status := range strings.SplitSeq(r.URL.Query().Get("status"), ",") {
 			query.Statuses = append(query.Statuses, memory.TaskStatus(status))
 		}
-		if query.Since, err = instant(r, "since"); err != nil {
+		if query.Since, err = timeParameter(r, "since"); err != nil {
 			return nil, err
 		}
-		if query.Until, err = instant(r, "until"); err != nil {
+		if query.Until, err = timeParameter(r, "until"); err != nil {
 			return nil, err
 		}
 		return answer(r, query)
 	}
 }
 
-func instant(r *http.Request, name string) (time.Time, error) {
+func timeParameter(r *http.Request, name string) (time.Time, error) {
 	text := r.URL.Query().Get(name)
 	if text == "" {
 		return time.Time{}, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"membridge/engine"
+	"membridge/engine/agents"
 	"membridge/engine/memory"
 	"membridge/engine/service/daemon"
 	"membridge/engine/service/hooks"
@@ -34,13 +35,13 @@ func (s *server) addWriteTools() {
 	add(s, "inspect", "The notes' audit trail, or diagnostics.", true, s.inspect)
 }
 
-// agent is the client's id among our tools, and its session.
+// agent is the client's id among our tools, or else "mcp", and its session.
 func (c call) agent() (tool, session string) {
 	name := ""
 	if params := c.request.Session.InitializeParams(); params != nil && params.ClientInfo != nil {
 		name = params.ClientInfo.Name
 	}
-	return engine.MCPAgent(name)
+	return cmp.Or(agents.OfClient(name), "mcp"), agents.InheritedSession()
 }
 
 func (s *server) notes(c call) engine.Notes { return s.engine.Notes().AsAgent(c.agent()) }

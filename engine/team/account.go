@@ -26,10 +26,20 @@ type Client struct {
 	env *state.Env
 	// memory is shared by the copies of a client.
 	memory *teamMemory
+	// around runs each use of the team lock.
+	around func(context.Context, func() error) error
 }
 
 // New returns a client. A process keeps one for each store.
-func New(env *state.Env) Client { return Client{env: env, memory: &teamMemory{}} }
+func New(env *state.Env) Client {
+	return Client{env: env, memory: &teamMemory{}, around: func(_ context.Context, work func() error) error { return work() }}
+}
+
+// Through returns a copy that does all its work on teams inside around, which can then publish what has changed.
+func (t Client) Through(around func(context.Context, func() error) error) Client {
+	t.around = around
+	return t
+}
 
 // account is who this machine is, and on which backend. User outlasts a logout, to tell who comes back.
 type account struct {

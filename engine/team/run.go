@@ -252,12 +252,14 @@ func (r *teamRun) discover() error {
 }
 
 func (t Client) withLock(ctx context.Context, fn func(*teamRun) error) error {
-	return t.env.WithLock(ctx, state.TeamLockFile, func() error {
-		r, err := t.newRun(ctx)
-		if err != nil {
-			return err
-		}
-		return fn(r)
+	return t.around(ctx, func() error {
+		return t.env.WithLock(ctx, state.TeamLockFile, func() error {
+			r, err := t.newRun(ctx)
+			if err != nil {
+				return err
+			}
+			return fn(r)
+		})
 	})
 }
 

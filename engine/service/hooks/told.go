@@ -35,7 +35,7 @@ func (c *call) knows(ctx context.Context, item brief.Item) (bool, error) {
 	return c.env.Store(ctx).WasTold(c.itemKeys(item)[0])
 }
 
-// once claims a telling if any of its keys is new, and marks them all.
+// once marks the keys as sent, and reports whether any was new.
 func once(keys ...string) func(*store.Tx) (bool, error) {
 	return func(tx *store.Tx) (anyNew bool, err error) {
 		for _, key := range keys {

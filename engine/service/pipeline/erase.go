@@ -19,7 +19,7 @@ import (
 // applyNewRules gives stored text the benefit of changed redaction rules, and finishes an interrupted scrub.
 func (p *pass) applyNewRules(ctx context.Context) error {
 	db := p.env.Store(ctx)
-	accepted, err := p.judgePatterns(ctx)
+	accepted, err := p.acceptPatterns(ctx)
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func RemoveFiles(
 // read again, and leave no bytes in the database or in any file made from it.
 func Forget(ctx context.Context, env *state.Env, ids ...string) error {
 	return erase(ctx, env, func() error {
-		remove, err := forgetting(env.Store(ctx), ids)
+		remove, err := deletionOf(env.Store(ctx), ids)
 		if err != nil {
 			return err
 		}
@@ -74,8 +74,8 @@ func Forget(ctx context.Context, env *state.Env, ids ...string) error {
 	})
 }
 
-// forgetting returns the deletion of all that the ids name.
-func forgetting(db *store.Store, ids []string) (func(*store.Tx) error, error) {
+// deletionOf returns the deletion of all that the ids name.
+func deletionOf(db *store.Store, ids []string) (func(*store.Tx) error, error) {
 	var targets []target
 	for _, id := range ids {
 		found, err := findTarget(db, id)
@@ -102,7 +102,7 @@ func DeleteProject(ctx context.Context, env *state.Env, ref string, takeBack boo
 		return err
 	}
 	return erase(ctx, env, func() error {
-		if err := settlePauses(ctx, env); err != nil {
+		if err := readUnderPauses(ctx, env); err != nil {
 			return err
 		}
 		if !takeBack {

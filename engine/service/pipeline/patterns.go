@@ -137,8 +137,8 @@ func saveAccepted(tx *store.Tx, verdicts state.Verdicts) error {
 	return tx.OweScrub()
 }
 
-// judgePatterns accepts each new pattern that is not sweeping, and returns the rules that may rewrite the store.
-func (p *pass) judgePatterns(ctx context.Context) (*redact.Redactor, error) {
+// acceptPatterns accepts each new pattern that is not sweeping, and returns the rules that may rewrite the store.
+func (p *pass) acceptPatterns(ctx context.Context) (*redact.Redactor, error) {
 	db := p.env.Store(ctx)
 	before, err := state.ReadVerdicts(db.Queries)
 	if err != nil {

@@ -8,9 +8,9 @@ import (
 	"membridge/engine/store/state"
 )
 
-// settlePauses judges the work that is not read yet, before a deletion, a merge or a restore changes
+// readUnderPauses judges the work that is not read yet, before a deletion, a merge or a restore changes
 // what past pauses cover. The caller holds the ingest lock.
-func settlePauses(ctx context.Context, env *state.Env) error {
+func readUnderPauses(ctx context.Context, env *state.Env) error {
 	p, err := newPass(env, Request{})
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func ReadAtPause(ctx context.Context, env *state.Env) error {
 	if _, err := os.Stat(env.Path(state.LastSyncFile)); err != nil {
 		return nil
 	}
-	return settlePauses(ctx, env)
+	return readUnderPauses(ctx, env)
 }
 
 // PauseAll stops or resumes capture for every project.
@@ -64,7 +64,7 @@ func Pause(ctx context.Context, env *state.Env, begin func() error) error {
 // MergeProjects moves one project's history and folders into another.
 func MergeProjects(ctx context.Context, env *state.Env, fromRef, intoRef string) error {
 	_, err := Change(ctx, env, func() error {
-		if err := settlePauses(ctx, env); err != nil {
+		if err := readUnderPauses(ctx, env); err != nil {
 			return err
 		}
 		return projects.Merge(ctx, env, fromRef, intoRef)

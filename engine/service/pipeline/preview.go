@@ -16,11 +16,11 @@ import (
 
 // PreviewForget says what Forget would erase.
 func PreviewForget(ctx context.Context, env *state.Env, ids ...string) (memory.Erasure, error) {
-	remove, err := forgetting(env.Store(ctx), ids)
+	remove, err := deletionOf(env.Store(ctx), ids)
 	if err != nil {
 		return memory.Erasure{}, err
 	}
-	return rehearse(ctx, env, remove)
+	return previewDeletion(ctx, env, remove)
 }
 
 // PreviewDelete says what DeleteProject would erase.
@@ -29,7 +29,7 @@ func PreviewDelete(ctx context.Context, env *state.Env, ref string) (memory.Eras
 	if err != nil {
 		return memory.Erasure{}, err
 	}
-	return rehearse(ctx, env, func(tx *store.Tx) error { return tx.DeleteProject(found.ID) })
+	return previewDeletion(ctx, env, func(tx *store.Tx) error { return tx.DeleteProject(found.ID) })
 }
 
 // PreviewPurge says what would go with the whole store.
@@ -66,8 +66,8 @@ func PreviewTakeBack(ctx context.Context, env *state.Env, of Sent) (memory.Erasu
 	return describe(ctx, env, all, lost)
 }
 
-// rehearse runs the deletion itself, so that a preview cannot differ from what follows it.
-func rehearse(ctx context.Context, env *state.Env, remove func(*store.Tx) error) (memory.Erasure, error) {
+// previewDeletion runs the deletion itself, so that a preview cannot differ from what follows it.
+func previewDeletion(ctx context.Context, env *state.Env, remove func(*store.Tx) error) (memory.Erasure, error) {
 	if err := tasks.Update(ctx, env.Store(ctx), ""); err != nil {
 		return memory.Erasure{}, err
 	}

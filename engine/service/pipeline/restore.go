@@ -140,7 +140,7 @@ func currentGuards(ctx context.Context, env *state.Env) (store.Guards, error) {
 	if env.Damage != nil {
 		return state.SavedGuards(env.Dir)
 	}
-	if err := settlePauses(ctx, env); err != nil {
+	if err := readUnderPauses(ctx, env); err != nil {
 		return store.Guards{}, err
 	}
 	return env.Store(ctx).Guards()

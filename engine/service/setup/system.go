@@ -26,9 +26,7 @@ const (
 )
 
 // Autostart reports whether MemBridge starts at login.
-func Autostart(_ context.Context, env *state.Env) (bool, error) {
-	return len(host.AutostartInstalled()) > 0, nil
-}
+func Autostart() bool { return len(host.AutostartInstalled()) > 0 }
 
 // SetAutostart makes the app, or where there is none the daemon, start at login from the next one on.
 func SetAutostart(ctx context.Context, env *state.Env, on bool) error {

@@ -2,7 +2,10 @@ package engine
 
 import (
 	"context"
+	"os"
 
+	"membridge/engine/memory"
+	"membridge/engine/service/daemon"
 	"membridge/engine/service/setup"
 )
 
@@ -40,4 +43,16 @@ func (e *Engine) RemoveMCP(ctx context.Context, tools ...string) ([]string, erro
 	return withResult(ctx, e.publishAfter, func() ([]string, error) {
 		return setup.RemoveMCP(ctx, e.Env, tools...)
 	})
+}
+
+// Uninstall stops the daemon and takes out all that MemBridge put elsewhere: hooks, MCP entries, blocks,
+// exclude lines, links and the login item. It leaves the program itself.
+func (e *Engine) Uninstall(ctx context.Context, options setup.UninstallOptions) ([]memory.FileChange, error) {
+	env := e.Env
+	if !options.DryRun && env.DaemonPID() != os.Getpid() {
+		if _, err := daemon.StopDaemon(ctx, env); err != nil {
+			return nil, err
+		}
+	}
+	return setup.Uninstall(ctx, env, options)
 }
