@@ -2,10 +2,8 @@ package handoff
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"membridge/engine/memory"
 	"membridge/engine/recall"
@@ -13,6 +11,7 @@ import (
 	"membridge/engine/store/state"
 	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
+	"membridge/engine/text/shell"
 )
 
 func (s Source) status() []string {
@@ -114,30 +113,17 @@ func (s Source) outcomes() (lines []string) {
 	return lines
 }
 
-var (
-	undoing = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bgit (?:revert|restore [^-]|reset --hard|checkout (?:HEAD )?-- )`)
-	})
-	givingUp = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:tried|attempted)\b.*\bbut\b|\b(?:did not|didn['’]t) (?:work|help)\b|` +
-			`\b(?:reverted|reverting|rolled back|backed out|abandoned|abandoning)\b|\bdropped (?:that|this|the) (?:approach|idea)\b`)
-	})
-	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?] +|\n`) })
-)
-
 // dropped quotes, newest first, where an agent said that it gave something up, or else the command that undid it.
 func (s Source) dropped() (lines []string) {
 	for _, turn := range slices.Backward(s.Timeline.Turns) {
 		said := len(lines)
 		for _, reply := range turn.Replies {
-			for _, sentence := range sentenceEnd().Split(reply, -1) {
-				if len(sentence) > 25 && len(sentence) < 400 && givingUp().MatchString(sentence) {
-					lines = state.AppendNew(lines, strings.TrimLeft(sentence, "-*# "))
-				}
+			for _, sentence := range lang.GivenUp(reply) {
+				lines = state.AppendNew(lines, sentence)
 			}
 		}
 		for _, command := range turn.Commands {
-			if len(lines) == said && !command.Failed && undoing().MatchString(command.Text) {
+			if len(lines) == said && !command.Failed && shell.UndoesChanges(command.Text) {
 				lines = state.AppendNew(lines, "Undid changes with: "+plain.Shorten(command.Text, 160))
 			}
 		}

@@ -265,7 +265,12 @@ func (l *watchLoop) focus(r *state.Rules, files []transcript.File) {
 	for _, adapter := range r.EnabledAdapters(l.env.Dir) {
 		roots = append(roots, adapter.Roots()...)
 	}
-	began := l.watcher.Focus(roots, files)
+	newestFirst := func(a, b transcript.File) int { return b.ModTime.Compare(a.ModTime) }
+	var recent []string
+	for _, file := range slices.SortedFunc(slices.Values(files), newestFirst) {
+		recent = append(recent, file.Path)
+	}
+	began := l.watcher.Focus(roots, recent)
 	l.rechecking = began && !l.rechecking
 	l.full = l.full || l.rechecking
 }

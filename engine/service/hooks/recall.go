@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"membridge/engine/memory"
 	"membridge/engine/recall"
@@ -164,13 +162,9 @@ func (c *call) hasHeardOf(ctx context.Context, entry memory.Entry) (bool, error)
 	return c.knows(ctx, brief.Item{ID: found[stored[0].PK].ID, Version: entry.Did})
 }
 
-var removal = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:remov|delet|dropp|revert|renam)\w* .{0,80}`)
-})
-
 // subjectOf is what a turn was about: the start of its ask and of its outcome, and whatever it took away.
 // The rest of an outcome lists names that it only touched.
 func subjectOf(entry memory.Entry) string {
 	parts := []string{plain.Shorten(entry.Ask, 120), plain.Shorten(entry.Did, 80)}
-	return strings.Join(append(parts, removal().FindAllString(entry.Did, -1)...), "\n")
+	return strings.Join(append(parts, lang.Removals(entry.Did)...), "\n")
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/fsnotify/fsnotify"
-
-	"membridge/engine/agents/transcript"
 )
 
 // budget bounds what watching may cost: descriptors on macOS, and watches elsewhere.
@@ -38,9 +36,9 @@ func New() (*Watcher, error) {
 }
 
 // Focus watches the roots, the folders that await a first transcript and the newest files' folders.
-// It drops the rest, which a periodic sync covers.
+// The files come newest first. It drops the rest, which a periodic sync covers.
 // It reports whether it began to watch anything.
-func (w *Watcher) Focus(roots []string, files []transcript.File) (began bool) {
+func (w *Watcher) Focus(roots, files []string) (began bool) {
 	w.missing = slices.DeleteFunc(slices.Clone(roots), exists)
 	wanted := w.choose(roots, files)
 	for _, path := range w.WatchList() {
@@ -57,9 +55,7 @@ func (w *Watcher) Focus(roots []string, files []transcript.File) (began bool) {
 	return began
 }
 
-func (w *Watcher) choose(roots []string, files []transcript.File) map[string]bool {
-	files = slices.Clone(files)
-	slices.SortFunc(files, func(a, b transcript.File) int { return b.ModTime.Compare(a.ModTime) })
+func (w *Watcher) choose(roots, files []string) map[string]bool {
 	wanted, left := map[string]bool{}, budget
 	take := func(dir string) bool {
 		if fits, considered := wanted[dir]; considered {
@@ -88,14 +84,14 @@ func (w *Watcher) choose(roots []string, files []transcript.File) map[string]boo
 		}
 	}
 	for i, file := range files {
-		dir := filepath.Dir(file.Path)
+		dir := filepath.Dir(file)
 		// A transcript under no root lies in a project, whose other files are not our business.
 		rooted := slices.ContainsFunc(
 			roots,
-			func(root string) bool { return strings.HasPrefix(file.Path, root+string(filepath.Separator)) },
+			func(root string) bool { return strings.HasPrefix(file, root+string(filepath.Separator)) },
 		)
 		if (!rooted || !take(dir)) && i < budget/10 && left > 0 {
-			wanted[file.Path], left = true, left-1
+			wanted[file], left = true, left-1
 		}
 		// New sessions appear in new folders beside this one.
 		for slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(dir, root+string(filepath.Separator)) }) {
@@ -112,11 +108,11 @@ func (w *Watcher) choose(roots []string, files []transcript.File) map[string]boo
 }
 
 // vacant lists the folders under the roots that have no transcript in or below them, the shallowest first.
-func vacant(roots []string, files []transcript.File) (dirs []string) {
+func vacant(roots, files []string) (dirs []string) {
 	occupied, holdsOne := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
-		holdsOne[filepath.Dir(file.Path)] = true
-		for dir := filepath.Dir(file.Path); !occupied[dir]; dir = filepath.Dir(dir) {
+		holdsOne[filepath.Dir(file)] = true
+		for dir := filepath.Dir(file); !occupied[dir]; dir = filepath.Dir(dir) {
 			occupied[dir] = true
 		}
 	}

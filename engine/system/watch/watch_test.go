@@ -6,18 +6,15 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
-
-	"membridge/engine/agents/transcript"
 )
 
 func TestTheNewestFoldersGetTheBudget(t *testing.T) {
 	root, project := t.TempDir(), t.TempDir()
 	inProject := filepath.Join(project, "history.md")
-	files := []transcript.File{{Path: inProject, ModTime: time.Now()}}
+	files := []string{inProject}
 	for i := range 2 * budget {
 		path := filepath.Join(root, fmt.Sprint(i), "session.jsonl")
-		files = append(files, transcript.File{Path: path, ModTime: time.Unix(int64(i), 0)})
+		files = slices.Insert(files, 1, path)
 	}
 	wanted := new(Watcher).choose([]string{root}, files)
 	if len(wanted) != budget {
@@ -70,7 +67,7 @@ func TestAFolderThatIsEmptyAtTheStartIsWatched(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	files := []transcript.File{{Path: filepath.Join(root, "2027/01/01/a.jsonl")}, {Path: filepath.Join(root, "busy/session.jsonl")}}
+	files := []string{filepath.Join(root, "2027/01/01/a.jsonl"), filepath.Join(root, "busy/session.jsonl")}
 	wanted := new(Watcher).choose([]string{root}, files)
 	for dir, want := range watched {
 		if wanted[filepath.Join(root, dir)] != want {
@@ -87,7 +84,7 @@ func TestEmptyFoldersLeaveTheBudgetToTranscripts(t *testing.T) {
 		}
 	}
 	busy := filepath.Join(root, "busy")
-	wanted := new(Watcher).choose([]string{root}, []transcript.File{{Path: filepath.Join(busy, "a.jsonl")}})
+	wanted := new(Watcher).choose([]string{root}, []string{filepath.Join(busy, "a.jsonl")})
 	if !wanted[busy] || len(wanted) > budget/4 {
 		t.Errorf("%d paths are watched; the busy one: %v", len(wanted), wanted[busy])
 	}

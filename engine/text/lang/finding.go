@@ -24,3 +24,21 @@ func Finding(remark string) string {
 	}
 	return strings.Join(kept, " ")
 }
+
+var givingUp = plain.Pattern(`(?i)\b(?:tried|attempted)\b.*\bbut\b|\b(?:did not|didn['’]t) (?:work|help)\b|` +
+	`\b(?:reverted|reverting|rolled back|backed out|abandoned|abandoning)\b|\bdropped (?:that|this|the) (?:approach|idea)\b`)
+
+// GivenUp lists the sentences in which an agent says that it gave something up.
+func GivenUp(reply string) (said []string) {
+	for _, s := range replySentences.split(reply) {
+		if len(s.text) > 25 && len(s.text) < 400 && givingUp().MatchString(s.text) {
+			said = append(said, strings.TrimLeft(s.text, "-*# "))
+		}
+	}
+	return said
+}
+
+var removal = plain.Pattern(`(?i)\b(?:remov|delet|dropp|revert|renam)\w* .{0,80}`)
+
+// Removals lists the passages of an outcome that say what was taken away.
+func Removals(outcome string) []string { return removal().FindAllString(outcome, -1) }

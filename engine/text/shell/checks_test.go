@@ -65,7 +65,7 @@ func TestCovers(t *testing.T) {
 		{"make lint", "make lint && make test", false},
 		{"", "", false},
 	} {
-		if Covers(c.passed, c.failed) != c.want {
+		if covers(c.passed, c.failed) != c.want {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -94,7 +94,7 @@ func TestAScriptCoversTheRunnersOfItsKind(t *testing.T) {
 		{"go test ./...", "make test", false},
 		{"go test ./...", "pytest", false},
 	} {
-		if Covers(c.passed, c.failed) != c.want {
+		if covers(c.passed, c.failed) != c.want {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -174,7 +174,7 @@ func TestAnyCommandAndOutput(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		command := text(t, "go test", "make", "npx", "yarn workspace", "-run", "-C", "&&", "|",
 			"''", "$(", ")", "<<E\n")
-		if key := Key(command); Covers(key, key) != (key != "") || Unsettled("", key) == "" && key != "" {
+		if key := Key(command); covers(key, key) != (key != "") || Unsettled("", key) == "" && key != "" {
 			t.Fatalf("key = %q", key)
 		}
 		_, lines := judge(command, true, text(t, "\n--- FAIL: T", "\n", "\x1b[1m", "\r", "\xff", "\nerror: "))
@@ -183,3 +183,5 @@ func TestAnyCommandAndOutput(t *testing.T) {
 		}
 	})
 }
+
+func covers(passed, failed string) bool { return failed != "" && Unsettled(passed, failed) == "" }

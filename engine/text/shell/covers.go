@@ -18,11 +18,8 @@ const (
 	otherValued    = "-o -j -n -parallel -coverprofile -ldflags --config --maxWorkers --max-warnings -D"
 )
 
-// Covers reports whether a passing run settles an earlier failure: it is the same check, or a wider run of the
-// same runner, or the project's script for it. Both are keys.
-func Covers(passed, failed string) bool { return failed != "" && Unsettled(passed, failed) == "" }
-
 // Unsettled is the key of those steps of a failed run that a passing one does not cover.
+// A run covers the same check, a narrower run of the same runner, and what the project's script stands for.
 // It lets "lint && test" be settled by two later runs.
 func Unsettled(passed, failed string) string {
 	if passed == failed {
