@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"membridge/engine/memory"
 	"membridge/engine/recall"
+	"membridge/engine/text/lang"
 )
 
 // anySubject holds the words of a question that names nothing in particular.
@@ -18,7 +18,7 @@ const anySubject = "a about all an and any anything are background been can code
 
 // asksForAll recognises "What do you know about this project?", which no search by its words can answer.
 func asksForAll(question string) bool {
-	words := strings.FieldsFunc(strings.ToLower(question), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := lang.Words(question)
 	general := strings.Fields(anySubject)
 	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(general, word) })
 }

@@ -18,6 +18,7 @@ import (
 	"membridge/engine/store/projectdir"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
+	"membridge/engine/text/lang"
 	"membridge/engine/text/search"
 	"membridge/engine/text/shell"
 )
@@ -111,9 +112,7 @@ func askedWords(question string) []string {
 	for _, term := range search.Subject(question).Terms {
 		words = append(words, term...)
 	}
-	return slices.DeleteFunc(shell.Meaning(strings.Join(words, " ")), func(word string) bool {
-		return slices.Contains(strings.Fields("how run running execute command project repo code work here all suite"), word)
-	})
+	return slices.DeleteFunc(shell.Meaning(strings.Join(words, " ")), lang.IsHowWord)
 }
 
 // answering keeps the commands that hold most of the words asked, and at least half.

@@ -12,6 +12,7 @@ import (
 	"membridge/engine/store"
 	"membridge/engine/store/state"
 	"membridge/engine/system/git"
+	"membridge/engine/text/plain"
 )
 
 // commit is a commit that may hold some entry's work.
@@ -143,9 +144,9 @@ func defaultBranch(repo git.Repo, refs []git.Ref) string {
 }
 
 var (
-	mergedPR     = pattern(`^Merge pull request #(\d+) from [^/\s]+/(\S+)`)
-	mergedBranch = pattern(`^Merge (?:remote-tracking )?branch '(?:origin/)?([^']+)'`)
-	squashedPR   = pattern(` \(#(\d+)\)$`)
+	mergedPR     = plain.Pattern(`^Merge pull request #(\d+) from [^/\s]+/(\S+)`)
+	mergedBranch = plain.Pattern(`^Merge (?:remote-tracking )?branch '(?:origin/)?([^']+)'`)
+	squashedPR   = plain.Pattern(` \(#(\d+)\)$`)
 )
 
 // merged names the branch and the pull request that a commit merged, as far as its subject tells.

@@ -116,20 +116,7 @@ func (s Timeline) describe(b branches) store.Task {
 
 // withoutHeadings makes prose of a goal that is a plan.
 func withoutHeadings(goal string) string {
-	if !strings.HasPrefix(goal, "#") {
-		return goal
-	}
-	var prose []string
-	for line := range strings.Lines(goal[:min(len(goal), 4*maxGoal)]) {
-		text := strings.TrimSpace(strings.TrimLeft(line, "#"))
-		switch {
-		case !strings.HasPrefix(line, "#"):
-			prose = append(prose, text)
-		case !section().MatchString(text):
-			prose = append(prose, strings.TrimRight(planWords().ReplaceAllString(text, ""), ".:")+".")
-		}
-	}
-	return strings.ToValidUTF8(strings.Join(prose, " "), "")
+	return lang.PlanProse(goal, 4*maxGoal)
 }
 
 // withoutPlanAsks is the timeline as a file that may be committed can tell it.
@@ -141,11 +128,6 @@ func (s Timeline) withoutPlanAsks() Timeline {
 	return s
 }
 
-// directive finds the words with which people lay down how something must be done.
-var directive = pattern(
-	`(?i)\b(?:don['’]?t|do not|never|always|must|keep|leave|only|instead|without|avoid|no need|make sure|use|not)\b`,
-)
-
 // constraints are the few things that the user said that the next agent should keep to, newest first.
 func (s Timeline) constraints() (said []string) {
 	lines := slices.DeleteFunc(s.Steering(), func(line string) bool {
@@ -153,7 +135,7 @@ func (s Timeline) constraints() (said []string) {
 	})
 	var directives, others []string
 	for _, line := range lines {
-		if directive().MatchString(line) {
+		if lang.IsDirective(line) {
 			directives = append(directives, line)
 		} else {
 			others = append(others, line)

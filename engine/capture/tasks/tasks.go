@@ -12,6 +12,7 @@ import (
 	"membridge/engine/store"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
+	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
 )
 
@@ -135,8 +136,8 @@ func ByID(db *store.Store, id string) (store.Task, bool, error) {
 // Rename gives a task the user's own title. An empty one brings back the derived title.
 func Rename(ctx context.Context, env *state.Env, id, title string) error {
 	title = plain.Line(title)
-	if utf8.RuneCountInString(title) > maxTitle {
-		return &memory.FieldError{Field: "title", Message: fmt.Sprintf("may be at most %d characters; shorten it", maxTitle)}
+	if utf8.RuneCountInString(title) > lang.MaxTitle {
+		return &memory.FieldError{Field: "title", Message: fmt.Sprintf("may be at most %d characters; shorten it", lang.MaxTitle)}
 	}
 	r, err := env.Rules()
 	if err != nil {

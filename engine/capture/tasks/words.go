@@ -2,16 +2,10 @@ package tasks
 
 import (
 	"slices"
-	"strings"
 
 	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
 )
-
-// shortMessage is the length up to which a message is kept whole or not at all.
-const shortMessage = 300
-
-var sentence = pattern(`(?m)\S.*?(?:[.!?](?: |$)|$)`)
 
 // Words returns what the user wrote, oldest first, as lines of a brief that take at most `room` bytes together.
 // When not all fits, long messages are cut to their start and the sentences that lay something down, and the oldest
@@ -36,8 +30,8 @@ func (s Timeline) Words(room int) []string {
 	}
 	most := room / 3
 	for rank, i := range order {
-		if rank < 2 || directive().MatchString(messages[i]) {
-			keep(i, gist(messages[i], most))
+		if rank < 2 || lang.IsDirective(messages[i]) {
+			keep(i, lang.Gist(messages[i], most))
 		}
 	}
 	for _, i := range order {
@@ -49,7 +43,7 @@ func (s Timeline) Words(room int) []string {
 // messages lists the asks and the steering, oldest first, less go-aheads. One that was said again stands at its last place.
 func (s Timeline) messages() (all []string) {
 	add := func(text string) {
-		if lang.States(text) || directive().MatchString(text) {
+		if lang.States(text) || lang.IsDirective(text) {
 			all = append(slices.DeleteFunc(all, func(earlier string) bool { return earlier == text }), text)
 		}
 	}
@@ -64,24 +58,4 @@ func (s Timeline) messages() (all []string) {
 		}
 	}
 	return all
-}
-
-// gist is a message's start and its sentences that lay something down, in about `room` bytes. Each gap is marked.
-func gist(message string, room int) string {
-	if len(message) <= shortMessage {
-		return message
-	}
-	var parts []string
-	for i, text := range sentence().FindAllString(message, -1) {
-		if i == 0 {
-			text = plain.Shorten(text, shortMessage)
-		}
-		if i == 0 || directive().MatchString(text) && len(text) <= room {
-			parts = append(parts, strings.TrimSpace(text))
-			room -= len(text) + len(" … ")
-		} else if parts[len(parts)-1] != "…" {
-			parts = append(parts, "…")
-		}
-	}
-	return strings.Join(parts, " ")
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"membridge/engine/system/bom"
 )
 
 const (
@@ -67,7 +69,7 @@ func Find(ctx context.Context, address string, wanted Wanted) (newest Package, e
 	}
 	before, after := wanted.around()
 	for line := range strings.Lines(string(list)) {
-		sum, name, _ := strings.Cut(strings.TrimPrefix(line, "\uFEFF"), " ")
+		sum, name, _ := strings.Cut(bom.Trim(line), " ")
 		name = strings.Trim(name, " *\r\n")
 		version := strings.TrimSuffix(strings.TrimPrefix(name, before), after)
 		if name == before+version+after && Newer(version, newest.Version) {
