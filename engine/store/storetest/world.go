@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	"membridge/engine/text/redact"
-	"membridge/internal/testhome"
 )
 
 // World is a home folder, an open state folder, and a repository called shop that is a project.
@@ -33,19 +31,7 @@ type World struct {
 // NewWorld makes a world that ends with the test.
 func NewWorld(t *testing.T) *World {
 	t.Helper()
-	w := &World{t: t, Home: Must(filepath.EvalSymlinks(t.TempDir()))}
-	for _, variable := range os.Environ() {
-		name, _, _ := strings.Cut(variable, "=")
-		family, _, _ := strings.Cut(name, "_")
-		switch family {
-		case "MEMBRIDGE", "XDG", "CLAUDE", "CODEX", "GEMINI", "ANTHROPIC", "GIT", "APPDATA", "LOCALAPPDATA":
-			t.Setenv(name, "")
-			Check(os.Unsetenv(name))
-		}
-	}
-	testhome.Set(t, w.Home)
-	t.Setenv("MEMBRIDGE_NO_KEYCHAIN", "1")
-	WriteFile(filepath.Join(w.Home, ".gitconfig"), "[user]\nname = Test User\nemail = test@example.invalid\n")
+	w := &World{t: t, Home: NewHome(t)}
 	w.Env = Must(state.Open(state.Options{}, state.WritePatience))
 	t.Cleanup(func() { _ = w.Env.Close() })
 	w.DB = w.Env.Store(t.Context())
@@ -56,11 +42,7 @@ func NewWorld(t *testing.T) *World {
 // AddProject makes a repository with one commit, and registers it.
 func (w *World) AddProject(name string) (dir, id string) {
 	w.t.Helper()
-	dir = filepath.Join(w.Home, "code", name)
-	WriteFile(filepath.Join(dir, "README.md"), "# "+name+"\n")
-	w.Git(dir, "init", "-qb", "main")
-	w.Git(dir, "add", "-A")
-	w.Git(dir, "commit", "-qm", "Start")
+	dir = NewRepo(w.t, w.Home, name)
 	folder := projects.Inspect(dir)
 	Check(w.DB.Write(func(tx *store.Tx) (err error) {
 		id, err = projects.RegisterFolder(tx, &folder)
@@ -72,11 +54,7 @@ func (w *World) AddProject(name string) (dir, id string) {
 // Git runs git in a folder, and returns what it printed.
 func (w *World) Git(dir string, args ...string) string {
 	w.t.Helper()
-	out, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput()
-	if err != nil {
-		w.t.Fatalf("git %v: %v\n%s", args, err, out)
-	}
-	return string(out)
+	return Git(w.t, dir, args...)
 }
 
 // Rules are the current settings.

@@ -1,0 +1,97 @@
+package storetest
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+
+	"membridge/engine/store"
+	"membridge/engine/store/state"
+	"membridge/internal/testhome"
+)
+
+// gitConfig turns off the housekeeping process that git starts after each commit.
+const gitConfig = "[user]\nname = Test User\nemail = test@example.invalid\n[maintenance]\nauto = false\n"
+
+// NewHome makes a home folder with an empty database, and moves the test into it.
+func NewHome(t testing.TB) string {
+	t.Helper()
+	home := Must(filepath.EvalSymlinks(t.TempDir()))
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		family, _, _ := strings.Cut(name, "_")
+		switch family {
+		case "MEMBRIDGE", "XDG", "CLAUDE", "CODEX", "GEMINI", "ANTHROPIC", "GIT", "APPDATA", "LOCALAPPDATA":
+			t.Setenv(name, "")
+			Check(os.Unsetenv(name))
+		}
+	}
+	testhome.Set(t, home)
+	t.Setenv("MEMBRIDGE_NO_KEYCHAIN", "1")
+	WriteFile(filepath.Join(home, ".gitconfig"), gitConfig)
+	dir := filepath.Join(home, ".membridge")
+	Check(os.Mkdir(dir, 0o700))
+	Check(os.WriteFile(filepath.Join(dir, state.DatabaseFile), emptyDatabase(), 0o600))
+	return home
+}
+
+// emptyDatabase is migrated once, since that takes longer than most tests.
+var emptyDatabase = sync.OnceValue(func() []byte {
+	dir := Must(os.MkdirTemp("", "template"))
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, state.DatabaseFile)
+	Check(Must(store.Open(path, state.WritePatience)).Close())
+	return Must(os.ReadFile(path))
+})
+
+// templateRepos holds the files of the first repository that was made under each name.
+// Repositories of different names share no commit, so they are never taken for clones.
+var templateRepos sync.Map
+
+// NewRepo makes a repository with one commit in a home's code folder.
+func NewRepo(t testing.TB, home, name string) string {
+	t.Helper()
+	dir := filepath.Join(home, "code", name)
+	if template, ok := templateRepos.Load(name); ok {
+		Check(os.CopyFS(dir, template.(fs.FS)))
+		return dir
+	}
+	WriteFile(filepath.Join(dir, "README.md"), "# "+name+"\n")
+	Git(t, dir, "init", "-qb", "main")
+	Git(t, dir, "add", "README.md")
+	Git(t, dir, "commit", "-qm", "Start")
+	templateRepos.Store(name, snapshot(os.DirFS(dir)))
+	return dir
+}
+
+// snapshot reads a repository into memory, but for git's sample hooks.
+func snapshot(repo fs.FS) fs.FS {
+	files := fstest.MapFS{}
+	Check(fs.WalkDir(repo, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			files[name] = &fstest.MapFile{Mode: fs.ModeDir}
+		case filepath.Ext(name) != ".sample":
+			files[name] = &fstest.MapFile{Data: Must(fs.ReadFile(repo, name))}
+		}
+		return nil
+	}))
+	return files
+}
+
+// Git runs git in a folder, and returns what it printed.
+func Git(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	out, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("git %v: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
