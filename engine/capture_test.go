@@ -30,7 +30,7 @@ type sample struct {
 // TestSamplesInAnyOrder imports the real tools' transcripts one at a time, forwards and backwards.
 func TestSamplesInAnyOrder(t *testing.T) {
 	for tool, home := range map[string]string{"claude": ".claude", "codex": ".codex"} {
-		source := filepath.Join("internal", "tools", tool, "testdata")
+		source := filepath.Join("agents", tool, "testdata")
 		var samples []sample
 		check(json.Unmarshal(must(os.ReadFile(filepath.Join(source, "expected.json"))), &samples))
 		for range 2 {
