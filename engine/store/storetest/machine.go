@@ -12,6 +12,7 @@ import (
 
 	"membridge/engine/store"
 	"membridge/engine/store/state"
+	"membridge/engine/system/paths"
 	"membridge/internal/testhome"
 )
 
@@ -53,19 +54,22 @@ var emptyDatabase = sync.OnceValue(func() []byte {
 // Repositories of different names share no commit, so they are never taken for clones.
 var templateRepos sync.Map
 
-// NewRepo makes a repository with one commit in a home's code folder.
+// NewRepo makes a repository in a home's code folder. Its one commit has a README and any files that were there.
 func NewRepo(t testing.TB, home, name string) string {
 	t.Helper()
 	dir := filepath.Join(home, "code", name)
-	if template, ok := templateRepos.Load(name); ok {
+	isNew := !paths.IsDir(dir)
+	if template, ok := templateRepos.Load(name); ok && isNew {
 		Check(os.CopyFS(dir, template.(fs.FS)))
 		return dir
 	}
 	WriteFile(filepath.Join(dir, "README.md"), "# "+name+"\n")
 	Git(t, dir, "init", "-qb", "main")
-	Git(t, dir, "add", "README.md")
+	Git(t, dir, "add", "-A")
 	Git(t, dir, "commit", "-qm", "Start")
-	templateRepos.Store(name, snapshot(os.DirFS(dir)))
+	if isNew {
+		templateRepos.Store(name, snapshot(os.DirFS(dir)))
+	}
 	return dir
 }
 
