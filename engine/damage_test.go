@@ -16,28 +16,30 @@ import (
 	"membridge/engine/service/pipeline"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
+	. "membridge/engine/store/storetest"
+	. "membridge/internal/enginetest"
 )
 
 func (w *world) snapshot() {
-	env := must(state.Open(state.Options{}, time.Second))
+	env := Must(state.Open(state.Options{}, time.Second))
 	defer env.Close()
-	check(pipeline.SnapshotDaily(w.t.Context(), env))
+	Check(pipeline.SnapshotDaily(w.T.Context(), env))
 }
 
 // recoverFrom damages the database, and recovers as `membridge restore` does.
 func (w *world) recoverFrom(damage func(data []byte) []byte) {
 	path := filepath.Join(w.Dir(), "membridge.db")
-	check(w.Close())
-	w.write(path, string(damage([]byte(w.read(path)))))
-	eng, damaged, err := engine.Salvage(w.t.Context(), engine.Options{})
-	check(err)
+	Check(w.Close())
+	WriteFile(path, string(damage([]byte(ReadFile(path)))))
+	eng, damaged, err := engine.Salvage(w.T.Context(), engine.Options{})
+	Check(err)
 	w.Engine = eng
-	w.t.Cleanup(func() { eng.Close() })
-	if !damaged || !strings.Contains(string(must(json.Marshal(must(daemon.Doctor(w.t.Context(), w.Env))))), "membridge restore") {
-		w.t.Fatal("the damage went unreported")
+	w.T.Cleanup(func() { eng.Close() })
+	if !damaged || !strings.Contains(string(Must(json.Marshal(Must(daemon.Doctor(w.T.Context(), w.Env))))), "membridge restore") {
+		w.T.Fatal("the damage went unreported")
 	}
-	check(pipeline.Restore(w.t.Context(), w.Env, nil, pipeline.RestoreOptions{}))
-	w.sync()
+	Check(pipeline.Restore(w.T.Context(), w.Env, nil, pipeline.RestoreOptions{}))
+	w.Import()
 }
 
 var damages = map[string]func([]byte) []byte{
@@ -54,9 +56,9 @@ func TestADamagedDatabaseIsRecovered(t *testing.T) {
 		for _, hasSnapshot := range []bool{true, false} {
 			t.Run(name, func(t *testing.T) {
 				w := newWorld(t)
-				old := w.session(claude, "old", 9*time.Hour, turn("Outlived its transcript", "Done."))
-				w.sync(old, w.session(claude, "regret", 8*time.Hour, turn("Regretted", "Done.")))
-				check(os.Remove(w.save(old)))
+				old := w.Session(Claude, "old", 9*time.Hour, Exchange("Outlived its transcript", "Done."))
+				w.Import(old, w.Session(Claude, "regret", 8*time.Hour, Exchange("Regretted", "Done.")))
+				Check(os.Remove(w.SaveSession(old)))
 				want := "Newer"
 				if hasSnapshot {
 					w.snapshot()
@@ -65,22 +67,22 @@ func TestADamagedDatabaseIsRecovered(t *testing.T) {
 				if hasSnapshot || name == "middle" {
 					want += " | Outlived its transcript"
 				}
-				check(w.Forget(t.Context(), "regret"))
-				w.sync(w.session(codex, "new", time.Hour, turn("Newer", "Done.")))
-				check(w.PauseProject(t.Context(), w.shop))
-				w.save(w.session(claude, "paused", -time.Second, turn("While paused", "Done.")))
+				Check(w.Forget(t.Context(), "regret"))
+				w.Import(w.Session(Codex, "new", time.Hour, Exchange("Newer", "Done.")))
+				Check(w.PauseProject(t.Context(), w.Shop))
+				w.SaveSession(w.Session(Claude, "paused", -time.Second, Exchange("While paused", "Done.")))
 
 				w.recoverFrom(damage)
-				equal(t, w.asks(), want)
-				equal(t, must(projects.Get(t.Context(), w.Env, w.shop)).Paused, true)
+				Same(t, w.Asks(), want)
+				Same(t, Must(projects.Get(t.Context(), w.Env, w.Shop)).Paused, true)
 				aside := filepath.Join(w.Dir(), "membridge.db.damaged.bak")
-				must(os.Stat(aside))
-				check(w.Forget(t.Context(), "new"))
+				Must(os.Stat(aside))
+				Check(w.Forget(t.Context(), "new"))
 				_, err := os.Stat(aside)
-				equal(t, os.IsNotExist(err), true)
+				Same(t, os.IsNotExist(err), true)
 				if hasSnapshot {
-					check(pipeline.Restore(t.Context(), w.Env, nil, pipeline.RestoreOptions{BringBack: true}))
-					equal(t, w.asks(), "Outlived its transcript")
+					Check(pipeline.Restore(t.Context(), w.Env, nil, pipeline.RestoreOptions{BringBack: true}))
+					Same(t, w.Asks(), "Outlived its transcript")
 				}
 			})
 		}
@@ -89,58 +91,58 @@ func TestADamagedDatabaseIsRecovered(t *testing.T) {
 
 func TestAnEmptiedDatabaseDoesNotStartAfresh(t *testing.T) {
 	w := newWorld(t)
-	w.sync(w.session(claude, "a", time.Hour, turn("Work", "Done.")))
-	check(w.Close())
-	w.write(filepath.Join(w.Dir(), "membridge.db"), "")
+	w.Import(w.Session(Claude, "a", time.Hour, Exchange("Work", "Done.")))
+	Check(w.Close())
+	WriteFile(filepath.Join(w.Dir(), "membridge.db"), "")
 	_, err := engine.Open(engine.Options{})
-	inOrder(t, engine.Explain(err).Error(), "damaged", "membridge restore")
+	InOrder(t, engine.Explain(err).Error(), "damaged", "membridge restore")
 }
 
 func TestRestoreKeepsTheStricter(t *testing.T) {
 	w := newWorld(t)
-	other := w.session(claude, "b", time.Hour, turn("Other work", "Done."))
-	other.Dir = w.repo("other")
-	w.sync(w.session(claude, "a", 2*time.Hour, turn("Launch project falcon", "Launched falcon.")), other)
-	path := filepath.Join(w.home, "mine.backup")
-	check(pipeline.BackupTo(t.Context(), w.Env, path))
-	check(pipeline.BackupTo(t.Context(), w.Env, path))
-	equal(t, must(pipeline.DataStatus(t.Context(), w.Env)).Backups[0].Path, path)
-	w.set("redactExtra", []string{"falcon"})
-	w.set("exclude", []string{"~/secret"})
-	check(w.SetEncryption(t.Context(), true, "correct horse"))
-	check(w.DeleteProject(t.Context(), other.Dir))
+	other := w.Session(Claude, "b", time.Hour, Exchange("Other work", "Done."))
+	other.Dir = w.Repo("other")
+	w.Import(w.Session(Claude, "a", 2*time.Hour, Exchange("Launch project falcon", "Launched falcon.")), other)
+	path := filepath.Join(w.Home, "mine.backup")
+	Check(pipeline.BackupTo(t.Context(), w.Env, path))
+	Check(pipeline.BackupTo(t.Context(), w.Env, path))
+	Same(t, Must(pipeline.DataStatus(t.Context(), w.Env)).Backups[0].Path, path)
+	w.Set("redactExtra", []string{"falcon"})
+	w.Set("exclude", []string{"~/secret"})
+	Check(w.SetEncryption(t.Context(), true, "correct horse"))
+	Check(w.DeleteProject(t.Context(), other.Dir))
 
-	check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(w.read(path)), pipeline.RestoreOptions{Passphrase: ""}))
-	equal(t, w.asks(), "Launch project [redacted]")
-	lacks(t, w.published(w.shop), "falcon")
-	inOrder(t, w.read(w.Dir(), "config.json"), "~/secret")
-	equal(t, []any{must(pipeline.DataStatus(t.Context(), w.Env)).Encrypted, len(must(projects.List(w.Env.Store(t.Context()))))}, []any{true, 1})
+	Check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(ReadFile(path)), pipeline.RestoreOptions{Passphrase: ""}))
+	Same(t, w.Asks(), "Launch project [redacted]")
+	Lacks(t, w.Published(w.Shop), "falcon")
+	InOrder(t, ReadFile(w.Dir(), "config.json"), "~/secret")
+	Same(t, []any{Must(pipeline.DataStatus(t.Context(), w.Env)).Encrypted, len(Must(projects.List(w.Env.Store(t.Context()))))}, []any{true, 1})
 
-	check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(w.read(path)), pipeline.RestoreOptions{BringBack: true}))
-	equal(t, w.asks(), "Other work | Launch project [redacted]")
-	check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(w.read(w.Dir(), "membridge.db.before-restore.bak")), pipeline.RestoreOptions{Passphrase: ""}))
-	equal(t, w.asks(), "Launch project [redacted]")
+	Check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(ReadFile(path)), pipeline.RestoreOptions{BringBack: true}))
+	Same(t, w.Asks(), "Other work | Launch project [redacted]")
+	Check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(ReadFile(w.Dir(), "membridge.db.before-restore.bak")), pipeline.RestoreOptions{Passphrase: ""}))
+	Same(t, w.Asks(), "Launch project [redacted]")
 
-	thesis := filepath.Join(w.home, "thesis.txt")
-	w.write(thesis, "Chapter one")
-	inOrder(t, pipeline.BackupTo(t.Context(), w.Env, thesis).Error(), "give another name")
-	equal(t, w.read(thesis), "Chapter one")
+	thesis := filepath.Join(w.Home, "thesis.txt")
+	WriteFile(thesis, "Chapter one")
+	InOrder(t, pipeline.BackupTo(t.Context(), w.Env, thesis).Error(), "give another name")
+	Same(t, ReadFile(thesis), "Chapter one")
 }
 
 func TestADamagedTranscriptRemovesNothing(t *testing.T) {
-	for _, tool := range []string{claude, codex} {
+	for _, tool := range []string{Claude, Codex} {
 		w := newWorld(t)
-		s := w.session(
+		s := w.Session(
 			tool,
 			"a",
 			time.Hour,
-			turn("First", "Did the first."),
-			turn("Second", "Did the second."),
-			turn("Third", "Did the third."),
+			Exchange("First", "Did the first."),
+			Exchange("Second", "Did the second."),
+			Exchange("Third", "Did the third."),
 		)
-		w.sync(s)
-		path := w.save(s)
-		whole := w.read(path)
+		w.Import(s)
+		path := w.SaveSession(s)
+		whole := ReadFile(path)
 		for cut := 100; cut < len(whole); cut += len(whole) / 9 {
 			hole := min(len(whole)/4, len(whole)-cut)
 			for _, text := range []string{
@@ -148,14 +150,14 @@ func TestADamagedTranscriptRemovesNothing(t *testing.T) {
 				whole[:cut] + strings.Repeat("\x00", hole) + whole[cut+hole:],
 				whole[:cut],
 			} {
-				w.write(path, text)
-				w.sync()
+				WriteFile(path, text)
+				w.Import()
 				told := ""
-				for _, entry := range w.feed() {
+				for _, entry := range w.Entries() {
 					told += entry.Ask + ": " + entry.Did + " "
 				}
-				inOrder(t, told, "Third: Did the third. ", "Second: Did the second. ", "First: Did the first. ")
-				w.sync(s)
+				InOrder(t, told, "Third: Did the third. ", "Second: Did the second. ", "First: Did the first. ")
+				w.Import(s)
 			}
 		}
 	}
@@ -163,28 +165,28 @@ func TestADamagedTranscriptRemovesNothing(t *testing.T) {
 
 func TestATurnAppendedToATornLineIsKept(t *testing.T) {
 	w := newWorld(t)
-	s := w.session(claude, "a", time.Hour, turn("First", "Did the first."))
-	before := w.read(w.save(s))
-	s.Turns = append(s.Turns, turn("Second", "Did the second."))
-	path := w.save(s)
-	w.write(path, before+`{"type":"assistant","message":{"content":[{"type":"text","text":"cut sh`+w.read(path)[len(before):])
-	w.sync()
-	equal(t, []string{w.asks(), w.feed()[1].Did}, []string{"Second | First", "Did the first."})
+	s := w.Session(Claude, "a", time.Hour, Exchange("First", "Did the first."))
+	before := ReadFile(w.SaveSession(s))
+	s.Turns = append(s.Turns, Exchange("Second", "Did the second."))
+	path := w.SaveSession(s)
+	WriteFile(path, before+`{"type":"assistant","message":{"content":[{"type":"text","text":"cut sh`+ReadFile(path)[len(before):])
+	w.Import()
+	Same(t, []string{w.Asks(), w.Entries()[1].Did}, []string{"Second | First", "Did the first."})
 }
 
 func TestALongUnspacedAskKeepsItsStart(t *testing.T) {
 	w := newWorld(t)
-	w.sync(w.session(claude, "a", time.Hour, turn(`{"orders":[`+strings.Repeat(`{"id":1},`, 20_000), "Parsed it.")))
-	inOrder(t, w.asks(), `{"orders":[{"id":1}`)
+	w.Import(w.Session(Claude, "a", time.Hour, Exchange(`{"orders":[`+strings.Repeat(`{"id":1},`, 20_000), "Parsed it.")))
+	InOrder(t, w.Asks(), `{"orders":[{"id":1}`)
 }
 
 func TestNoBranchNameStaysInAReadPosition(t *testing.T) {
 	w := newWorld(t)
-	s := w.session(codex, "a", time.Hour, turn("One", "Done."), demo.Turn{Ask: "Two", State: memory.Working})
+	s := w.Session(Codex, "a", time.Hour, Exchange("One", "Done."), demo.Turn{Ask: "Two", State: memory.Working})
 	s.Branch = "falcon-launch"
-	w.sync(s)
-	w.set("redactExtra", []string{"falcon"})
-	s.Turns = append(s.Turns, turn("Three", "Done."))
-	w.sync(s)
-	w.expectNowhere("falcon")
+	w.Import(s)
+	w.Set("redactExtra", []string{"falcon"})
+	s.Turns = append(s.Turns, Exchange("Three", "Done."))
+	w.Import(s)
+	w.ExpectNowhere("falcon")
 }

@@ -11,18 +11,20 @@ import (
 	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
 	"membridge/engine/service/pipeline"
+	. "membridge/engine/store/storetest"
+	. "membridge/internal/enginetest"
 	"membridge/internal/testhome"
 )
 
 // use makes this world's home the current one, in a test that has several.
 func (w *world) use() *world {
-	testhome.Set(w.t, w.home)
+	testhome.Set(w.T, w.Home)
 	return w
 }
 
 func folderText(dir string) string {
 	var all strings.Builder
-	for _, path := range must(filepath.Glob(filepath.Join(dir, "*"))) {
+	for _, path := range Must(filepath.Glob(filepath.Join(dir, "*"))) {
 		data, _ := os.ReadFile(path)
 		all.Write(data)
 	}
@@ -33,80 +35,80 @@ func TestSharedFolderGoesBothWays(t *testing.T) {
 	dir, laptop, desk := t.TempDir(), newWorld(t), newWorld(t)
 	settle := func() {
 		for _, w := range []*world{laptop, desk, laptop} {
-			w.use().sync()
+			w.use().Import()
 		}
 	}
 	edit := func(w *world, id, text string) {
-		must(w.use().Notes().Update(t.Context(), id, memory.NoteChange{Text: &text}))
+		Must(w.use().Notes().Update(t.Context(), id, memory.NoteChange{Text: &text}))
 	}
-	note := laptop.use().note(memory.Fact, "Invoices are numbered per country")
-	must(
+	note := laptop.use().Remember(memory.Fact, "Invoices are numbered per country")
+	Must(
 		laptop.Notes().
 			Add(t.Context(), memory.NoteInput{Global: true, Text: "The merger closes in spring", Visibility: memory.Confidential}),
 	)
-	must(laptop.SetFolder(t.Context(), dir))
-	must(desk.use().SetFolder(t.Context(), dir))
-	equal(t, desk.notes(), "Invoices are numbered per country")
-	inOrder(t, folderText(dir), "Invoices are numbered")
-	lacks(t, folderText(dir), "merger")
+	Must(laptop.SetFolder(t.Context(), dir))
+	Must(desk.use().SetFolder(t.Context(), dir))
+	Same(t, desk.NoteTexts(), "Invoices are numbered per country")
+	InOrder(t, folderText(dir), "Invoices are numbered")
+	Lacks(t, folderText(dir), "merger")
 
 	edit(desk, note.ID, "Invoices are numbered per legal entity")
 	settle()
-	inOrder(t, laptop.notes(), "legal entity")
+	InOrder(t, laptop.NoteTexts(), "legal entity")
 
 	edit(laptop, note.ID, "Invoices are numbered per year")
 	edit(desk, note.ID, "Invoices are numbered per customer")
 	settle()
-	inOrder(t, laptop.review()+desk.review(), "conflict: Invoices")
-	inOrder(t, laptop.notes()+laptop.review()+desk.review(), "per year")
-	inOrder(t, desk.notes()+laptop.review()+desk.review(), "per customer")
+	InOrder(t, laptop.ReviewTexts()+desk.ReviewTexts(), "conflict: Invoices")
+	InOrder(t, laptop.NoteTexts()+laptop.ReviewTexts()+desk.ReviewTexts(), "per year")
+	InOrder(t, desk.NoteTexts()+laptop.ReviewTexts()+desk.ReviewTexts(), "per customer")
 
-	gone := laptop.use().note(memory.Fact, "Gift cards never lapse")
+	gone := laptop.use().Remember(memory.Fact, "Gift cards never lapse")
 	settle()
-	path := must(filepath.Glob(filepath.Join(dir, "*"+gone.ID+"*")))[0]
-	whole := desk.read(path)
+	path := Must(filepath.Glob(filepath.Join(dir, "*"+gone.ID+"*")))[0]
+	whole := ReadFile(path)
 	for _, damaged := range []string{whole[:len(whole)/2], strings.Replace(whole, "Gift cards never lapse", "", 1)} {
-		desk.write(path, damaged)
-		equal(t, desk.use().sync().Problems[0].Code, "shared_folder")
-		inOrder(t, desk.notes(), "Gift cards")
+		WriteFile(path, damaged)
+		Same(t, desk.use().Import().Problems[0].Code, "shared_folder")
+		InOrder(t, desk.NoteTexts(), "Gift cards")
 	}
-	desk.write(path, whole)
-	check(desk.Forget(t.Context(), gone.ID))
+	WriteFile(path, whole)
+	Check(desk.Forget(t.Context(), gone.ID))
 	settle()
-	laptop.expectNowhere("Gift cards")
-	lacks(t, folderText(dir), "Gift cards")
+	laptop.ExpectNowhere("Gift cards")
+	Lacks(t, folderText(dir), "Gift cards")
 }
 
 func TestEncryptionCoversTheFolderAndKeepsLogsOutOfProjects(t *testing.T) {
 	dir, other, w := t.TempDir(), newWorld(t), newWorld(t)
-	w.set("inject", "files")
-	w.sync(w.session(claude, "s1", time.Hour, turn("Add coupons", "Coupons work.")))
-	w.note(memory.Fact, "Invoices are numbered per country")
-	must(w.SetFolder(t.Context(), dir))
-	check(w.SetEncryption(t.Context(), true, "a long passphrase"))
-	lacks(t, folderText(dir), "Invoices")
-	equal(t, w.read(w.shop, ".membridge", "memory.md"), "")
-	inOrder(t, must(publish.MemoryLog(t.Context(), w.Env, w.shop)), "Coupons work")
+	w.Set("inject", "files")
+	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Add coupons", "Coupons work.")))
+	w.Remember(memory.Fact, "Invoices are numbered per country")
+	Must(w.SetFolder(t.Context(), dir))
+	Check(w.SetEncryption(t.Context(), true, "a long passphrase"))
+	Lacks(t, folderText(dir), "Invoices")
+	Same(t, ReadFile(w.Shop, ".membridge", "memory.md"), "")
+	InOrder(t, Must(publish.MemoryLog(t.Context(), w.Env, w.Shop)), "Coupons work")
 
 	t.Setenv("MEMBRIDGE_KEY", "not the passphrase")
-	refused(t, second(other.use().SetFolder(t.Context(), dir)), "passphrase")
+	Refused(t, Second(other.use().SetFolder(t.Context(), dir)), "passphrase")
 	t.Setenv("MEMBRIDGE_KEY", "a long passphrase")
-	must(other.SetFolder(t.Context(), dir))
-	equal(t, other.notes(), "Invoices are numbered per country")
+	Must(other.SetFolder(t.Context(), dir))
+	Same(t, other.NoteTexts(), "Invoices are numbered per country")
 }
 
 func TestRestoreKeepsWhatWasForgottenGone(t *testing.T) {
 	w := newWorld(t)
-	w.sync(w.session(claude, "s1", time.Hour, turn("Add coupons", "Coupons work."), turn("Price the zeppelin", "Priced.")))
-	w.note(memory.Fact, "Invoices are numbered per country")
+	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Add coupons", "Coupons work."), Exchange("Price the zeppelin", "Priced.")))
+	w.Remember(memory.Fact, "Invoices are numbered per country")
 	var backup bytes.Buffer
-	check(pipeline.Backup(t.Context(), w.Env, &backup))
-	check(w.Forget(t.Context(), w.feed()[0].ID))
-	w.note(memory.Fact, "Gift cards never lapse")
+	Check(pipeline.Backup(t.Context(), w.Env, &backup))
+	Check(w.Forget(t.Context(), w.Entries()[0].ID))
+	w.Remember(memory.Fact, "Gift cards never lapse")
 
-	refused(t, pipeline.Restore(t.Context(), w.Env, bytes.NewReader(backup.Bytes()[:backup.Len()-9]), pipeline.RestoreOptions{Passphrase: ""}), "Nothing was changed")
-	inOrder(t, w.notes(), "Gift cards")
-	check(pipeline.Restore(t.Context(), w.Env, &backup, pipeline.RestoreOptions{Passphrase: ""}))
-	equal(t, []string{w.asks(), w.notes()}, []string{"Add coupons", "Invoices are numbered per country"})
-	w.expectNowhere("zeppelin")
+	Refused(t, pipeline.Restore(t.Context(), w.Env, bytes.NewReader(backup.Bytes()[:backup.Len()-9]), pipeline.RestoreOptions{Passphrase: ""}), "Nothing was changed")
+	InOrder(t, w.NoteTexts(), "Gift cards")
+	Check(pipeline.Restore(t.Context(), w.Env, &backup, pipeline.RestoreOptions{Passphrase: ""}))
+	Same(t, []string{w.Asks(), w.NoteTexts()}, []string{"Add coupons", "Invoices are numbered per country"})
+	w.ExpectNowhere("zeppelin")
 }

@@ -14,23 +14,25 @@ import (
 
 	"membridge/engine/deliver/handoff"
 	"membridge/engine/memory"
+	. "membridge/engine/store/storetest"
+	. "membridge/internal/enginetest"
 )
 
 func TestAHugeFileCrowdsNoChangeOutOfAHandoff(t *testing.T) {
 	w := newWorld(t)
 	write := func(mark string) {
-		w.write(filepath.Join(w.shop, "a-bundle.js"), strings.Repeat(mark+"();", 600_000))
-		w.write(filepath.Join(w.shop, "b-minified.js"), strings.Repeat(mark+"();", 20_000))
-		w.write(filepath.Join(w.shop, "c-generated.js"), strings.Repeat(mark+"();\n", 9000))
-		w.write(filepath.Join(w.shop, "cart.js"), "const total = "+mark+"\n")
+		WriteFile(filepath.Join(w.Shop, "a-bundle.js"), strings.Repeat(mark+"();", 600_000))
+		WriteFile(filepath.Join(w.Shop, "b-minified.js"), strings.Repeat(mark+"();", 20_000))
+		WriteFile(filepath.Join(w.Shop, "c-generated.js"), strings.Repeat(mark+"();\n", 9000))
+		WriteFile(filepath.Join(w.Shop, "cart.js"), "const total = "+mark+"\n")
 	}
 	write("before")
-	w.git(w.shop, "add", "-A")
-	w.git(w.shop, "commit", "-qm", "Build")
+	w.Git(w.Shop, "add", "-A")
+	w.Git(w.Shop, "commit", "-qm", "Build")
 	write("after")
-	w.sync(w.session(claude, "s1", time.Hour, stuckTurn()))
-	text := must(handoff.Get(t.Context(), w.Env, handoff.Options{Project: w.shop})).Text
-	inOrder(t, text, "+const total = after", "b-minified.js", "c-generated.js", "too large to show: a-bundle.js")
+	w.Import(w.Session(Claude, "s1", time.Hour, StuckTurn()))
+	text := Must(handoff.Get(t.Context(), w.Env, handoff.Options{Project: w.Shop})).Text
+	InOrder(t, text, "+const total = after", "b-minified.js", "c-generated.js", "too large to show: a-bundle.js")
 	if len(text) > 20<<10 {
 		t.Errorf("%d bytes", len(text))
 	}
@@ -38,15 +40,15 @@ func TestAHugeFileCrowdsNoChangeOutOfAHandoff(t *testing.T) {
 
 func TestALongSessionStaysOneTask(t *testing.T) {
 	w := newWorld(t)
-	s := w.session(claude, "long", 200*time.Hour)
+	s := w.Session(Claude, "long", 200*time.Hour)
 	for n := range 700 {
-		s.Turns = append(s.Turns, turn(fmt.Sprint("Keep the basket through step ", n), "Kept it."))
+		s.Turns = append(s.Turns, Exchange(fmt.Sprint("Keep the basket through step ", n), "Kept it."))
 	}
-	w.sync(s)
-	s.Turns = append(s.Turns, turn("Retry the webhook as well", "Retried it."))
-	w.sync(s)
-	tasks := w.allTasks()
-	equal(t, []any{len(tasks), tasks[0].Asks, tasks[0].Goal}, []any{1, 701, "Keep the basket through step 0"})
+	w.Import(s)
+	s.Turns = append(s.Turns, Exchange("Retry the webhook as well", "Retried it."))
+	w.Import(s)
+	tasks := w.AllTasks()
+	Same(t, []any{len(tasks), tasks[0].Asks, tasks[0].Goal}, []any{1, 701, "Keep the basket through step 0"})
 }
 
 // bundleOf exports some notes from another machine.
@@ -54,11 +56,11 @@ func bundleOf(t *testing.T, texts ...string) *bytes.Reader {
 	other := newWorld(t)
 	var ids []string
 	for _, text := range texts {
-		added := must(other.Notes().Add(t.Context(), memory.NoteInput{Global: true, Text: text}))
+		added := Must(other.Notes().Add(t.Context(), memory.NoteInput{Global: true, Text: text}))
 		ids = append(ids, added.ID)
 	}
 	data, _, err := other.Notes().Export(t.Context(), memory.ExportOptions{IDs: ids})
-	check(err)
+	Check(err)
 	return bytes.NewReader(data)
 }
 
@@ -70,23 +72,23 @@ func TestAnImportHoldsNoLockWhileItJudges(t *testing.T) {
 	bundle := bundleOf(t, texts...)
 	w := newWorld(t)
 	count := func(status memory.NoteStatus) int {
-		return len(must(w.Notes().List(t.Context(), memory.NoteQuery{Status: status, Limit: -1})))
+		return len(Must(w.Notes().List(t.Context(), memory.NoteQuery{Status: status, Limit: -1})))
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := w.Notes().Import(ctx, bundle, memory.ImportOptions{Global: true, Progress: func(memory.Progress) { cancel() }})
-	equal(t, []any{errors.Is(err, context.Canceled), count("all")}, []any{true, 0})
+	Same(t, []any{errors.Is(err, context.Canceled), count("all")}, []any{true, 0})
 
 	// A note that is saved meanwhile has the import judged again, against that one too.
-	addOnce := sync.OnceFunc(func() { must(w.Notes().Add(t.Context(), memory.NoteInput{Global: true, Text: texts[2]})) })
-	must(bundle.Seek(0, io.SeekStart))
-	result := must(
+	addOnce := sync.OnceFunc(func() { Must(w.Notes().Add(t.Context(), memory.NoteInput{Global: true, Text: texts[2]})) })
+	Must(bundle.Seek(0, io.SeekStart))
+	result := Must(
 		w.Notes().Import(t.Context(), bundle, memory.ImportOptions{Global: true, Progress: func(memory.Progress) { addOnce() }}),
 	)
-	equal(
+	Same(
 		t,
 		[]string{result.Items[0].Outcome, result.Items[1].Outcome, result.Items[2].Outcome},
 		[]string{"added", "conflict", "merged"},
 	)
-	equal(t, []int{count("all"), count(memory.Pending), len(w.search("r7x").Results)}, []int{102, 1, 1})
+	Same(t, []int{count("all"), count(memory.Pending), len(w.SearchFor("r7x").Results)}, []int{102, 1, 1})
 }

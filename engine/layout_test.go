@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	. "membridge/engine/store/storetest"
 )
 
 // layers lists the engine's packages. Each may import only those in earlier rows, and leaf packages, which import none.
@@ -35,9 +37,9 @@ func layerOf(name string) int {
 // sourcesUnder parses the Go files under a folder, but for tests.
 func sourcesUnder(root string) map[string]*ast.File {
 	files := map[string]*ast.File{}
-	check(filepath.WalkDir(root, func(name string, _ fs.DirEntry, err error) error {
+	Check(filepath.WalkDir(root, func(name string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			files[filepath.ToSlash(name)] = must(parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution))
+			files[filepath.ToSlash(name)] = Must(parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution))
 		}
 		return err
 	}))
@@ -50,7 +52,7 @@ func TestPackagesImportOnlyEarlierLayers(t *testing.T) {
 			continue
 		}
 		for _, spec := range file.Imports {
-			imported, ours := strings.CutPrefix(must(strconv.Unquote(spec.Path.Value)), "membridge/engine/")
+			imported, ours := strings.CutPrefix(Must(strconv.Unquote(spec.Path.Value)), "membridge/engine/")
 			if ours && layerOf(imported) >= 0 && layerOf(imported) >= layerOf(name) {
 				t.Errorf("%s imports %s, which is not in an earlier layer", name, imported)
 			}

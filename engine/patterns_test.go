@@ -10,42 +10,44 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/service/daemon"
 	"membridge/engine/service/pipeline"
+	. "membridge/engine/store/storetest"
+	. "membridge/internal/enginetest"
 )
 
 func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
 	const broad = "[A-Z0-9]{8}"
 	w := newWorld(t)
-	w.sync(w.session(claude, "s1", time.Hour, turn("Refactor the checkout for ACME-42", "Finished the checkout.", "checkout.js")))
-	rule := w.note(memory.Rule, "Migrations are reviewed by two people")
-	effect := must(w.PreviewPattern(t.Context(), broad))
-	equal(t, effect.Sweeping, true)
-	equal(t, effect.Examples[0], memory.Rewrite{Before: rule.Text, After: "[redacted]ns are [redacted] by two people"})
+	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Refactor the checkout for ACME-42", "Finished the checkout.", "checkout.js")))
+	rule := w.Remember(memory.Rule, "Migrations are reviewed by two people")
+	effect := Must(w.PreviewPattern(t.Context(), broad))
+	Same(t, effect.Sweeping, true)
+	Same(t, effect.Examples[0], memory.Rewrite{Before: rule.Text, After: "[redacted]ns are [redacted] by two people"})
 
-	w.set("redactExtra", []string{broad, `ACME-\d+`})
-	w.sync(w.session(claude, "s2", time.Minute, turn("Document the warehouse", "Done with it.")))
-	shown := fmt.Sprint(w.asks(), w.notes(), w.brief(), w.published(w.shop), must(publish.MemoryLog(w.t.Context(), w.Env, w.shop)))
-	for _, found := range w.search("the").Results {
+	w.Set("redactExtra", []string{broad, `ACME-\d+`})
+	w.Import(w.Session(Claude, "s2", time.Minute, Exchange("Document the warehouse", "Done with it.")))
+	shown := fmt.Sprint(w.Asks(), w.NoteTexts(), w.BriefText(), w.Published(w.Shop), Must(publish.MemoryLog(w.T.Context(), w.Env, w.Shop)))
+	for _, found := range w.SearchFor("the").Results {
 		shown += found.Snippet
 	}
-	lacks(t, shown, "Refactor", "Migrations", "warehouse", "checkout.js")
-	w.expectNowhere("ACME-42")
-	equal(t, must(daemon.Status(t.Context(), w.Env)).Problems[0].Code, "redaction_held")
-	equal(t, len(must(pipeline.HeldPatterns(t.Context(), w.Env))), 1)
-	check(w.Notes().Approve(t.Context(), rule.ID))
+	Lacks(t, shown, "Refactor", "Migrations", "warehouse", "checkout.js")
+	w.ExpectNowhere("ACME-42")
+	Same(t, Must(daemon.Status(t.Context(), w.Env)).Problems[0].Code, "redaction_held")
+	Same(t, len(Must(pipeline.HeldPatterns(t.Context(), w.Env))), 1)
+	Check(w.Notes().Approve(t.Context(), rule.ID))
 
-	w.set("redactExtra", []string{})
-	w.sync()
-	inOrder(t, w.asks(), "Document the warehouse", "Refactor the checkout")
-	inOrder(t, w.published(w.shop), rule.Text)
-	lacks(t, fmt.Sprint(must(daemon.Status(t.Context(), w.Env)).Problems), "redaction_held")
+	w.Set("redactExtra", []string{})
+	w.Import()
+	InOrder(t, w.Asks(), "Document the warehouse", "Refactor the checkout")
+	InOrder(t, w.Published(w.Shop), rule.Text)
+	Lacks(t, fmt.Sprint(Must(daemon.Status(t.Context(), w.Env)).Problems), "redaction_held")
 
-	w.set("redactExtra", []string{broad})
-	check(pipeline.ConfirmPattern(t.Context(), w.Env, broad))
-	w.expectNowhere("warehouse")
-	equal(t, len(must(pipeline.HeldPatterns(t.Context(), w.Env))), 0)
+	w.Set("redactExtra", []string{broad})
+	Check(pipeline.ConfirmPattern(t.Context(), w.Env, broad))
+	w.ExpectNowhere("warehouse")
+	Same(t, len(Must(pipeline.HeldPatterns(t.Context(), w.Env))), 0)
 }
 
 func TestAPatternThatMatchesNothingAtAllIsRefused(t *testing.T) {
 	w := newWorld(t)
-	refused(t, second(w.UpdateSettings(t.Context(), map[string]json.RawMessage{"redactExtra": []byte(`["a*"]`)})), "empty")
+	Refused(t, Second(w.UpdateSettings(t.Context(), map[string]json.RawMessage{"redactExtra": []byte(`["a*"]`)})), "empty")
 }

@@ -11,12 +11,14 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/recall"
 	"membridge/engine/service/pipeline"
+	. "membridge/engine/store/storetest"
+	. "membridge/internal/enginetest"
 )
 
 const fixturePassphrase = "a fixture's passphrase"
 
 func eachRelease(t *testing.T, test func(t *testing.T, dir string)) {
-	dirs := must(filepath.Glob(filepath.Join(must(filepath.Abs("testdata")), "releases", "*")))
+	dirs := Must(filepath.Glob(filepath.Join(Must(filepath.Abs("testdata")), "releases", "*")))
 	if len(dirs) == 0 {
 		t.Fatal("no release is kept")
 	}
@@ -27,23 +29,23 @@ func eachRelease(t *testing.T, test func(t *testing.T, dir string)) {
 
 // contents is all that a user can read from a store, as JSON values.
 func (w *world) contents() (all map[string]any) {
-	ctx := w.t.Context()
+	ctx := w.T.Context()
 	var sessions []memory.Session
 	seen := map[string]bool{}
-	for _, entry := range must(recall.Feed(ctx, w.Env, memory.FeedQuery{Limit: -1})).Entries {
+	for _, entry := range Must(recall.Feed(ctx, w.Env, memory.FeedQuery{Limit: -1})).Entries {
 		if !seen[entry.Session] {
 			seen[entry.Session] = true
-			sessions = append(sessions, must(recall.Session(ctx, w.Env, entry.Session)))
+			sessions = append(sessions, Must(recall.Session(ctx, w.Env, entry.Session)))
 		}
 	}
 	var titles []string
-	for _, task := range w.allTasks() {
+	for _, task := range w.AllTasks() {
 		titles = append(titles, task.Title)
 	}
-	notes := must(w.Notes().List(ctx, memory.NoteQuery{Status: "all"}))
-	check(json.Unmarshal(must(json.Marshal(map[string]any{"sessions": sessions, "notes": notes,
-		"audit": must(w.Notes().Audit(ctx, 0)), "settings": must(w.Settings(ctx)), "found": sessionsOf(w.search("coupon")),
-		"tasks": titles, "teams": must(w.Team().Status(ctx)).Teams})), &all))
+	notes := Must(w.Notes().List(ctx, memory.NoteQuery{Status: "all"}))
+	Check(json.Unmarshal(Must(json.Marshal(map[string]any{"sessions": sessions, "notes": notes,
+		"audit": Must(w.Notes().Audit(ctx, 0)), "settings": Must(w.Settings(ctx)), "found": SessionsOf(w.SearchFor("coupon")),
+		"tasks": titles, "teams": Must(w.Team().Status(ctx)).Teams})), &all))
 	return all
 }
 
@@ -74,34 +76,34 @@ func holds(t *testing.T, path string, got, kept any) {
 func TestEarlierReleasesOpenWhole(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		var kept map[string]any
-		check(json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "contents.json"))), &kept))
+		Check(json.Unmarshal(Must(os.ReadFile(filepath.Join(dir, "contents.json"))), &kept))
 
 		stored, state := newWorld(t), t.TempDir()
-		check(os.CopyFS(state, os.DirFS(filepath.Join(dir, "store"))))
-		check(stored.Close())
-		stored.Engine = must(engine.Open(engine.Options{Dir: state}))
+		Check(os.CopyFS(state, os.DirFS(filepath.Join(dir, "store"))))
+		Check(stored.Close())
+		stored.Engine = Must(engine.Open(engine.Options{Dir: state}))
 		holds(t, "store", stored.contents(), kept)
-		check(stored.Team().LogOut(t.Context())) // its backend is long gone
-		stored.sync(stored.session(claude, "forgotten", 0, turn("Price the zeppelin", "Priced.")))
-		lacks(t, stored.asks(), "zeppelin")
+		Check(stored.Team().LogOut(t.Context())) // its backend is long gone
+		stored.Import(stored.Session(Claude, "forgotten", 0, Exchange("Price the zeppelin", "Priced.")))
+		Lacks(t, stored.Asks(), "zeppelin")
 
 		restored := newWorld(t)
-		check(
-			pipeline.Restore(t.Context(), restored.Env, bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "backup.age")))), pipeline.RestoreOptions{Passphrase: fixturePassphrase}),
+		Check(
+			pipeline.Restore(t.Context(), restored.Env, bytes.NewReader(Must(os.ReadFile(filepath.Join(dir, "backup.age")))), pipeline.RestoreOptions{Passphrase: fixturePassphrase}),
 		)
 		holds(t, "backup", restored.contents(), kept)
 
 		reader := newWorld(t)
-		must(
+		Must(
 			reader.Notes().
-				Import(t.Context(), bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "bundle.json")))), memory.ImportOptions{Global: true}),
+				Import(t.Context(), bytes.NewReader(Must(os.ReadFile(filepath.Join(dir, "bundle.json")))), memory.ImportOptions{Global: true}),
 		)
-		equal(t, reader.notes(), "Payments retry three times at most")
+		Same(t, reader.NoteTexts(), "Payments retry three times at most")
 
 		mirror, folder := newWorld(t), t.TempDir()
-		check(os.CopyFS(folder, os.DirFS(filepath.Join(dir, "folder"))))
+		Check(os.CopyFS(folder, os.DirFS(filepath.Join(dir, "folder"))))
 		t.Setenv("MEMBRIDGE_KEY", fixturePassphrase)
-		equal(t, must(mirror.SetFolder(t.Context(), folder)).Problems, nil)
-		equal(t, len(must(mirror.Notes().List(t.Context(), memory.NoteQuery{}))), 2)
+		Same(t, Must(mirror.SetFolder(t.Context(), folder)).Problems, nil)
+		Same(t, len(Must(mirror.Notes().List(t.Context(), memory.NoteQuery{}))), 2)
 	})
 }

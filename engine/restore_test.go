@@ -3,71 +3,74 @@ package engine_test
 import (
 	"bytes"
 	"encoding/json"
-	"membridge/engine/service/pipeline"
-	"membridge/engine/store/projects"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
+
+	"membridge/engine/service/pipeline"
+	"membridge/engine/store/projects"
+	. "membridge/engine/store/storetest"
+	. "membridge/internal/enginetest"
 )
 
 // backUp makes a backup, and returns the function that restores it.
 func (w *world) backUp() (restore func()) {
 	var backup bytes.Buffer
-	check(pipeline.Backup(w.t.Context(), w.Env, &backup))
+	Check(pipeline.Backup(w.T.Context(), w.Env, &backup))
 	return func() {
-		check(pipeline.Restore(w.t.Context(), w.Env, bytes.NewReader(backup.Bytes()), pipeline.RestoreOptions{Passphrase: ""}))
+		Check(pipeline.Restore(w.T.Context(), w.Env, bytes.NewReader(backup.Bytes()), pipeline.RestoreOptions{Passphrase: ""}))
 	}
 }
 
 // mergedSinceBackup merges the shop into another project, after a backup that has them apart.
 func mergedSinceBackup(t *testing.T) (w *world, restore func()) {
 	w = newWorld(t)
-	api := w.repo("api")
-	must(w.AddProject(t.Context(), w.shop))
-	must(w.AddProject(t.Context(), api))
+	api := w.Repo("api")
+	Must(w.AddProject(t.Context(), w.Shop))
+	Must(w.AddProject(t.Context(), api))
 	restore = w.backUp()
-	check(pipeline.MergeProjects(t.Context(), w.Env, w.shop, api))
+	Check(pipeline.MergeProjects(t.Context(), w.Env, w.Shop, api))
 	return w, restore
 }
 
 func TestARestoreThatUndoesAMergeKeepsItsPauseAndBlock(t *testing.T) {
 	w, restore := mergedSinceBackup(t)
-	must(pipeline.RemoveBlock(t.Context(), w.Env, w.shop))
-	check(w.PauseProject(t.Context(), w.shop))
+	Must(pipeline.RemoveBlock(t.Context(), w.Env, w.Shop))
+	Check(w.PauseProject(t.Context(), w.Shop))
 	restore()
-	shop := must(projects.Get(t.Context(), w.Env, w.shop))
-	equal(t, shop.Name, "shop")
-	equal(t, shop.Paused, true)
-	equal(t, shop.BlockOff, true)
+	shop := Must(projects.Get(t.Context(), w.Env, w.Shop))
+	Same(t, shop.Name, "shop")
+	Same(t, shop.Paused, true)
+	Same(t, shop.BlockOff, true)
 }
 
 func TestARestoreThatUndoesAMergeOpensNoPastPause(t *testing.T) {
 	w, restore := mergedSinceBackup(t)
-	w.duringPause(func() { w.askAt(time.Now(), "Price the zebra feed") })
+	w.DuringPause(func() { w.AskAt(time.Now(), "Price the zebra feed") })
 	restore()
-	w.sync()
-	w.expectNowhere("zebra")
+	w.Import()
+	w.ExpectNowhere("zebra")
 }
 
 func TestPausesThatNoSyncHasSeenOutlastDamage(t *testing.T) {
-	marker := func(w *world) string { return filepath.Join(w.shop, ".membridge-off") }
+	marker := func(w *world) string { return filepath.Join(w.Shop, ".membridge-off") }
 	for name, pause := range map[string]func(w *world){
-		"all": func(w *world) { check(pipeline.PauseAll(w.t.Context(), w.Env, true)) },
+		"all": func(w *world) { Check(pipeline.PauseAll(w.T.Context(), w.Env, true)) },
 		"marker": func(w *world) {
-			w.write(marker(w), "")
-			w.prompt(w.sessionIn(w.shop, "clock"), "Hello")
+			WriteFile(marker(w), "")
+			w.Prompt(w.SessionIn(w.Shop, "clock"), "Hello")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			w.workIn(w.repo("api"))
+			w.WorkIn(w.Repo("api"))
 			pause(w)
-			w.askAt(time.Now(), "Price the giraffe feed")
+			w.AskAt(time.Now(), "Price the giraffe feed")
 			time.Sleep(50 * time.Millisecond) // file times trail the clock
-			check(os.RemoveAll(marker(w)))
+			Check(os.RemoveAll(marker(w)))
 			w.recoverFrom(damages["emptied"])
-			w.expectNowhere("giraffe")
+			w.ExpectNowhere("giraffe")
 		})
 	}
 }
@@ -75,53 +78,53 @@ func TestPausesThatNoSyncHasSeenOutlastDamage(t *testing.T) {
 func TestANewPatternReachesTheStoreThatARestoreSetAside(t *testing.T) {
 	w := newWorld(t)
 	restore := w.backUp()
-	session := w.session(claude, "bill", time.Hour, turn("Bill ACME-4417", "Done."))
-	w.sync(session)
-	check(os.Remove(w.save(session)))
+	session := w.Session(Claude, "bill", time.Hour, Exchange("Bill ACME-4417", "Done."))
+	w.Import(session)
+	Check(os.Remove(w.SaveSession(session)))
 	restore()
-	w.set("redactExtra", []string{"ACME-[0-9]+"})
-	w.sync()
-	w.expectNowhere("ACME-4417")
+	w.Set("redactExtra", []string{"ACME-[0-9]+"})
+	w.Import()
+	w.ExpectNowhere("ACME-4417")
 }
 
 func TestFilesWrittenSinceABackupAreStillTakenAway(t *testing.T) {
 	for _, known := range []bool{true, false} {
 		w := newWorld(t)
 		if known {
-			check(w.PauseProject(t.Context(), w.shop))
+			Check(w.PauseProject(t.Context(), w.Shop))
 		}
 		restore := w.backUp()
 		if known {
-			check(w.ResumeProject(t.Context(), w.shop))
+			Check(w.ResumeProject(t.Context(), w.Shop))
 		}
-		w.askAt(time.Now(), "Price the zebra feed")
-		w.sync()
-		inOrder(t, w.published(w.shop), "zebra")
-		w.write(filepath.Join(w.shop, ".membridge-off"), "")
+		w.AskAt(time.Now(), "Price the zebra feed")
+		w.Import()
+		InOrder(t, w.Published(w.Shop), "zebra")
+		WriteFile(filepath.Join(w.Shop, ".membridge-off"), "")
 		restore()
-		equal(t, w.published(w.shop), "")
+		Same(t, w.Published(w.Shop), "")
 	}
 }
 
 func TestATurnThatAPauseCutShortIsRestoredUnlessForgotten(t *testing.T) {
 	w := newWorld(t)
-	w.askAt(time.Now(), "Tidy the cart")
-	w.sync()
+	w.AskAt(time.Now(), "Tidy the cart")
+	w.Import()
 	before := w.backUp()
-	w.duringPause(func() {
-		path := filepath.Join(w.home, ".claude", "projects", "p", "clock.jsonl")
-		message := fields{"role": "assistant", "content": []fields{{"type": "text", "text": "Fed the zebra."}}}
-		line := fields{"type": "assistant", "sessionId": "clock", "cwd": w.shop, "timestamp": time.Now(), "message": message}
-		w.write(path, w.read(path)+string(must(json.Marshal(line)))+"\n")
+	w.DuringPause(func() {
+		path := filepath.Join(w.Home, ".claude", "projects", "p", "clock.jsonl")
+		message := Fields{"role": "assistant", "content": []Fields{{"type": "text", "text": "Fed the zebra."}}}
+		line := Fields{"type": "assistant", "sessionId": "clock", "cwd": w.Shop, "timestamp": time.Now(), "message": message}
+		WriteFile(path, ReadFile(path)+string(Must(json.Marshal(line)))+"\n")
 	})
-	w.sync()
+	w.Import()
 	after := w.backUp()
 	before()
-	w.sync()
-	equal(t, w.asks(), "Tidy the cart")
-	w.expectNowhere("zebra")
+	w.Import()
+	Same(t, w.Asks(), "Tidy the cart")
+	w.ExpectNowhere("zebra")
 
-	check(w.Forget(t.Context(), w.feed()[0].ID))
+	Check(w.Forget(t.Context(), w.Entries()[0].ID))
 	after()
-	equal(t, w.asks(), "")
+	Same(t, w.Asks(), "")
 }

@@ -11,7 +11,9 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/recall"
+	. "membridge/engine/store/storetest"
 	"membridge/engine/team/protocol"
+	. "membridge/internal/enginetest"
 )
 
 // fill gives a team entries of an ordinary size, through the same RPC as a client.
@@ -21,11 +23,11 @@ func fill(b *testing.B, members []rawMember, project string, count int) {
 		var items []protocol.Item
 		for i := start; i < start+200; i++ {
 			at := time.Now().Add(time.Duration(i-count) * time.Minute)
-			items = append(items, m.entry(project, fmt.Sprintf("%024x", i), memory.SharedEntry{Author: "Someone", Session: fmt.Sprintf("%036d", i/8), Seq: i % 8, Tool: codex, Branch: "main",
+			items = append(items, m.entry(project, fmt.Sprintf("%024x", i), memory.SharedEntry{Author: "Someone", Session: fmt.Sprintf("%036d", i/8), Seq: i % 8, Tool: Codex, Branch: "main",
 				TS: at, ActiveAt: at, State: memory.Done, Ask: strings.Repeat("Make the export faster. ", 5), Did: strings.Repeat("The export now streams its rows. ", 6),
 				DidSource: memory.Harvested, Files: []string{"src/export/stream.ts", "src/export/stream.test.ts"}}))
 		}
-		check(protocol.Call(b.Context(), m.backend, m.Access, "mb_push", protocol.Args{"p_team": m.keys.Team, "p_epoch": 1, "p_items": items}, nil))
+		Check(protocol.Call(b.Context(), m.backend, m.Access, "mb_push", protocol.Args{"p_team": m.keys.Team, "p_epoch": 1, "p_items": items}, nil))
 	}
 }
 
@@ -49,13 +51,13 @@ func BenchmarkTeamAtScale(b *testing.B) {
 		fill(b, c.raw, c.owner.status().Teams[0].Projects[0].ID, size)
 		var page protocol.Page
 		c.args = protocol.Args{"p_team": c.raw[0].keys.Team}
-		check(protocol.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, &page))
+		Check(protocol.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, &page))
 		c.args["p_after"], c.args["p_roster"] = page.Cursor, page.Roster.Version
 	}
 	backend().SQL(`vacuum analyze`)
 	for round := range 600 {
 		c, start := &crowds[round%2], time.Now()
-		check(protocol.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, nil))
+		Check(protocol.Call(b.Context(), n.Backend, c.raw[0].Access, "mb_pull", c.args, nil))
 		c.polls = append(c.polls, time.Since(start))
 	}
 	median := func(c crowd) float64 { return slices.Sorted(slices.Values(c.polls))[len(c.polls)/2].Seconds() * 1000 }
@@ -64,8 +66,8 @@ func BenchmarkTeamAtScale(b *testing.B) {
 	var joins [2]float64
 	for i, c := range crowds {
 		link, w, start := c.owner.invite(), newWorld(b), time.Now()
-		must(w.Team().Join(b.Context(), link, person("New")))
-		if page := must(recall.Feed(b.Context(), w.Env, memory.FeedQuery{})).Entries; len(page) != 50 || time.Since(page[0].TS) > time.Hour {
+		Must(w.Team().Join(b.Context(), link, person("New")))
+		if page := Must(recall.Feed(b.Context(), w.Env, memory.FeedQuery{})).Entries; len(page) != 50 || time.Since(page[0].TS) > time.Hour {
 			b.Fatal("the newest page is not there")
 		}
 		joins[i] = time.Since(start).Seconds()

@@ -14,24 +14,26 @@ import (
 	"membridge/e2e/rig"
 	"membridge/engine/memory"
 	"membridge/engine/service/daemon"
+	. "membridge/engine/store/storetest"
+	. "membridge/internal/enginetest"
 )
 
 func (m member) say(ask string) {
-	m.use().sync(m.session(claude, ask, time.Minute, turn(ask, "Done.")))
+	m.use().Import(m.Session(Claude, ask, time.Minute, Exchange(ask, "Done.")))
 }
 
 // secondDevice returns another machine of the member's, and its id among their devices.
 func (m member) secondDevice() (member, string) {
-	link := must(m.Team().Invite(m.t.Context(), memory.InviteOptions{OwnDevice: true})).Link
-	other := member{newWorld(m.t), m.Credentials}
-	must(other.Team().Join(m.t.Context(), link, m.Credentials))
+	link := Must(m.Team().Invite(m.T.Context(), memory.InviteOptions{OwnDevice: true})).Link
+	other := member{newWorld(m.T), m.Credentials}
+	Must(other.Team().Join(m.T.Context(), link, m.Credentials))
 	devices := other.status().Teams[0].Devices
 	return other, devices[slices.IndexFunc(devices, func(d memory.Device) bool { return d.This })].ID
 }
 
 // problems is what `status` and the icon go by.
 func (m member) problems() (said string) {
-	for _, p := range must(daemon.Status(m.t.Context(), m.Env)).Problems {
+	for _, p := range Must(daemon.Status(m.T.Context(), m.Env)).Problems {
 		if p.Code != "not_connected" { // no member has hooks
 			said += p.Message + " " + p.Fix + "\n"
 		}
@@ -52,8 +54,8 @@ func TestTeamARemovedDeviceIsCutOff(t *testing.T) {
 			}
 		},
 		"after a second login": func(_ *network, laptop member) {
-			check(laptop.Team().LogOut(t.Context()))
-			must(laptop.Team().LogIn(t.Context(), laptop.Credentials))
+			Check(laptop.Team().LogOut(t.Context()))
+			Must(laptop.Team().LogIn(t.Context(), laptop.Credentials))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -64,17 +66,17 @@ func TestTeamARemovedDeviceIsCutOff(t *testing.T) {
 			desktop, _ := ana.secondDevice()
 			laptop.say("Written on the laptop")
 			meanwhile(n, laptop)
-			check(ana.use().Team().RemoveDevice(ctx, id))
+			Check(ana.use().Team().RemoveDevice(ctx, id))
 
-			refused(t, laptop.use().Team().Delete(ctx), "device was removed")
-			laptop.expectNowhere("zeppelin")
-			equal(t, []any{laptop.asks(), laptop.status().Account}, []any{"Written on the laptop", (*memory.Account)(nil)})
-			inOrder(t, laptop.problems(), "Team sync is off", "removed from Acme Rockets", "recovery code")
-			equal(t, desktop.use().sync().Problems, nil)
+			Refused(t, laptop.use().Team().Delete(ctx), "device was removed")
+			laptop.ExpectNowhere("zeppelin")
+			Same(t, []any{laptop.Asks(), laptop.status().Account}, []any{"Written on the laptop", (*memory.Account)(nil)})
+			InOrder(t, laptop.problems(), "Team sync is off", "removed from Acme Rockets", "recovery code")
+			Same(t, desktop.use().Import().Problems, nil)
 
-			must(laptop.use().Team().Join(ctx, code, ana.Credentials))
-			inOrder(t, laptop.asks(), "zeppelin")
-			equal(t, laptop.problems(), "")
+			Must(laptop.use().Team().Join(ctx, code, ana.Credentials))
+			InOrder(t, laptop.Asks(), "zeppelin")
+			Same(t, laptop.problems(), "")
 		})
 	}
 }
@@ -82,11 +84,11 @@ func TestTeamARemovedDeviceIsCutOff(t *testing.T) {
 func TestTeamDevicesHaveNames(t *testing.T) {
 	ana, _ := newTeam(t, newNetwork(t))
 	_, id := ana.secondDevice()
-	check(ana.Team().Refresh(t.Context()))
+	Check(ana.Team().Refresh(t.Context()))
 	devices := ana.status().Teams[0].Devices
 	other := devices[slices.IndexFunc(devices, func(d memory.Device) bool { return d.ID == id })]
-	host, _, _ := strings.Cut(must(os.Hostname()), ".")
-	equal(t, []any{other.Name, other.SeenAt != nil}, []any{host, true})
+	host, _, _ := strings.Cut(Must(os.Hostname()), ".")
+	Same(t, []any{other.Name, other.SeenAt != nil}, []any{host, true})
 }
 
 func TestTeamADeviceRemovedWhileLoggedOutLearnsAtLogin(t *testing.T) {
@@ -94,61 +96,61 @@ func TestTeamADeviceRemovedWhileLoggedOutLearnsAtLogin(t *testing.T) {
 	ana, _ := newTeam(t, newNetwork(t))
 	ana.say("Price the zeppelin")
 	laptop, id := ana.secondDevice()
-	check(laptop.Team().LogOut(ctx))
-	inOrder(t, laptop.problems(), "Team sync is off", "not signed in", "membridge login")
-	check(ana.Team().RemoveDevice(ctx, id))
-	must(laptop.Team().LogIn(ctx, ana.Credentials))
-	equal(
+	Check(laptop.Team().LogOut(ctx))
+	InOrder(t, laptop.problems(), "Team sync is off", "not signed in", "membridge login")
+	Check(ana.Team().RemoveDevice(ctx, id))
+	Must(laptop.Team().LogIn(ctx, ana.Credentials))
+	Same(
 		t,
-		[]any{laptop.asks(), laptop.status().Off},
+		[]any{laptop.Asks(), laptop.status().Off},
 		[]any{"", []memory.SyncOff{{Reason: "device_removed", Team: "Acme Rockets"}}},
 	)
-	check(laptop.Team().DismissLosses(ctx))
-	inOrder(t, laptop.problems(), "Team sync is off", "lacks the key", "add-device")
+	Check(laptop.Team().DismissLosses(ctx))
+	InOrder(t, laptop.problems(), "Team sync is off", "lacks the key", "add-device")
 }
 
 func TestTeamOnABackendOfTheFirstRelease(t *testing.T) {
-	ctx, old := t.Context(), must(rig.StartBackend("BACKEND_UNTIL=20261225"))
+	ctx, old := t.Context(), Must(rig.StartBackend("BACKEND_UNTIL=20261225"))
 	t.Cleanup(old.Stop)
 	ana, _ := newTeam(t, &network{Backend: memory.Backend{URL: old.URL, AnonKey: old.AnonKey, WebURL: "https://team.example.com"}})
 	ana.say("Price the zeppelin")
-	inOrder(t, ana.invite(), "https://team.example.com/#mb1_")
+	InOrder(t, ana.invite(), "https://team.example.com/#mb1_")
 	bo := ana.add("Bo")
-	equal(t, []any{bo.asks(), len(bo.sync().Problems)}, []any{"Price the zeppelin", 0})
-	check(ana.Team().Remove(ctx, "Bo"))
-	equal(t, must(ana.Team().Audit(ctx))[1].Target, "a former member")
+	Same(t, []any{bo.Asks(), len(bo.Import().Problems)}, []any{"Price the zeppelin", 0})
+	Check(ana.Team().Remove(ctx, "Bo"))
+	Same(t, Must(ana.Team().Audit(ctx))[1].Target, "a former member")
 
 	laptop, id := ana.secondDevice()
-	check(ana.Team().RemoveDevice(ctx, id))
-	equal(t, old.SQL(`select count(*) from auth.sessions s join auth.users u on u.id = user_id where email = '`+ana.Email+`'`), "1")
-	refused(t, laptop.Team().Delete(ctx), "device was removed")
-	equal(t, laptop.asks(), "")
+	Check(ana.Team().RemoveDevice(ctx, id))
+	Same(t, old.SQL(`select count(*) from auth.sessions s join auth.users u on u.id = user_id where email = '`+ana.Email+`'`), "1")
+	Refused(t, laptop.Team().Delete(ctx), "device was removed")
+	Same(t, laptop.Asks(), "")
 
 	// The migration ends no session, and a device from before it can be cut off.
 	tablet, id := ana.secondDevice()
 	for _, name := range migrations() {
 		if !strings.HasPrefix(name, "20261225") {
-			old.SQL(string(must(os.ReadFile(rig.Source("supabase/migrations/" + name)))))
+			old.SQL(string(Must(os.ReadFile(rig.Source("supabase/migrations/" + name)))))
 		}
 	}
-	equal(t, tablet.use().sync().Problems, nil)
-	check(ana.Team().RemoveDevice(ctx, id))
-	refused(t, tablet.Team().Delete(ctx), "")
-	equal(t, []any{tablet.status().Account, len(ana.use().sync().Problems)}, []any{(*memory.Account)(nil), 0})
+	Same(t, tablet.use().Import().Problems, nil)
+	Check(ana.Team().RemoveDevice(ctx, id))
+	Refused(t, tablet.Team().Delete(ctx), "")
+	Same(t, []any{tablet.status().Account, len(ana.use().Import().Problems)}, []any{(*memory.Account)(nil), 0})
 }
 
 func TestTeamARemovedMemberIsToldUntilTheyDismissIt(t *testing.T) {
 	ana, _ := newTeam(t, newNetwork(t))
 	bo := ana.add("Bo")
-	check(ana.Team().Remove(t.Context(), "Bo"))
-	events := must(ana.Team().Audit(t.Context()))
-	inOrder(t, fmt.Sprint(events), "Ana removed Bo", "Bo joined")
+	Check(ana.Team().Remove(t.Context(), "Bo"))
+	events := Must(ana.Team().Audit(t.Context()))
+	InOrder(t, fmt.Sprint(events), "Ana removed Bo", "Bo joined")
 	for range 2 {
-		equal(t, len(bo.use().sync().Problems), 1)
-		inOrder(t, bo.problems(), "Team sync is off", "no longer in Acme Rockets", "invite you again")
+		Same(t, len(bo.use().Import().Problems), 1)
+		InOrder(t, bo.problems(), "Team sync is off", "no longer in Acme Rockets", "invite you again")
 	}
-	check(bo.Team().DismissLosses(t.Context()))
-	equal(t, bo.problems(), "")
+	Check(bo.Team().DismissLosses(t.Context()))
+	Same(t, bo.problems(), "")
 }
 
 func TestTeamAnOutageSaysThatWorkIsKept(t *testing.T) {
@@ -156,11 +158,11 @@ func TestTeamAnOutageSaysThatWorkIsKept(t *testing.T) {
 	ana, _ := newTeam(t, n)
 	ana.say("Price the zeppelin")
 	n.fault = func(http.ResponseWriter, string, func() reply) bool { panic(http.ErrAbortHandler) }
-	check(ana.Team().SetPrivate(t.Context(), "Price the zeppelin", true))
-	equal(t, ana.status().Notice,
+	Check(ana.Team().SetPrivate(t.Context(), "Price the zeppelin", true))
+	Same(t, ana.status().Notice,
 		"Team sync is behind: the team backend cannot be reached. Your work is kept, and is sent once this is over.")
-	check(ana.Team().LogOut(t.Context()))
-	equal(t, ana.status().Waiting, 1)
+	Check(ana.Team().LogOut(t.Context()))
+	Same(t, ana.status().Waiting, 1)
 }
 
 func TestTeamDeletingAProject(t *testing.T) {
@@ -169,25 +171,25 @@ func TestTeamDeletingAProject(t *testing.T) {
 		ana, _ := newTeam(t, newNetwork(t))
 		bo := ana.add("Bo")
 		bo.link()
-		bo.use().shareable(memory.Fact, "The narwhal flag is for staff")
+		bo.use().Shareable(memory.Fact, "The narwhal flag is for staff")
 		bo.say("bos")
 		ana.say("anas")
 		remove, want := ana.DeleteProject, "bos"
 		if keep {
 			remove, want = ana.DeleteProjectHere, "anas | bos"
 		}
-		check(remove(t.Context(), ana.shop))
-		ana.sync()
-		equal(t, []string{ana.asks(), ana.notes()}, []string{"bos", "The narwhal flag is for staff"})
-		bo.use().sync()
-		equal(t, sorted(bo.asks()), want)
+		Check(remove(t.Context(), ana.Shop))
+		ana.Import()
+		Same(t, []string{ana.Asks(), ana.NoteTexts()}, []string{"bos", "The narwhal flag is for staff"})
+		bo.use().Import()
+		Same(t, sorted(bo.Asks()), want)
 
 		// The same on a device that only received the user's work.
 		laptop, _ := ana.secondDevice()
-		check(laptop.DeleteProjectHere(t.Context(), laptop.feed()[0].ProjectID))
-		laptop.sync()
-		bo.use().sync()
-		equal(t, []string{sorted(laptop.asks()), sorted(bo.asks())}, []string{want, want})
+		Check(laptop.DeleteProjectHere(t.Context(), laptop.Entries()[0].ProjectID))
+		laptop.Import()
+		bo.use().Import()
+		Same(t, []string{sorted(laptop.Asks()), sorted(bo.Asks())}, []string{want, want})
 	}
 }
 
@@ -196,33 +198,33 @@ func TestTeamARecoveryCodeWorksAlone(t *testing.T) {
 	ana, _ := newTeam(t, newNetwork(t))
 	bo := ana.add("Bo")
 	bo.link()
-	code := must(bo.Team().NewRecoveryCode(ctx))
+	code := Must(bo.Team().NewRecoveryCode(ctx))
 	bo.say("first")
 	bo.say("second")
 	ana.say("anas")
 
 	// Neither a code nor a device link makes an account.
 	stray, fresh := person("Bo"), newWorld(t)
-	for _, link := range []string{code, must(bo.Team().Invite(ctx, memory.InviteOptions{OwnDevice: true})).Link} {
-		refused(t, second(newWorld(t).Team().Join(ctx, link, stray)), "password is wrong")
+	for _, link := range []string{code, Must(bo.Team().Invite(ctx, memory.InviteOptions{OwnDevice: true})).Link} {
+		Refused(t, Second(newWorld(t).Team().Join(ctx, link, stray)), "password is wrong")
 	}
-	equal(t, backend().SQL(`select count(*) from auth.users where email = '`+stray.Email+`'`), "0")
+	Same(t, backend().SQL(`select count(*) from auth.users where email = '`+stray.Email+`'`), "0")
 
-	must(fresh.use().Team().Join(ctx, code, bo.Credentials))
-	refused(t, fresh.Team().SetPrivate(ctx, "anas", true), "teammate's")
-	check(fresh.Team().SetPrivate(ctx, "first", true))
-	check(fresh.Forget(ctx, "second"))
-	inOrder(t, fresh.asks(), "first")
-	ana.use().sync()
-	equal(t, ana.asks(), "anas")
+	Must(fresh.use().Team().Join(ctx, code, bo.Credentials))
+	Refused(t, fresh.Team().SetPrivate(ctx, "anas", true), "teammate's")
+	Check(fresh.Team().SetPrivate(ctx, "first", true))
+	Check(fresh.Forget(ctx, "second"))
+	InOrder(t, fresh.Asks(), "first")
+	ana.use().Import()
+	Same(t, ana.Asks(), "anas")
 }
 
 func TestTeamNamesakesAreTwoPeople(t *testing.T) {
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	authors := func() (names []string) {
-		ana.use().sync()
-		for _, e := range ana.feed() {
+		ana.use().Import()
+		for _, e := range ana.Entries() {
 			names = append(names, e.Author)
 		}
 		return slices.Sorted(slices.Values(names))
@@ -230,34 +232,34 @@ func TestTeamNamesakesAreTwoPeople(t *testing.T) {
 	sam := func(email string) member {
 		m := newMember(t, "Sam", "git@git.example.com:acme/shop")
 		m.Email = email + "@example.com"
-		must(m.AddProject(ctx, m.shop))
-		must(m.Team().Join(ctx, ana.invite(), m.Credentials))
+		Must(m.AddProject(ctx, m.Shop))
+		Must(m.Team().Join(ctx, ana.invite(), m.Credentials))
 		m.link()
 		m.say("by " + email)
 		return m
 	}
 	sam("lee")
-	equal(t, authors(), []string{"Sam"})
+	Same(t, authors(), []string{"Sam"})
 	sam("roy")
-	equal(t, authors(), []string{"Sam (lee)", "Sam (roy)"})
-	refused(t, ana.Team().Remove(ctx, "Sam"), "more than one")
-	check(ana.Team().Remove(ctx, "lee@example.com"))
-	equal(t, authors(), []string{"Sam", "Sam (lee)"})
-	check(ana.Team().Remove(ctx, "Sam"))
+	Same(t, authors(), []string{"Sam (lee)", "Sam (roy)"})
+	Refused(t, ana.Team().Remove(ctx, "Sam"), "more than one")
+	Check(ana.Team().Remove(ctx, "lee@example.com"))
+	Same(t, authors(), []string{"Sam", "Sam (lee)"})
+	Check(ana.Team().Remove(ctx, "Sam"))
 	sam("kim")
-	equal(t, authors(), []string{"Sam", "Sam (former member)", "Sam (lee)"})
+	Same(t, authors(), []string{"Sam", "Sam (former member)", "Sam (lee)"})
 }
 
 func TestTeamOwnsItsWorkspacesAddress(t *testing.T) {
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	bo := ana.add("Bo")
-	check(ana.Team().SetWebURL(ctx, "https://team.example.com/"))
-	refused(t, bo.Team().SetWebURL(ctx, "https://bo.example.com"), "admin")
-	check(ana.Team().SetRole(ctx, "Bo", "admin"))
-	inOrder(t, bo.invite(), "https://team.example.com/#mb1_")
-	check(bo.Team().SetWebURL(ctx, ""))
-	equal(t, []string{ana.invite()[:4], ana.status().Backend.WebURL}, []string{"mb1_", ""})
+	Check(ana.Team().SetWebURL(ctx, "https://team.example.com/"))
+	Refused(t, bo.Team().SetWebURL(ctx, "https://bo.example.com"), "admin")
+	Check(ana.Team().SetRole(ctx, "Bo", "admin"))
+	InOrder(t, bo.invite(), "https://team.example.com/#mb1_")
+	Check(bo.Team().SetWebURL(ctx, ""))
+	Same(t, []string{ana.invite()[:4], ana.status().Backend.WebURL}, []string{"mb1_", ""})
 }
 
 func TestTeamAWithdrawalThatWaitsIsNotLostToADeletion(t *testing.T) {
@@ -266,11 +268,11 @@ func TestTeamAWithdrawalThatWaitsIsNotLostToADeletion(t *testing.T) {
 	ana.say("secret")
 	ana.say("plain")
 	n.fault = func(http.ResponseWriter, string, func() reply) bool { panic(http.ErrAbortHandler) }
-	check(ana.Team().SetPrivate(t.Context(), "secret", true))
-	refused(t, ana.DeleteProjectHere(t.Context(), ana.shop), "still wait")
+	Check(ana.Team().SetPrivate(t.Context(), "secret", true))
+	Refused(t, ana.DeleteProjectHere(t.Context(), ana.Shop), "still wait")
 	n.Lock()
 	n.fault = nil
 	n.Unlock()
-	check(ana.DeleteProjectHere(t.Context(), ana.shop))
-	equal(t, ana.add("Bo").asks(), "plain")
+	Check(ana.DeleteProjectHere(t.Context(), ana.Shop))
+	Same(t, ana.add("Bo").Asks(), "plain")
 }

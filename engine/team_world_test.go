@@ -15,13 +15,14 @@ import (
 
 	"membridge/e2e/rig"
 	"membridge/engine/memory"
+	. "membridge/engine/store/storetest"
 	"membridge/engine/team/protocol"
 )
 
 var (
 	startedBackend *rig.Backend
 	backend        = sync.OnceValue(func() *rig.Backend {
-		startedBackend = must(rig.StartBackend())
+		startedBackend = Must(rig.StartBackend())
 		return startedBackend
 	})
 )
@@ -52,9 +53,9 @@ func newNetwork(t testing.TB) *network {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		n.Lock()
 		defer n.Unlock()
-		body := must(io.ReadAll(r.Body))
+		body := Must(io.ReadAll(r.Body))
 		deliver := func() reply {
-			request := must(http.NewRequest(r.Method, behind.URL+r.URL.RequestURI(), bytes.NewReader(body)))
+			request := Must(http.NewRequest(r.Method, behind.URL+r.URL.RequestURI(), bytes.NewReader(body)))
 			request.Header = r.Header.Clone()
 			request.Header.Del("Accept-Encoding")
 			response, err := http.DefaultClient.Do(request)
@@ -62,7 +63,7 @@ func newNetwork(t testing.TB) *network {
 				panic(err)
 			}
 			defer response.Body.Close()
-			return reply{response.StatusCode, must(io.ReadAll(response.Body))}
+			return reply{response.StatusCode, Must(io.ReadAll(response.Body))}
 		}
 		if n.requests = append(n.requests, r.URL.Path); n.fault == nil || !n.fault(w, r.URL.Path, deliver) {
 			response := deliver()
@@ -87,37 +88,37 @@ type member struct {
 
 func newMember(t testing.TB, name, remote string) member {
 	m := member{newWorld(t), person(name)}
-	m.git(m.shop, "remote", "add", "origin", remote)
+	m.Git(m.Shop, "remote", "add", "origin", remote)
 	return m
 }
 
 // newTeam returns an owner who has shared the shop, and their recovery code.
 func newTeam(t testing.TB, n *network) (member, string) {
 	ana := newMember(t, "Ana", "https://ana:hunter2@git.example.com/acme/shop.git")
-	check(ana.Team().Setup(t.Context(), n.Backend))
-	must(ana.Team().SignUp(t.Context(), ana.Credentials))
+	Check(ana.Team().Setup(t.Context(), n.Backend))
+	Must(ana.Team().SignUp(t.Context(), ana.Credentials))
 	_, code, err := ana.Team().Create(t.Context(), "Acme Rockets")
-	check(err)
+	Check(err)
 	ana.link()
 	return ana, code
 }
 
 func (m member) link() {
-	check(m.use().Team().Link(m.t.Context(), memory.LinkOptions{Project: m.shop}))
+	Check(m.use().Team().Link(m.T.Context(), memory.LinkOptions{Project: m.Shop}))
 }
 
 func (m member) invite() string {
-	return must(m.Team().Invite(m.t.Context(), memory.InviteOptions{MaxUses: 100})).Link
+	return Must(m.Team().Invite(m.T.Context(), memory.InviteOptions{MaxUses: 100})).Link
 }
 
 func (m member) add(name string) member {
-	joiner := newMember(m.t, name, "git@git.example.com:acme/shop")
-	must(joiner.AddProject(m.t.Context(), joiner.shop))
-	must(joiner.Team().Join(m.t.Context(), m.invite(), joiner.Credentials))
+	joiner := newMember(m.T, name, "git@git.example.com:acme/shop")
+	Must(joiner.AddProject(m.T.Context(), joiner.Shop))
+	Must(joiner.Team().Join(m.T.Context(), m.invite(), joiner.Credentials))
 	return joiner
 }
 
-func (m member) status() memory.TeamStatus { return must(m.Team().Status(m.t.Context())) }
+func (m member) status() memory.TeamStatus { return Must(m.Team().Status(m.T.Context())) }
 
 // rawMember speaks the protocol directly, as another client might.
 type rawMember struct {
@@ -127,13 +128,13 @@ type rawMember struct {
 }
 
 func joinRaw(t testing.TB, link, name string) rawMember {
-	invite := must(protocol.ParseInvite(link))
-	m := rawMember{Session: must(protocol.Auth(invite.Backend).SignUp(t.Context(), person(name))), backend: invite.Backend}
+	invite := Must(protocol.ParseInvite(link))
+	m := rawMember{Session: Must(protocol.Auth(invite.Backend).SignUp(t.Context(), person(name))), backend: invite.Backend}
 	const recipient = "age1ql3z7hjy54pw3hyww5ayyfg7zqgvc7w3j2elw8zmrj2kg5sfn9aqmcac8p"
 	var opened struct{ Team, Key string }
-	check(protocol.Call(t.Context(), m.backend, m.Access, "mb_open_invite", protocol.Args{"p_token": invite.Token(), "p_recipient": recipient}, &opened))
-	m.keys = must(invite.OpenKey(opened.Team, opened.Key))
-	check(protocol.Call(t.Context(), m.backend, m.Access, "mb_join", protocol.Args{"p_token": invite.Token(), "p_device": must(m.keys.Enrol(m.User.ID, recipient, "app")),
+	Check(protocol.Call(t.Context(), m.backend, m.Access, "mb_open_invite", protocol.Args{"p_token": invite.Token(), "p_recipient": recipient}, &opened))
+	m.keys = Must(invite.OpenKey(opened.Team, opened.Key))
+	Check(protocol.Call(t.Context(), m.backend, m.Access, "mb_join", protocol.Args{"p_token": invite.Token(), "p_device": Must(m.keys.Enrol(m.User.ID, recipient, "app")),
 		"p_profile": m.keys.Seal(protocol.Place{Kind: "member", Author: m.User.ID}, 0, protocol.Named{Name: name})}, nil))
 	return m
 }
