@@ -134,12 +134,14 @@ func (a *app) encryptionCommand() *cobra.Command {
 		on, passphrase := first(args) == "on", ""
 		if on && (*fromStdin || os.Getenv("MEMBRIDGE_KEY") == "") {
 			passphrase, err = a.secret("Passphrase (it cannot be recovered)", *fromStdin)
+			if err != nil {
+				return err
+			}
 		}
-		if err == nil && (on || first(args) == "off") {
-			err = eng.SetEncryption(ctx, on, passphrase)
-		}
-		if err != nil {
-			return err
+		if on || first(args) == "off" {
+			if err := eng.SetEncryption(ctx, on, passphrase); err != nil {
+				return err
+			}
 		}
 		return a.sayData(ctx, eng)
 	})

@@ -208,8 +208,11 @@ func withOlder(text string, next *string) string {
 
 func (s *server) readTurn(c call, id string) (string, error) {
 	session, err := recall.Turn(c, s.engine.Env, id)
-	if len(session.Turns) == 0 || err != nil {
+	if err != nil {
 		return "That session has no turns.", err
+	}
+	if len(session.Turns) == 0 {
+		return "That session has no turns.", nil
 	}
 	return recall.DescribeTurn(s.engine.Env, session.Turns[0]), nil
 }

@@ -63,8 +63,12 @@ func (c *call) onFile(ctx context.Context, file redact.Text) error {
 		c.writes = append(c.writes, func(tx *store.Tx) error { return tx.PutTouch(c.listener, c.folder.Checkout, branch, file) })
 	}
 	key := c.key("clash", path)
-	if told, err := db.WasTold(key); told || err != nil {
+	told, err := db.WasTold(key)
+	if err != nil {
 		return err
+	}
+	if told {
+		return nil
 	}
 	editors, err := db.Editors(c.project.ID, path, since, 10)
 	if err != nil {

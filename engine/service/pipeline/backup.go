@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -98,14 +99,20 @@ func saveEncryption(db *store.Store, setting string) error {
 // backupKey is empty only when encryption is known to be off.
 func backupKey(ctx context.Context, env *state.Env) (string, error) {
 	encrypting, err := state.IsEncrypting(env.Store(ctx))
-	if !encrypting || err != nil {
+	if err != nil {
 		return "", err
 	}
+	if !encrypting {
+		return "", nil
+	}
 	key, err := env.Passphrase()
-	if key == "" && err == nil {
+	if err != nil {
+		return "", err
+	}
+	if key == "" {
 		return "", state.Invalid("encryption is on, and its passphrase is not in the keychain; set MEMBRIDGE_KEY")
 	}
-	return key, err
+	return key, nil
 }
 
 // Backup writes the database and the settings to one archive, encrypted if encryption is on. Keychain secrets are not in it.
@@ -120,14 +127,17 @@ func Backup(ctx context.Context, env *state.Env, out io.Writer) error {
 func BackupTo(ctx context.Context, env *state.Env, path string) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return err
+		return fmt.Errorf("resolving the backup's path: %w", err)
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return &memory.FieldError{Field: "path", Message: path + " is not a file; give a file's name"}
-	} else if err == nil && info.Size() > 0 && !vault.IsArchive(path, state.DatabaseFile) && !wasBackedUpTo(env, path) {
-		return &memory.FieldError{
-			Field:   "path",
-			Message: path + " exists, and is not known to be a MemBridge backup; give another name",
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return &memory.FieldError{Field: "path", Message: path + " is not a file; give a file's name"}
+		}
+		if info.Size() > 0 && !vault.IsArchive(path, state.DatabaseFile) && !wasBackedUpTo(env, path) {
+			return &memory.FieldError{
+				Field:   "path",
+				Message: path + " exists, and is not known to be a MemBridge backup; give another name",
+			}
 		}
 	}
 	if !paths.IsDir(filepath.Dir(path)) {
