@@ -1,4 +1,3 @@
-// Package memory holds MemBridge's domain types. It does no I/O.
 package memory
 
 import "time"

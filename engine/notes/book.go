@@ -1,4 +1,3 @@
-// Package notes owns notes. Its gate is the one way in for them, whoever offers them.
 package notes
 
 import (

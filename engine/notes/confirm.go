@@ -88,8 +88,11 @@ func (n Book) Confirm(ctx context.Context, ids ...string) error {
 	}
 	return n.each(ctx, ids, func(g *Gate, id string) error {
 		note, err := g.editable(id)
-		if err != nil || note.Status != memory.Active || note.Confirmed {
+		if err != nil {
 			return err
+		}
+		if note.Status != memory.Active || note.Confirmed {
+			return nil
 		}
 		note.Confirmed = true
 		_, err = g.Save(&note, "confirmed")

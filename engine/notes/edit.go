@@ -145,8 +145,11 @@ func (n Book) Supersede(ctx context.Context, id string, input memory.NoteInput) 
 	}
 	err = n.Write(ctx, func(g *Gate) error {
 		result, err = g.Propose(old, version)
-		if err != nil || result.Note == nil || g.mustWait(old) {
+		if err != nil {
 			return err
+		}
+		if result.Note == nil || g.mustWait(old) {
+			return nil
 		}
 		added, err := g.find(g.Tx.Queries, result.ID)
 		if err != nil {

@@ -97,8 +97,12 @@ func (g *Gate) enforce(note store.Note) (store.Note, error) {
 	}
 	note.Replaces = state.AppendNew(note.Replaces, append(successors, note.ConflictsWith)...)
 	if note.Status != memory.Active {
-		if held, err := g.holdBack(&note); held || err != nil {
+		held, err := g.holdBack(&note)
+		if err != nil {
 			return note, err
+		}
+		if held {
+			return note, nil
 		}
 	}
 	for _, id := range note.Replaces {
@@ -132,8 +136,11 @@ func (g *Gate) successors(note store.Note) (ids []string, err error) {
 // holdBack saves a note as pending if it contradicts one in force.
 func (g *Gate) holdBack(note *store.Note) (held bool, err error) {
 	kin, err := g.relatives(note)
-	if kin.rival == nil || err != nil {
+	if err != nil {
 		return false, err
+	}
+	if kin.rival == nil {
+		return false, nil
 	}
 	note.Status = memory.Pending
 	note.ConflictsWith = kin.rival.ID
@@ -144,8 +151,11 @@ func (g *Gate) holdBack(note *store.Note) (held bool, err error) {
 // Vet sends to review a note that was put in force elsewhere, if it contradicts one in force here.
 func (g *Gate) Vet(id string) error {
 	note, found, err := g.Tx.Note(id)
-	if !found || err != nil || !IsCurrent(note.Note) {
+	if err != nil {
 		return err
+	}
+	if !found || !IsCurrent(note.Note) {
+		return nil
 	}
 	_, err = g.holdBack(&note)
 	return err
@@ -154,8 +164,11 @@ func (g *Gate) Vet(id string) error {
 // retire has a note give way to another. One that holds everywhere gives way to a project's only in that project.
 func (g *Gate) retire(id string, successor *store.Note) error {
 	old, found, err := g.shelf.Note(id)
-	if !found || err != nil || old.Status != memory.Active {
+	if err != nil {
 		return err
+	}
+	if !found || old.Status != memory.Active {
+		return nil
 	}
 	if g.mustWait(old) {
 		return g.UserOnly("approve a note in place of that one", "note review")
@@ -227,12 +240,19 @@ func (n Book) refreshConflicts(ctx context.Context, projectID string) error {
 
 func (g *Gate) reconsider(id string) error {
 	note, found, err := g.Tx.Note(id)
-	if !found || err != nil || note.Status != memory.Pending {
+	if err != nil {
 		return err
 	}
+	if !found || note.Status != memory.Pending {
+		return nil
+	}
 	note.ConflictsWith = ""
-	if held, err := g.holdBack(&note); held || err != nil {
+	held, err := g.holdBack(&note)
+	if err != nil {
 		return err
+	}
+	if held {
+		return nil
 	}
 	_, err = g.Save(&note, "pending")
 	return err

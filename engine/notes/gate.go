@@ -227,8 +227,11 @@ func (g *Gate) Save(note *store.Note, action string) (bool, error) {
 	}
 	note.UpdatedAt = time.Now().UTC().Truncate(time.Millisecond)
 	saved, err := g.put(note)
-	if !saved || err != nil {
+	if err != nil {
 		return false, err
+	}
+	if !saved {
+		return false, nil
 	}
 	if err := g.markExceptions(before, *note); err != nil {
 		return false, err

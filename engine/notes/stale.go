@@ -75,8 +75,11 @@ func (g *Gate) setStaleness(changed map[string]string) error {
 
 func (n Book) refreshStaleness(ctx context.Context, projectID string) error {
 	changed, err := staleness(n.env.Store(ctx), projectID)
-	if len(changed) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(changed) == 0 {
+		return nil
 	}
 	return AsUser(n.env).AsAgent("membridge", "").Write(ctx, func(g *Gate) error { return g.setStaleness(changed) })
 }
@@ -131,8 +134,11 @@ func notedFileStates(db *store.Store) (map[string]string, error) {
 // SketchFiles reads the files of the notes that have just been affirmed, outside any transaction.
 func SketchFiles(db *store.Store) error {
 	waiting, err := db.UnsketchedNotes()
-	if len(waiting) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(waiting) == 0 {
+		return nil
 	}
 	for i, note := range waiting {
 		waiting[i].Sketches = sketch.Files(homeOf(db, note), note.Files)

@@ -39,20 +39,29 @@ func (n Book) hides(note store.Note) bool {
 // suggest tops up the suggestions from the user's own words. Only a review calls it, so syncs and hooks pay nothing.
 func (n Book) suggest(ctx context.Context, project string) error {
 	r, err := n.env.Rules()
-	if err != nil || n.agent != "" || r.Notes.Mode == "manual" {
+	if err != nil {
 		return err
+	}
+	if n.agent != "" || r.Notes.Mode == "manual" {
+		return nil
 	}
 	db := n.env.Store(ctx)
 	onOffer, err := db.CountOnOffer()
-	if err != nil || onOffer >= maxOnOffer {
+	if err != nil {
 		return err
+	}
+	if onOffer >= maxOnOffer {
+		return nil
 	}
 	if err := markSayings(db); err != nil {
 		return err
 	}
 	candidates, err := db.Candidates(project, minRepeats)
-	if err != nil || len(candidates) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(candidates) == 0 {
+		return nil
 	}
 	return n.AsAgent(suggester, "").Write(ctx, func(g *Gate) error { return g.offerCandidates(ctx, project) })
 }
@@ -72,8 +81,11 @@ func markSayings(db *store.Store) error {
 			found[spoken.PK] = append(found[spoken.PK], store.Saying{Note: noteID(spoken.Project, said), Lasting: said.Lasting})
 		}
 	})
-	if err != nil || latest == read {
+	if err != nil {
 		return err
+	}
+	if latest == read {
+		return nil
 	}
 	return db.WriteUnannounced(func(tx *store.Tx) error {
 		for entry, sayings := range found {
@@ -105,8 +117,11 @@ func (g *Gate) offerCandidates(ctx context.Context, project string) error {
 	}
 	for _, candidate := range candidates {
 		onOffer, err := g.Tx.CountOnOffer()
-		if err != nil || onOffer >= maxOnOffer || ctx.Err() != nil {
+		if err != nil {
 			return err
+		}
+		if onOffer >= maxOnOffer || ctx.Err() != nil {
+			return nil
 		}
 		if err := g.offer(candidate); err != nil {
 			return err
@@ -148,8 +163,11 @@ func (g *Gate) offer(candidate store.Candidate) error {
 // findSaying reads a note's words from its entry again. The saying is nil if the entry no longer holds them.
 func findSaying(q store.Queries, entry, note string) (memory.Turn, *lang.Saying, error) {
 	turn, found, err := q.SpokenTurn(entry)
-	if !found || err != nil {
+	if err != nil {
 		return turn, nil, err
+	}
+	if !found {
+		return turn, nil, nil
 	}
 	sayings := sayingsIn(store.Messages(turn.Ask, turn.Steering))
 	at := slices.IndexFunc(sayings, func(said lang.Saying) bool { return noteID(turn.ProjectID, said) == note })

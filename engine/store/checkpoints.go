@@ -54,7 +54,7 @@ func (tx *Tx) WithholdCheckpoint(id string) error {
 
 // CoversWithheldWork reports whether a session had a forgotten or paused ask by some time, which its summary may repeat.
 func (q Queries) CoversWithheldWork(s Session, by time.Time) (bool, error) {
-	return value[bool](q, `SELECT 1 FROM tombstones WHERE session = ? AND ts <= ?`, SessionKey(s.Tool, s.ID), by.UnixMilli())
+	return value[bool](q, `SELECT 1 FROM tombstones WHERE session = ? AND ts <= ?`, sessionKey(s.Tool, s.ID), by.UnixMilli())
 }
 
 // LastActiveSession returns the session that was most recently at work in a checkout at some time.

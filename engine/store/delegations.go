@@ -4,14 +4,18 @@ import "database/sql"
 
 // PutDelegation stores a subagent's work. It joins its parent's entry as soon as both are known.
 func (tx *Tx) PutDelegation(t Turn) error {
-	if forgotten, err := tx.IsForgotten(t); forgotten || err != nil {
+	forgotten, err := tx.IsForgotten(t)
+	if err != nil {
 		return err
+	}
+	if forgotten {
+		return nil
 	}
 	own := Part{Project: t.Project, Checkout: t.Checkout, Files: t.Files}
 	if err := tx.putDelegation(t.ID, t, own, t.Detail.json); err != nil {
 		return err
 	}
-	err := tx.exec(
+	err = tx.exec(
 		`UPDATE delegations SET lines = coalesce(?, x''), made = ? WHERE id = ?`,
 		t.Hashes.Lines,
 		toJSON(t.Hashes.Made),
@@ -93,7 +97,7 @@ func (tx *Tx) attach(d delegation) error {
 		return err
 	}
 	askWasForgotten, err := value[bool](tx.Queries, `SELECT 1 FROM tombstones WHERE session = ? AND ts <= ?
-		AND ts > coalesce((SELECT ts FROM entries WHERE pk = ?), 0)`, SessionKey(d.tool, d.session), d.ts, d.owner)
+		AND ts > coalesce((SELECT ts FROM entries WHERE pk = ?), 0)`, sessionKey(d.tool, d.session), d.ts, d.owner)
 	if err != nil {
 		return err
 	}
@@ -103,8 +107,11 @@ func (tx *Tx) attach(d delegation) error {
 	if d.withheld {
 		return tx.forgetOwner(d)
 	}
-	if err := tx.exec(`UPDATE delegations SET entry = ? WHERE id = ?`, d.owner, d.id); err != nil || !d.owner.Valid {
+	if err := tx.exec(`UPDATE delegations SET entry = ? WHERE id = ?`, d.owner, d.id); err != nil {
 		return err
+	}
+	if !d.owner.Valid {
+		return nil
 	}
 	if err := tx.exec(`DELETE FROM entry_prints WHERE entry = ? AND origin = ?`, d.from, d.id); err != nil {
 		return err
@@ -133,8 +140,11 @@ func (tx *Tx) attach(d delegation) error {
 // forgetOwner spares an ask that had ended before the subagent began: the one that it served has yet to be read.
 func (tx *Tx) forgetOwner(d delegation) error {
 	owners, err := tx.entries(`e.pk = ? AND (e.status = 'working' OR e.active_at >= ?)`, d.owner, d.ts)
-	if len(owners) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(owners) == 0 {
+		return nil
 	}
 	return tx.ForgetEntry(owners[0])
 }

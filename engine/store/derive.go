@@ -62,8 +62,11 @@ func (tx *Tx) index(table string, documents []document) error {
 // refreshSession returns the documents of a session's changed entries, and its own if it is still there.
 func (tx *Tx) refreshSession(pk int64) (changed, whole []document, err error) {
 	project, err := value[string](tx.Queries, `SELECT project FROM sessions WHERE pk = ?`, pk)
-	if project == "" || err != nil {
+	if err != nil {
 		return nil, nil, err
+	}
+	if project == "" {
+		return nil, nil, nil
 	}
 	if err := tx.TouchProject(project); err != nil {
 		return nil, nil, err

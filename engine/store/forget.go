@@ -13,7 +13,7 @@ import (
 func (tx *Tx) Withhold(t Turn) error {
 	return tx.exec(`INSERT OR IGNORE INTO tombstones SELECT ?1, ?2, ?3
 		WHERE NOT EXISTS (SELECT 1 FROM entries WHERE id = ?1 AND active_at >= ?4 AND status != 'working')`,
-		t.ID, SessionKey(t.Tool, t.Session), t.TS.UnixMilli(), t.ActiveAt.UnixMilli())
+		t.ID, sessionKey(t.Tool, t.Session), t.TS.UnixMilli(), t.ActiveAt.UnixMilli())
 }
 
 // ForgetEntry deletes an entry for good, in every project that knows of it, with its subagents' work
@@ -45,7 +45,7 @@ func (tx *Tx) ForgetEntry(e Entry) error {
 
 // ForgetSession deletes a session for good, its future turns included. Call Scrub afterwards.
 func (tx *Tx) ForgetSession(s Session) error {
-	key := SessionKey(s.Tool, s.ID)
+	key := sessionKey(s.Tool, s.ID)
 	if err := tx.exec(`INSERT OR IGNORE INTO tombstones VALUES (?1, ?1, 0)`, key); err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (tx *Tx) deleteSession(s Session) error {
 	}
 	if err := tx.exec(
 		`INSERT OR IGNORE INTO tombstones SELECT id, ?, ts FROM entries WHERE session = ?`,
-		SessionKey(s.Tool, s.ID),
+		sessionKey(s.Tool, s.ID),
 		s.PK,
 	); err != nil {
 		return err
@@ -261,7 +261,7 @@ func (tx *Tx) deleteEntry(e Entry) error {
 	if err := tx.exec(
 		`INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)`,
 		e.ID,
-		SessionKey(e.Tool, e.Session),
+		sessionKey(e.Tool, e.Session),
 		e.TS.UnixMilli(),
 	); err != nil {
 		return err

@@ -168,7 +168,7 @@ func (tx *Tx) forgetSessionsAgain(rows string) error {
 		return err
 	}
 	for _, session := range sessions {
-		if !slices.Contains(keys, SessionKey(session.Tool, session.ID)) {
+		if !slices.Contains(keys, sessionKey(session.Tool, session.ID)) {
 			continue
 		}
 		if err := tx.ForgetSession(session); err != nil {
@@ -186,7 +186,7 @@ func (tx *Tx) adoptTombstones(rows string) error {
 	}
 	held := []string{}
 	for _, session := range sessions {
-		held = append(held, SessionKey(session.Tool, session.ID))
+		held = append(held, sessionKey(session.Tool, session.ID))
 	}
 	return tx.exec(`INSERT OR IGNORE INTO tombstones SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?1)
 		WHERE value ->> 0 NOT IN (SELECT id FROM entries UNION ALL SELECT id FROM notes UNION ALL SELECT id FROM projects

@@ -44,8 +44,11 @@ func (s *Store) MaskNames(r *redact.Redactor) error {
 	}
 	const mask = `(SELECT value FROM json_each(?1) WHERE key = projects.id)`
 	changes, err := value[int](s.Queries, `SELECT count(*) FROM projects WHERE masked IS NOT `+mask, toJSON(masks))
-	if changes == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if changes == 0 {
+		return nil
 	}
 	return s.Write(func(tx *Tx) error {
 		if err := tx.exec(`UPDATE projects SET masked = `+mask, toJSON(masks)); err != nil {

@@ -110,8 +110,11 @@ func (q Queries) FilesEditedSince(entry int64) ([]string, error) {
 // IndexOlderEntries brings some entries from before an upgrade into the newer indexes, and reports whether it found any.
 func (s *Store) IndexOlderEntries(limit int) (found bool, err error) {
 	waiting, err := column[int64](s.Queries, `SELECT entry FROM unindexed LIMIT ?`, limit)
-	if len(waiting) == 0 || err != nil {
+	if err != nil {
 		return false, err
+	}
+	if len(waiting) == 0 {
+		return false, nil
 	}
 	return true, s.Write(func(tx *Tx) error {
 		sessions, err := column[int64](

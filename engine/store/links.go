@@ -68,8 +68,11 @@ func (tx *Tx) ensureLink(entry int64, part Part) (int64, error) {
 		entry,
 		part.Project,
 	)
-	if row != 0 || err != nil {
+	if err != nil {
 		return row, err
+	}
+	if row != 0 {
+		return row, nil
 	}
 	var id, sessionID, tool string
 	err = tx.conn.QueryRow(`SELECT e.id, s.id, s.tool FROM entries e JOIN sessions s ON s.pk = e.session WHERE e.pk = ?`, entry).

@@ -37,8 +37,11 @@ func (q Queries) Members(project string, context time.Duration) ([]Member, error
 			(SELECT ts FROM entries WHERE session = s.session AND ts < s.doubt ORDER BY ts DESC LIMIT 1 OFFSET `+recentTurns+`),
 			(SELECT min(ts) FROM entries WHERE session = s.session)))
 		FROM (SELECT session, min(ts) AS doubt FROM entries INDEXED BY entries_regroup WHERE project = ? AND regroup GROUP BY +session) s`, project)
-	if from == 0 || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if from == 0 {
+		return nil, nil
 	}
 	return collect(q, func(rows *sql.Rows, m *Member) error {
 		return rows.Scan(&m.PK, &m.Task, &m.ID, &m.Session, millis{&m.TS}, millis{&m.ActiveAt}, &m.Branch, &m.Checkout,
@@ -58,8 +61,11 @@ func (q Queries) Members(project string, context time.Duration) ([]Member, error
 func (tx *Tx) NewTask(project, firstEntry string) (int64, error) {
 	for _, id := range []string{firstEntry, ID(firstEntry, fmt.Sprint(tx.Revision))} {
 		pk, err := value[int64](tx.Queries, `INSERT OR IGNORE INTO tasks (id, project) VALUES (?, ?) RETURNING pk`, TaskID(id), project)
-		if pk != 0 || err != nil {
+		if err != nil {
 			return pk, err
+		}
+		if pk != 0 {
+			return pk, nil
 		}
 	}
 	return 0, errors.New("no id is free for a task")
@@ -86,8 +92,11 @@ func (tx *Tx) Grouped(project string) error {
 // PutCarry notes that a session carries on another session, or a task. The first word on that stands.
 func (tx *Tx) PutCarry(session, parent string) error {
 	added, err := value[bool](tx.Queries, `INSERT OR IGNORE INTO carries SELECT ?1, ?2 WHERE ?1 != ?2 RETURNING 1`, session, parent)
-	if !added || err != nil {
+	if err != nil {
 		return err
+	}
+	if !added {
+		return nil
 	}
 	return tx.exec(`UPDATE entries SET regroup = 1 WHERE session IN (SELECT pk FROM sessions WHERE id = ?)`, session)
 }

@@ -21,8 +21,12 @@ func (s *Store) migrate(path string) error {
 	if err != nil {
 		return err
 	}
-	if current, err := s.version(len(versions)); err != nil || current == len(versions) {
+	current, err := s.version(len(versions))
+	if err != nil {
 		return err
+	}
+	if current == len(versions) {
+		return nil
 	}
 	if IsReadOnlyFolder(filepath.Dir(path)) {
 		return errors.New("it must be upgraded, and its folder is read-only here; run `membridge sync` outside the sandbox")
@@ -32,9 +36,12 @@ func (s *Store) migrate(path string) error {
 		return err
 	}
 	defer lock.Close()
-	current, err := s.version(len(versions))
-	if err != nil || current == len(versions) {
+	current, err = s.version(len(versions))
+	if err != nil {
 		return err
+	}
+	if current == len(versions) {
+		return nil
 	}
 	if current > 0 {
 		if err := s.CopyTo(fmt.Sprintf("%s.v%d.bak", path, current)); err != nil {

@@ -129,8 +129,12 @@ func (b *NoteBatch) TouchProject(id string) error {
 
 // Commit makes all the changes in a transaction, and fails if the context ends first.
 func (b *NoteBatch) Commit(ctx context.Context, tx *Tx) error {
-	if now, err := tx.NotesRevision(); now != b.revision || err != nil {
-		return cmp.Or(err, ErrOvertaken)
+	now, err := tx.NotesRevision()
+	if err != nil {
+		return err
+	}
+	if now != b.revision {
+		return ErrOvertaken
 	}
 	saved := make([]Note, len(b.put))
 	for i, pk := range b.put {
@@ -163,8 +167,12 @@ func (b *NoteBatch) commitRow(ctx context.Context, tx *Tx, n *Note) error {
 	}
 	isNew := n.PK >= firstNew
 	if !isNew {
-		if forgotten, err := tx.IsTombstoned(n.ID); forgotten || err != nil {
-			return cmp.Or(err, ErrOvertaken)
+		forgotten, err := tx.IsTombstoned(n.ID)
+		if err != nil {
+			return err
+		}
+		if forgotten {
+			return ErrOvertaken
 		}
 	}
 	if err := tx.putNoteRow(n); err != nil {

@@ -256,8 +256,12 @@ func (q Queries) NotesWithTerms(project string, kind memory.NoteKind, terms []st
 
 // PutNote redacts and saves a note, and reports false for one that was forgotten.
 func (tx *Tx) PutNote(r *redact.Redactor, n *Note) (bool, error) {
-	if forgotten, err := tx.IsTombstoned(n.ID); forgotten || err != nil {
+	forgotten, err := tx.IsTombstoned(n.ID)
+	if err != nil {
 		return false, err
+	}
+	if forgotten {
+		return false, nil
 	}
 	RedactNote(r, &n.Note)
 	if err := tx.putNoteRow(n); err != nil {

@@ -25,7 +25,7 @@ type MadeCommit struct {
 	Subject uint32 `json:"subject"`
 }
 
-func (tx *Tx) putPrints(entry int64, t Turn) error {
+func (tx *Tx) putHashes(entry int64, t Turn) error {
 	var plan uint32
 	if text := t.Detail.conversation.Plan; text != "" {
 		plan = git.HashName(strings.TrimSpace(text))
@@ -111,8 +111,11 @@ func (q Queries) Edits(project string, since time.Time, revision int64) ([]Edit,
 func (tx *Tx) PutEntryGit(r *redact.Redactor, e Edit, now EntryGit) error {
 	session, err := value[int64](tx.Queries, `UPDATE entries SET regroup = regroup OR ? WHERE pk = ? RETURNING session`,
 		now.LandedAt != e.Git.LandedAt, e.PK)
-	if session == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if session == 0 {
+		return nil
 	}
 	if err := tx.exec(`INSERT OR REPLACE INTO entry_git VALUES (?, ?)`, e.PK, reredact(r, toJSON(now), true)); err != nil {
 		return err
@@ -130,15 +133,15 @@ func (q Queries) EntriesOfCommit(project, hash string) ([]Entry, error) {
 	return q.entries(`e.pk IN (SELECT entry FROM entry_commits WHERE hash = ?) AND +e.project = ?`+newestFirst, hash, project)
 }
 
-// CommitPrint holds the packed hashes of a commit's added lines and of its files' names.
-type CommitPrint struct{ Lines, Files []byte }
+// CommitHashes holds the packed hashes of a commit's added lines and of its files' names.
+type CommitHashes struct{ Lines, Files []byte }
 
-// CommitPrints returns those that are known of some commits, by hash.
-func (q Queries) CommitPrints(project string, hashes []string) (map[string]CommitPrint, error) {
-	prints := map[string]CommitPrint{}
+// HashesOfCommits returns those that are known of some commits, by hash.
+func (q Queries) HashesOfCommits(project string, hashes []string) (map[string]CommitHashes, error) {
+	prints := map[string]CommitHashes{}
 	_, err := collect(q, func(rows *sql.Rows, _ *struct{}) error {
 		var hash string
-		var p CommitPrint
+		var p CommitHashes
 		err := rows.Scan(&hash, &p.Lines, &p.Files)
 		prints[hash] = p
 		return err
@@ -147,8 +150,8 @@ func (q Queries) CommitPrints(project string, hashes []string) (map[string]Commi
 	return prints, err
 }
 
-// PutCommitPrint saves one, if the project is still there.
-func (tx *Tx) PutCommitPrint(project, hash string, p CommitPrint) error {
+// PutCommitHashes saves one, if the project is still there.
+func (tx *Tx) PutCommitHashes(project, hash string, p CommitHashes) error {
 	return tx.exec(
 		`INSERT OR REPLACE INTO commit_prints SELECT id, ?, coalesce(?, x''), coalesce(?, x'') FROM projects WHERE id = ?`,
 		hash,

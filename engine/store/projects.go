@@ -260,9 +260,9 @@ func (q Queries) RecentProjects(limit int) ([]Project, error) {
 	return q.projects(`id IN (`+recentIDs+`)`, limit)
 }
 
-// ProjectsAstir lists those that changed at or after a revision, those that a marker or an exclusion pauses, which may
+// ProjectsToSync lists those that changed at or after a revision, those that a marker or an exclusion pauses, which may
 // be gone by now, and some of those last worked in. It is never nil.
-func (q Queries) ProjectsAstir(revision int64, recent int) ([]Project, error) {
+func (q Queries) ProjectsToSync(revision int64, recent int) ([]Project, error) {
 	found, err := q.projects(`id IN (SELECT id FROM projects INDEXED BY projects_changed WHERE revision >= ?
 		UNION SELECT project FROM pauses WHERE until IS NULL AND cause != 'user' UNION SELECT * FROM (`+recentIDs+`))`, revision, recent)
 	return append([]Project{}, found...), err

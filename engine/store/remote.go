@@ -20,16 +20,22 @@ func (tx *Tx) PutRemote(r *redact.Redactor, t Turn, checkpoint *memory.Checkpoin
 		t.Source,
 		t.Session,
 	)
-	if taken || err != nil {
+	if err != nil {
 		return err
+	}
+	if taken {
+		return nil
 	}
 	t.Claim = math.MaxInt64 // a transcript that turns up here knows better
 	if _, err := tx.PutTurn(t); err != nil {
 		return err
 	}
 	session, err := value[int64](tx.Queries, `SELECT session FROM entries WHERE id = ?`, t.ID)
-	if session == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if session == 0 {
+		return nil
 	}
 	if err := tx.putSentGit(r, t); err != nil {
 		return err
@@ -70,8 +76,11 @@ func (tx *Tx) dropRemoteCheckpoint(entry, project string, since time.Time) error
 // DropRemote erases an entry that the member who sent it took back. They may send it again.
 func (tx *Tx) DropRemote(id, source string) error {
 	found, err := tx.entries(`e.id = ? AND e.source = ?`, id, source)
-	if len(found) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if len(found) == 0 {
+		return nil
 	}
 	e := found[0]
 	tx.touched[e.SessionPK] = true

@@ -1,5 +1,3 @@
-// Package store is the SQLite database. No other package writes SQL for it.
-// Methods that store a user's words take redact.Text, which only the redactor can make.
 package store
 
 import (

@@ -135,8 +135,11 @@ func (q Queries) TasksByPrefix(prefix string) ([]Task, error) {
 		return nil, nil
 	}
 	found, err := q.tasks(`t.id >= ?1 AND t.id < ?1 || char(1114111) LIMIT 2`, prefix)
-	if len(found) > 0 || err != nil {
+	if err != nil {
 		return found, err
+	}
+	if len(found) > 0 {
+		return found, nil
 	}
 	return q.tasks(`t.pk IN (SELECT task FROM entries WHERE id >= ?1 AND id < ?1 || char(1114111)) LIMIT 2`, entry)
 }

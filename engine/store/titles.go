@@ -30,8 +30,12 @@ func (q Queries) SessionWithLeaf(leaf string) (string, error) {
 // PutToolTitle saves a tool's name for a session. The user's own name is not replaced by one that the tool made up,
 // and a session with a forgotten or withheld turn gets none, since the title may repeat it.
 func (tx *Tx) PutToolTitle(tool, session string, title redact.Text, custom bool) error {
-	if withheld, err := tx.CoversWithheldWork(Session{ID: session, Tool: tool}, time.Now()); withheld || err != nil {
+	withheld, err := tx.CoversWithheldWork(Session{ID: session, Tool: tool}, time.Now())
+	if err != nil {
 		return err
+	}
+	if withheld {
+		return nil
 	}
 	changed, err := column[int64](tx.Queries, `UPDATE sessions SET tool_title = ?3, custom_title = ?4 WHERE id = ?1 AND tool = ?2
 		AND author = '' AND custom_title <= ?4 AND (tool_title, custom_title) != (?3, ?4) RETURNING pk`, session, tool, title, custom)

@@ -85,15 +85,18 @@ func (t Turn) digest() uint32 {
 	return crc32.ChecksumIEEE(fields)
 }
 
-// SessionKey stands for a session in tombstones.
-func SessionKey(tool, session string) string { return ID("session", tool, session) }
+// sessionKey stands for a session in tombstones.
+func sessionKey(tool, session string) string { return ID("session", tool, session) }
 
 // IsForgotten reports whether a turn may not be stored: it, its session or work that it holds was forgotten or withheld.
 func (q Queries) IsForgotten(t Turn) (bool, error) {
-	session := SessionKey(t.Tool, t.Session)
+	session := sessionKey(t.Tool, t.Session)
 	forgotten, err := value[bool](q, `SELECT 1 FROM tombstones WHERE id IN (?, ?)`, t.ID, session)
-	if forgotten || err != nil {
+	if err != nil {
 		return true, err
+	}
+	if forgotten {
+		return true, nil
 	}
 	if t.Unasked {
 		// Work from before the upgrade may have been meant when the rest of its session was forgotten or withheld.
@@ -101,8 +104,12 @@ func (q Queries) IsForgotten(t Turn) (bool, error) {
 			session, t.TS.UnixMilli())
 	}
 	for _, id := range t.Absorbed {
-		if forgotten, err := q.IsTombstoned(id); forgotten || err != nil {
+		forgotten, err := q.IsTombstoned(id)
+		if err != nil {
 			return true, err
+		}
+		if forgotten {
+			return true, nil
 		}
 	}
 	return false, nil
@@ -148,8 +155,12 @@ func (old storedTurn) outranks(t Turn) bool {
 
 // PutTurn stores an entry or brings it up to date, and reports whether it is new.
 func (tx *Tx) PutTurn(t Turn) (created bool, err error) {
-	if forgotten, err := tx.IsForgotten(t); forgotten || err != nil {
+	forgotten, err := tx.IsForgotten(t)
+	if err != nil {
 		return false, err
+	}
+	if forgotten {
+		return false, nil
 	}
 	if t.Detail.mayRepeat() {
 		withheld, err := tx.CoversWithheldWork(Session{ID: t.Session, Tool: t.Tool}, t.ActiveAt)
@@ -198,7 +209,7 @@ func (tx *Tx) PutTurn(t Turn) (created bool, err error) {
 			return false, err
 		}
 	}
-	if err := tx.putPrints(pk, t); err != nil {
+	if err := tx.putHashes(pk, t); err != nil {
 		return false, err
 	}
 	if !created || len(t.AlsoIn) > 0 {
@@ -255,8 +266,11 @@ func (tx *Tx) insert(query string, args ...any) (int64, error) {
 func (tx *Tx) ensureSession(id, tool, project, author string) (int64, error) {
 	pk, err := value[int64](tx.Queries, `SELECT pk FROM sessions WHERE id = ? AND tool = ? AND project = ? AND author = ?`,
 		id, tool, project, author)
-	if pk != 0 || err != nil {
+	if err != nil {
 		return pk, err
+	}
+	if pk != 0 {
+		return pk, nil
 	}
 	return tx.insert(`INSERT INTO sessions (id, tool, project, author) VALUES (?, ?, ?, ?)`, id, tool, project, author)
 }

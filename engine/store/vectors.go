@@ -31,8 +31,8 @@ func (e Entry) Item() Item { return Item(2 * e.PK) }
 // Item gives a note's number.
 func (n Note) Item() Item { return Item(2*n.PK + 1) }
 
-// IsNote tells the two apart.
-func (i Item) IsNote() bool { return i%2 == 1 }
+// isNote tells the two apart.
+func (i Item) isNote() bool { return i%2 == 1 }
 
 func (i Item) pk() int64    { return int64(i / 2) }
 func (i Item) block() int64 { return i.pk()/blockSlots*2 + int64(i%2) }
@@ -85,7 +85,7 @@ func (tx *Tx) PutEmbeddings(all []Embedding) error {
 	blocks := map[int64][]byte{}
 	for _, e := range all {
 		table := "entries"
-		if e.Item.IsNote() {
+		if e.Item.isNote() {
 			table = "notes"
 		}
 		current, err := value[bool](tx.Queries, `INSERT OR REPLACE INTO embedded SELECT ? FROM `+table+`
@@ -139,8 +139,11 @@ func (s *Store) Neighbours(query []byte) ([]Neighbour, error) {
 			_, failures[ranker] = collect(s.Queries, func(rows *sql.Rows, _ *struct{}) error {
 				var block int64
 				var data sql.RawBytes
-				if err := rows.Scan(&block, &data); err != nil || len(data) != blockSlots*len(query) {
-					return cmp.Or(err, ErrOtherDimensions)
+				if err := rows.Scan(&block, &data); err != nil {
+					return err
+				}
+				if len(data) != blockSlots*len(query) {
+					return ErrOtherDimensions
 				}
 				for slot := range blockSlots {
 					if score := vector.Cosine(query, data[slot*len(query):][:len(query)]); score > 0 {
@@ -158,7 +161,7 @@ func (s *Store) Neighbours(query []byte) ([]Neighbour, error) {
 func pksOf(neighbours []Neighbour, notes bool) string {
 	pks := []int64{}
 	for _, n := range neighbours {
-		if n.Item.IsNote() == notes {
+		if n.Item.isNote() == notes {
 			pks = append(pks, n.Item.pk())
 		}
 	}

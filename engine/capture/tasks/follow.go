@@ -163,7 +163,7 @@ func (f *follower) loadPrints(ctx context.Context, h *history) (whole bool, err 
 			wanted = append(wanted, c.Hash)
 		}
 	}
-	prints, err := f.db.CommitPrints(f.project.ID, wanted)
+	prints, err := f.db.HashesOfCommits(f.project.ID, wanted)
 	if err != nil {
 		return false, err
 	}
@@ -184,15 +184,15 @@ func (f *follower) loadPrints(ctx context.Context, h *history) (whole bool, err 
 }
 
 // readPrints saves an empty print of a commit whose diff cannot be had, as in a partial clone, so as not to try for ever.
-func (f *follower) readPrints(ctx context.Context, hashes []string, prints map[string]store.CommitPrint) error {
+func (f *follower) readPrints(ctx context.Context, hashes []string, prints map[string]store.CommitHashes) error {
 	changes, _ := git.Changes(ctx, f.repo.Checkout, hashes)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	return f.db.WriteUnannounced(func(tx *store.Tx) error {
 		for _, hash := range hashes {
-			prints[hash] = store.CommitPrint{Lines: git.PackHashes(changes[hash].Lines), Files: git.PackHashes(changes[hash].Files)}
-			if err := tx.PutCommitPrint(f.project.ID, hash, prints[hash]); err != nil {
+			prints[hash] = store.CommitHashes{Lines: git.PackHashes(changes[hash].Lines), Files: git.PackHashes(changes[hash].Files)}
+			if err := tx.PutCommitHashes(f.project.ID, hash, prints[hash]); err != nil {
 				return err
 			}
 		}

@@ -138,8 +138,11 @@ func (m *pass) receive(record vault.Record) error {
 	if forgotten && record.Gone != "forgotten" {
 		m.writes = append(m.writes, func() error { return m.folder.Write(vault.Record{ID: record.ID, Gone: "forgotten"}) })
 	}
-	if forgotten || record.Gone != "" || err != nil {
+	if err != nil {
 		return err
+	}
+	if forgotten || record.Gone != "" {
+		return nil
 	}
 	note := m.NewNote(memory.NoteInput{})
 	note.ID = record.ID
@@ -193,8 +196,11 @@ func (m *pass) dispute(record vault.Record) error {
 func Run(ctx context.Context, env *state.Env, r *state.Rules, force bool) ([]memory.Problem, error) {
 	db := env.Store(ctx)
 	dir, err := db.Meta(FolderKey)
-	if dir == "" || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if dir == "" {
+		return nil, nil
 	}
 	revision, err := db.NotesRevision()
 	if err != nil {
@@ -294,8 +300,11 @@ func (m *pass) reconcileNote(
 	default:
 		return nil
 	}
-	if now == base || err != nil {
+	if err != nil {
 		return err
+	}
+	if now == base {
+		return nil
 	}
 	return m.Tx.PutMirrored(now)
 }

@@ -191,7 +191,7 @@ func (c *call) locate(ctx context.Context) (captured bool, err error) {
 		return false, err
 	}
 	c.folder = projects.Inspect(c.Cwd)
-	if private, err := projects.Witness(ctx, c.env, c.rules, c.folder); private || err != nil {
+	if private, err := projects.RecordIfPrivate(ctx, c.env, c.rules, c.folder); private || err != nil {
 		return false, err
 	}
 	if paused, err := projects.AllPaused(c.env.Store(ctx)); paused || err != nil || !c.rules.Adapters.Enabled(c.tool) {

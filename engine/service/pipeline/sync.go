@@ -365,7 +365,7 @@ func (p *pass) narrowedTo(ctx context.Context) ([]store.Project, error) {
 	if p.transcripts == nil || p.erased {
 		return nil, nil
 	}
-	return p.env.Store(ctx).ProjectsAstir(p.since, p.recent)
+	return p.env.Store(ctx).ProjectsToSync(p.since, p.recent)
 }
 
 func (p *pass) chosen(ctx context.Context) ([]store.Project, error) {

@@ -77,8 +77,12 @@ func (g *Gate) Admit(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 		return Skip, nil
 	}
 	// A deleted project must not come back as an empty one when its transcripts are read again.
-	if forgotten, err := tx.IsForgotten(*turn); forgotten || err != nil {
+	forgotten, err := tx.IsForgotten(*turn)
+	if err != nil {
 		return Skip, err
+	}
+	if forgotten {
+		return Skip, nil
 	}
 	if err := dropWriteTime(tx, turn); err != nil {
 		return Skip, err
@@ -86,12 +90,20 @@ func (g *Gate) Admit(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 	if g.isPaused("", turn) {
 		return Withhold, nil
 	}
-	if verdict, err := g.judge(tx, l, turn); verdict != Store || err != nil {
+	verdict, err := g.judge(tx, l, turn)
+	if err != nil {
 		return verdict, err
 	}
+	if verdict != Store {
+		return verdict, nil
+	}
 	if len(l.parts[0].known) == 0 && l.parts[0].project == "" {
-		if deleted, err := tx.MayHaveBeenDeleted(*turn); deleted || err != nil {
+		deleted, err := tx.MayHaveBeenDeleted(*turn)
+		if err != nil {
 			return Skip, err
+		}
+		if deleted {
+			return Skip, nil
 		}
 	}
 	parts, err := g.place(tx, l, turn)
@@ -112,8 +124,12 @@ func (g *Gate) Admit(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 
 // IsMissed reports whether a turn is absent from the store, though the user neither forgot it nor had paused capture.
 func (g *Gate) IsMissed(tx *store.Tx, turn *store.Turn) (bool, error) {
-	if forgotten, err := tx.IsForgotten(*turn); forgotten || err != nil {
+	forgotten, err := tx.IsForgotten(*turn)
+	if err != nil {
 		return false, err
+	}
+	if forgotten {
+		return false, nil
 	}
 	_, stored, err := tx.Entry(turn.ID)
 	return !stored && !g.isPaused("", turn), err
@@ -138,8 +154,11 @@ func (g *Gate) judge(tx *store.Tx, l Location, turn *store.Turn) (Verdict, error
 		return Store, nil
 	}
 	stored, found, err := tx.Entry(turn.ID)
-	if !found || err != nil {
+	if err != nil {
 		return Withhold, err
+	}
+	if !found {
+		return Withhold, nil
 	}
 	for _, s := range barred {
 		// A folder that has become private since says nothing against a finished turn.

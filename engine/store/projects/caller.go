@@ -10,16 +10,19 @@ import (
 	"membridge/engine/store/state"
 )
 
-// CallersProject is the id of the project that the caller works in, or "".
-func CallersProject(ctx context.Context, env *state.Env) (string, error) {
+// callersProject is the id of the project that the caller works in, or "".
+func callersProject(ctx context.Context, env *state.Env) (string, error) {
 	if env.Caller.Dir == "" {
 		return "", nil
 	}
 	q := env.Store(ctx).Queries
 	folder := Inspect(env.Caller.Dir)
 	id, err := match(q, &folder)
-	if id != "" || err != nil || folder.HasTop() {
+	if err != nil {
 		return id, err
+	}
+	if id != "" || folder.HasTop() {
+		return id, nil
 	}
 	above, err := Above(q, folder.Dir)
 	if err != nil {
@@ -33,7 +36,7 @@ func IsOutsider(env *state.Env, projectID string) bool {
 	if !env.Caller.Agent && !env.Caller.Unattended {
 		return false
 	}
-	own, err := CallersProject(context.Background(), env)
+	own, err := callersProject(context.Background(), env)
 	if err != nil {
 		return true
 	}
@@ -57,7 +60,7 @@ func ReadSession(ctx context.Context, env *state.Env, id string) ([]store.Sessio
 	if env.Caller.Agent && agents.IsChat(rows[0].Tool) {
 		return nil, nil, state.NotFound("%.40q is an imported chat, which only the user can read", id)
 	}
-	here, err := CallersProject(ctx, env)
+	here, err := callersProject(ctx, env)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,8 +30,11 @@ func NoteRead(db *store.Store, began time.Time) error {
 		return err
 	}
 	last, err := readAt(db.Queries)
-	if err != nil || !slices.ContainsFunc(pauses, func(p store.Pause) bool { return p.Until.IsZero() && p.Since.After(last) }) {
+	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(pauses, func(p store.Pause) bool { return p.Until.IsZero() && p.Since.After(last) }) {
+		return nil
 	}
 	return db.PutMeta(readAtKey, strconv.FormatInt(began.UnixMilli(), 10))
 }

@@ -29,9 +29,13 @@ func (f *Folder) LookAround(q store.Queries, disk *Disk) error {
 	disk.IsDir(f.Checkout)
 	disk.IsDir(f.Main)
 	trial := *f
-	if id, err := match(q, &trial); id != "" || err != nil {
+	id, err := match(q, &trial)
+	if err != nil {
 		return err
 	}
-	_, _, err := Moved(q, trial)
+	if id != "" {
+		return nil
+	}
+	_, _, err = Moved(q, trial)
 	return err
 }

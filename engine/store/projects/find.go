@@ -165,11 +165,13 @@ func At(ctx context.Context, env *state.Env, path string) (store.Project, string
 
 func followTo(ctx context.Context, env *state.Env, folder Folder) (string, error) {
 	projects, err := env.Store(ctx).Projects()
-	if err != nil || !folder.IsRepo ||
-		!slices.ContainsFunc(projects, func(p store.Project) bool { return p.Path == nil || !paths.IsDir(*p.Path) }) {
+	if err != nil {
 		return "", err
 	}
-	folder.LoadIdentity(ctx)
+	if !folder.IsRepo || !slices.ContainsFunc(projects, func(p store.Project) bool { return p.Path == nil || !paths.IsDir(*p.Path) }) {
+		return "", nil
+	}
+	folder.loadIdentity(ctx)
 	p, moved, err := Moved(env.Store(ctx).Queries, folder)
 	if !moved {
 		return "", err

@@ -1,4 +1,3 @@
-// Package projects decides which project a folder belongs to.
 package projects
 
 import (
@@ -29,7 +28,7 @@ type Folder struct {
 	IsWorkspace bool
 	// Layout is set for a folder that is gone, if its path names its repository.
 	Layout Layout
-	// Remote and RootCommit recognise a repository that has moved. LoadIdentity fills them in.
+	// Remote and RootCommit recognise a repository that has moved. loadIdentity fills them in.
 	Remote, RootCommit string
 
 	repo git.Repo
@@ -74,8 +73,8 @@ func Inspect(dir string) Folder {
 	return f
 }
 
-// LoadIdentity asks git for the remote and the root commit, where they are not yet known.
-func (f *Folder) LoadIdentity(ctx context.Context) {
+// loadIdentity asks git for the remote and the root commit, where they are not yet known.
+func (f *Folder) loadIdentity(ctx context.Context) {
 	if !f.IsRepo {
 		return
 	}
@@ -89,14 +88,14 @@ func (f *Folder) LoadIdentity(ctx context.Context) {
 	}
 }
 
-// OffSince reports whether a marker in the folder, or above it, pauses it, and since when.
-func OffSince(dir string) (time.Time, bool) {
-	marked, since := MarkedFolder(dir)
+// offSince reports whether a marker in the folder, or above it, pauses it, and since when.
+func offSince(dir string) (time.Time, bool) {
+	marked, since := markedFolder(dir)
 	return since, marked != ""
 }
 
-// MarkedFolder is the folder, at or above this one, that has a marker, and the marker's time. It is "" if none has.
-func MarkedFolder(dir string) (string, time.Time) {
+// markedFolder is the folder, at or above this one, that has a marker, and the marker's time. It is "" if none has.
+func markedFolder(dir string) (string, time.Time) {
 	for _, dir := range ancestors(dir) {
 		if info, err := os.Lstat(filepath.Join(dir, OffMarker)); err == nil {
 			return dir, info.ModTime()

@@ -60,7 +60,7 @@ func TestInspectFindsTheCheckout(t *testing.T) {
 		}
 	}
 	branch := Inspect(home + "/branch")
-	branch.LoadIdentity(t.Context())
+	branch.loadIdentity(t.Context())
 	if branch.Remote != "example.com/ana/shop" || branch.RootCommit != gitIn(t, shop, "rev-parse", "HEAD") {
 		t.Errorf("got %+v", branch)
 	}
@@ -94,7 +94,7 @@ func TestAMarkerPausesAllBelowIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	for dir, want := range map[string]bool{"/shop": true, "/shop/src": true, "/blog": false} {
-		if since, off := OffSince(home + dir); off != want || since.IsZero() == want {
+		if since, off := offSince(home + dir); off != want || since.IsZero() == want {
 			t.Errorf("%s: %v since %v", dir, off, since)
 		}
 	}

@@ -50,10 +50,13 @@ func pinExcluded(ctx context.Context, db *store.Store, r *state.Rules, folder Fo
 		return nil
 	}
 	known, err := pins(db, r)
-	if err != nil || slices.ContainsFunc(known, func(pin store.Project) bool { return *pin.Path == folder.Main }) {
+	if err != nil {
 		return err
 	}
-	folder.LoadIdentity(ctx)
+	if slices.ContainsFunc(known, func(pin store.Project) bool { return *pin.Path == folder.Main }) {
+		return nil
+	}
+	folder.loadIdentity(ctx)
 	if folder.Remote+folder.RootCommit == "" || git.Trouble(ctx) != nil {
 		return nil
 	}
@@ -84,10 +87,14 @@ func followExclusion(ctx context.Context, env *state.Env, r *state.Rules, folder
 		return false, nil
 	}
 	// A clone that was a project all along is not where the excluded one went.
-	if id, err := match(env.Store(ctx).Queries, &folder); id != "" || err != nil {
-		return err != nil, err
+	id, err := match(env.Store(ctx).Queries, &folder)
+	if err != nil {
+		return true, err
 	}
-	folder.LoadIdentity(ctx)
+	if id != "" {
+		return false, nil
+	}
+	folder.loadIdentity(ctx)
 	i := slices.IndexFunc(gone, func(pin store.Project) bool {
 		return SameRepository(pin, hashed(folder.Remote), hashed(folder.RootCommit))
 	})
@@ -107,8 +114,11 @@ func followExclusion(ctx context.Context, env *state.Env, r *state.Rules, folder
 func followHome(ctx context.Context, env *state.Env, r *state.Rules) error {
 	home := paths.ExpandHome("~")
 	former, err := env.Store(ctx).Meta(homeKey)
-	if former == home || len(r.Exclude) == 0 || err != nil {
+	if err != nil {
 		return err
+	}
+	if former == home || len(r.Exclude) == 0 {
+		return nil
 	}
 	for _, pattern := range r.Exclude {
 		if former == "" || !paths.IsWithin(pattern, former) {

@@ -39,19 +39,25 @@ func vouchFor(tx *store.Tx, folders []string) error {
 // whose repository has been replaced by an unrelated one.
 func Known(ctx context.Context, db *store.Store, folder *Folder) (string, error) {
 	id, err := match(db.Queries, folder)
-	if id == "" || !folder.IsRepo || err != nil {
+	if err != nil {
 		return id, err
+	}
+	if id == "" || !folder.IsRepo {
+		return id, nil
 	}
 	born := folder.Born()
 	stamp, err := db.CheckoutStamp(folder.Main)
-	if stamp == born.UnixNano() || err != nil {
+	if err != nil {
 		return id, err
+	}
+	if stamp == born.UnixNano() {
+		return id, nil
 	}
 	p, err := db.Project(id)
 	if err != nil {
 		return "", err
 	}
-	unrelated, err := IsUnrelated(ctx, p, *folder)
+	unrelated, err := isUnrelated(ctx, p, *folder)
 	if err != nil {
 		return id, ctx.Err() // a git that cannot answer is asked again next time
 	}
@@ -129,8 +135,11 @@ func ownerOf(ctx context.Context, env *state.Env, r *state.Rules, orphan store.P
 	}
 	namesakes, err := env.Store(ctx).ProjectsNamed(layout.Name)
 	namesakes = slices.DeleteFunc(namesakes, func(p store.Project) bool { return !mayOwn(p, orphan) })
-	if len(namesakes) != 1 || err != nil {
+	if err != nil {
 		return "", err
+	}
+	if len(namesakes) != 1 {
+		return "", nil
 	}
 	return namesakes[0].ID, nil
 }

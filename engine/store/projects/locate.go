@@ -222,7 +222,7 @@ func (g *Gate) inspect(ctx context.Context, dir string) *site {
 	s := &site{Folder: Inspect(dir)}
 	s.private = PausedBy(g.rules, s.Named, s.Dir, s.Main, cmp.Or(s.Layout.Sibling, s.Main)) != ""
 	if s.private {
-		s.markedAt, _ = OffSince(s.Dir)
+		s.markedAt, _ = offSince(s.Dir)
 	}
 	ctx = g.Background.Impatient(ctx)
 	excluded, err := followExclusion(ctx, g.env, g.rules, s.Folder)
@@ -273,7 +273,7 @@ func (s *site) loadIdentity(ctx context.Context, work Work, start *site) {
 	if s.private || len(s.known) > 0 && s.Layout.Name == "" {
 		return
 	}
-	s.placed.LoadIdentity(ctx)
+	s.placed.loadIdentity(ctx)
 	s.pending = s.pending || errors.Is(git.Trouble(ctx), git.ErrPending)
 	if s == start && !s.Exists && !s.IsRepo {
 		s.placed.Remote = work.Remote

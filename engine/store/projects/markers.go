@@ -11,9 +11,9 @@ import (
 	"membridge/engine/system/git"
 )
 
-// Witness reports whether a marker or an exclusion keeps a folder out, and records that it does: by the time
+// RecordIfPrivate reports whether a marker or an exclusion keeps a folder out, and records that it does: by the time
 // the transcripts are read, the marker may have been stashed or the pattern dropped. A paused parent keeps its submodules out too.
-func Witness(ctx context.Context, env *state.Env, r *state.Rules, folder Folder) (private bool, err error) {
+func RecordIfPrivate(ctx context.Context, env *state.Env, r *state.Rules, folder Folder) (private bool, err error) {
 	dirs := []string{folder.Named, folder.Dir, folder.Main}
 	excluded, err := followExclusion(git.Until(ctx, time.Now().Add(git.Patience)), env, r, folder)
 	if err != nil {
@@ -41,7 +41,7 @@ func Witness(ctx context.Context, env *state.Env, r *state.Rules, folder Folder)
 
 func witnessMarker(db *store.Store, dirs []string) error {
 	for _, dir := range dirs {
-		if marked, since := MarkedFolder(dir); marked != "" {
+		if marked, since := markedFolder(dir); marked != "" {
 			return beginMarker(db, Resolve(marked), state.Earlier(since, time.Now()))
 		}
 	}
@@ -53,8 +53,11 @@ func isFolderPause(p store.Pause) bool { return filepath.IsAbs(p.Project) }
 
 func beginMarker(db *store.Store, dir string, since time.Time) error {
 	pauses, err := db.Pauses()
-	if err != nil || slices.ContainsFunc(pauses, func(p store.Pause) bool { return p.Project == dir && p.Until.IsZero() }) {
+	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(pauses, func(p store.Pause) bool { return p.Project == dir && p.Until.IsZero() }) {
+		return nil
 	}
 	return db.WriteUnannounced(func(tx *store.Tx) error { return tx.BeginPause(dir, pausedByMarker, since) })
 }
@@ -69,7 +72,7 @@ func endMarkers(ctx context.Context, env *state.Env) error {
 		if !isFolderPause(p) || !p.Until.IsZero() {
 			continue
 		}
-		if marked, _ := MarkedFolder(p.Project); marked == p.Project {
+		if marked, _ := markedFolder(p.Project); marked == p.Project {
 			continue
 		}
 		until := changedAt(env, pausedByMarker, p.Project)

@@ -18,8 +18,12 @@ import (
 // match returns the project that already has this folder, or "". It may widen the folder's checkout.
 func match(q store.Queries, f *Folder) (string, error) {
 	for _, path := range f.aliases() {
-		if id, err := q.ProjectAt(path); id != "" || err != nil {
+		id, err := q.ProjectAt(path)
+		if err != nil {
 			return id, err
+		}
+		if id != "" {
+			return id, nil
 		}
 	}
 	if f.HasTop() {
@@ -66,8 +70,11 @@ func RegisterFolder(tx *store.Tx, f *Folder) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := tx.AddCheckout(id, f.Checkout); err != nil || f.Layout.Name == "" {
+	if err := tx.AddCheckout(id, f.Checkout); err != nil {
 		return id, err
+	}
+	if f.Layout.Name == "" {
+		return id, nil
 	}
 	return id, tx.InheritGuess(f.Checkout, f.Main)
 }
@@ -130,8 +137,12 @@ func SameRepository(p store.Project, remote, rootCommit string) bool {
 // Above returns the nearest project's checkout that holds a folder, or "".
 func Above(q store.Queries, dir string) (string, error) {
 	for _, dir := range ancestors(dir) {
-		if id, err := q.ProjectAt(dir); err != nil || id != "" && !IsTooBroad(dir) {
+		id, err := q.ProjectAt(dir)
+		if err != nil {
 			return dir, err
+		}
+		if id != "" && !IsTooBroad(dir) {
+			return dir, nil
 		}
 	}
 	return "", nil
@@ -144,10 +155,10 @@ func (f Folder) wasCloned() bool {
 	return strings.Contains(first, "\tclone: ")
 }
 
-// IsUnrelated reports whether the repository in a project's folder is another one. A new clone is not,
+// isUnrelated reports whether the repository in a project's folder is another one. A new clone is not,
 // nor is a repository whose history was rewritten or whose remote was renamed.
-func IsUnrelated(ctx context.Context, p store.Project, f Folder) (bool, error) {
-	f.LoadIdentity(ctx)
+func isUnrelated(ctx context.Context, p store.Project, f Folder) (bool, error) {
+	f.loadIdentity(ctx)
 	if p.Remote != "" && p.Remote == f.Remote {
 		return false, nil
 	}

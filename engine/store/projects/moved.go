@@ -18,8 +18,11 @@ import (
 // It tries the current folder, those near the old one, and the home folder.
 func FindMoved(ctx context.Context, env *state.Env) ([]store.Checkout, error) {
 	missing, err := missingCheckouts(env.Store(ctx))
-	if len(missing) == 0 || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if len(missing) == 0 {
+		return nil, nil
 	}
 	home, _ := os.UserHomeDir()
 	roots := []string{home}

@@ -19,7 +19,7 @@ func PausedBy(r *state.Rules, dirs ...string) string {
 		if config.Excluded(r.Exclude, dir) {
 			return PausedByExclude
 		}
-		if _, off := OffSince(dir); off {
+		if _, off := offSince(dir); off {
 			return pausedByMarker
 		}
 	}
@@ -167,7 +167,7 @@ func NotePausesOf(ctx context.Context, env *state.Env, r *state.Rules, chosen []
 // changePause finds out when a project's cause came or went, and returns the transaction that records it.
 func changePause(env *state.Env, p store.Project, cause string) func(*store.Tx) error {
 	until := changedAt(env, p.PausedBy, *p.Path)
-	since, marked := OffSince(*p.Path)
+	since, marked := offSince(*p.Path)
 	if !marked {
 		since = changedAt(env, cause, *p.Path)
 	}

@@ -129,7 +129,7 @@ func Register(ctx context.Context, env *state.Env, path string) (id string, fold
 			Message: fmt.Sprintf(`%s is excluded, by the "exclude" setting or a %s file`, folder.Dir, OffMarker),
 		}
 	}
-	folder.LoadIdentity(ctx)
+	folder.loadIdentity(ctx)
 	if err := folder.LookAround(env.Store(ctx).Queries, new(Disk)); err != nil {
 		return "", folder, err
 	}
@@ -205,8 +205,11 @@ func Delete(tx *store.Tx, id string, folders []string) error {
 	open := slices.IndexFunc(pauses, func(pause store.Pause) bool {
 		return pause.Project == id && pause.Cause == PausedByUser && pause.Until.IsZero()
 	})
-	if err := tx.DeleteProject(id); err != nil || open < 0 {
+	if err := tx.DeleteProject(id); err != nil {
 		return err
+	}
+	if open < 0 {
+		return nil
 	}
 	if err := tx.PutProject(p); err != nil {
 		return err
@@ -255,7 +258,7 @@ func RefreshIdentity(ctx context.Context, db *store.Store, p store.Project) erro
 	folder := Inspect(*p.Path)
 	folder.Remote = p.Remote
 	folder.RootCommit = p.RootCommit
-	folder.LoadIdentity(ctx)
+	folder.loadIdentity(ctx)
 	if folder.Remote == p.Remote && folder.RootCommit == p.RootCommit {
 		return nil
 	}

@@ -27,7 +27,7 @@ func Scope(ctx context.Context, env *state.Env, named string) string {
 	if _, _, err := At(ctx, env, caller.Dir); !errors.Is(err, memory.ErrNotFound) {
 		return caller.Dir
 	}
-	id, err := CallersProject(ctx, env)
+	id, err := callersProject(ctx, env)
 	folder := Inspect(caller.Dir)
 	// A repository with no history yet is still the project of whoever may be its agent.
 	if err != nil || (caller.Agent || caller.Unattended) && folder.HasTop() && !IsTooBroad(folder.Checkout) {

@@ -67,7 +67,7 @@ func Salvage(ctx context.Context, options Options) (*Env, error) {
 	}
 	scratch, err := os.MkdirTemp(dir, scratchPrefix)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("making a folder for a stand-in database: %w", err)
 	}
 	standIn := filepath.Join(scratch, DatabaseFile)
 	if err = store.Prepare(standIn, guards, false); err == nil {
@@ -102,8 +102,11 @@ func SavedGuards(dir string) (guards store.Guards, err error) {
 func (env *Env) SaveGuards(ctx context.Context) error {
 	db := env.Store(context.WithoutCancel(ctx))
 	stamp, err := db.GuardsStamp()
-	if err != nil || env.Damage != nil {
+	if err != nil {
 		return err
+	}
+	if env.Damage != nil {
+		return nil
 	}
 	if _, err := os.Stat(env.Path(GuardsFile)); err == nil && db.MetaIs("guards_saved", stamp) {
 		return nil
@@ -117,7 +120,7 @@ func (env *Env) SaveGuards(ctx context.Context) error {
 		return err
 	}
 	if err := atomicfile.Write(env.Path(GuardsFile), data, 0o600); err != nil {
-		return err
+		return fmt.Errorf("saving the guards: %w", err)
 	}
 	return db.PutMeta("guards_saved", stamp)
 }
@@ -128,11 +131,11 @@ func (env *Env) ReplaceDamaged(sound, aside string) error {
 	path := env.Path(DatabaseFile)
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+			return fmt.Errorf("moving the damaged database aside: %w", err)
 		}
 	}
 	if err := os.Rename(sound, path); err != nil {
-		return err
+		return fmt.Errorf("putting the recovered database in place: %w", err)
 	}
 	db, err := store.Open(path, WritePatience)
 	if err != nil {

@@ -103,10 +103,10 @@ func (env *Env) Path(name ...string) string {
 func (env *Env) OnCopy(ctx context.Context, fn func(*Env) error) error {
 	dir := env.Path("dry-run")
 	if err := os.RemoveAll(dir); err != nil {
-		return err
+		return fmt.Errorf("deleting the last dry run: %w", err)
 	}
 	if err := os.Mkdir(dir, 0o700); err != nil {
-		return err
+		return fmt.Errorf("making a folder for the dry run: %w", err)
 	}
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, DatabaseFile)

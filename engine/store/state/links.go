@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,8 +25,8 @@ func (env *Env) LinkPath(name string) string {
 	return env.Path("bin", name)
 }
 
-// CLIProgram finds the command-line program, which is not the running one in the desktop app.
-func (env *Env) CLIProgram() (string, error) {
+// cliProgram finds the command-line program, which is not the running one in the desktop app.
+func (env *Env) cliProgram() (string, error) {
 	if env.Options.CLI != "" {
 		return filepath.EvalSymlinks(env.Options.CLI)
 	}
@@ -47,12 +48,12 @@ func sameFile(a, b string) bool {
 
 // MakeLinks points both links at the current program. Windows, where links need privileges, gets copies.
 func (env *Env) MakeLinks() error {
-	program, err := env.CLIProgram()
+	program, err := env.cliProgram()
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(env.Path("bin"), 0o700); err != nil {
-		return err
+		return fmt.Errorf("making the folder for links: %w", err)
 	}
 	for _, name := range []string{HookLink, CLILink} {
 		if err := makeLink(program, env.LinkPath(name)); err != nil {
@@ -69,7 +70,7 @@ func copyProgram(program, link string) error {
 	}
 	data, err := os.ReadFile(program)
 	if err != nil {
-		return err
+		return fmt.Errorf("copying the program: %w", err)
 	}
 	// A running program cannot be replaced there, but it can be renamed.
 	_ = os.Rename(link, link+".old")
@@ -92,7 +93,7 @@ func makeLink(program, link string) error {
 	}
 	_ = os.Remove(link + ".new") // left by a process that was killed here
 	if err := os.Symlink(program, link+".new"); err != nil {
-		return err
+		return fmt.Errorf("linking to the program: %w", err)
 	}
 	return os.Rename(link+".new", link)
 }

@@ -21,8 +21,11 @@ func PatternID(pattern string) string { return store.ID("pattern", pattern) }
 func ReadVerdicts(q store.Queries) (Verdicts, error) {
 	verdicts := Verdicts{}
 	saved, err := q.Meta(verdictsKey)
-	if saved == "" || err != nil {
+	if err != nil {
 		return verdicts, err
+	}
+	if saved == "" {
+		return verdicts, nil
 	}
 	return verdicts, json.Unmarshal([]byte(saved), &verdicts)
 }

@@ -19,8 +19,11 @@ func Me(db *store.Store) string {
 // LearnName takes the user's name from git, or else from the system, unless it is known.
 func (env *Env) LearnName(ctx context.Context) error {
 	known, err := env.Store(ctx).Meta("me")
-	if known != "" || err != nil {
+	if err != nil {
 		return err
+	}
+	if known != "" {
+		return nil
 	}
 	name, _ := git.Run(ctx, env.Dir, "config", "--get", "user.name")
 	name = strings.TrimSpace(name)

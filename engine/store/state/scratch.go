@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -21,12 +22,12 @@ const (
 func (env *Env) InScratch(fn func(dir string) error) error {
 	dir, err := os.MkdirTemp(env.Dir, scratchPrefix)
 	if err != nil {
-		return err
+		return fmt.Errorf("making a scratch folder: %w", err)
 	}
 	defer os.RemoveAll(dir)
 	lock := flock.New(filepath.Join(dir, scratchLock))
 	if err := lock.Lock(); err != nil {
-		return err
+		return fmt.Errorf("locking a scratch folder: %w", err)
 	}
 	defer lock.Close()
 	return fn(dir)
@@ -37,7 +38,7 @@ func (env *Env) WriteCopy(path string, write func(*os.File) error) error {
 	return env.InScratch(func(dir string) error {
 		return atomicfile.WritePrivate(path, func(temp *os.File) error {
 			if err := os.WriteFile(filepath.Join(dir, scratchOutput), []byte(temp.Name()), 0o600); err != nil {
-				return err
+				return fmt.Errorf("recording an unfinished copy: %w", err)
 			}
 			return write(temp)
 		})
@@ -75,7 +76,7 @@ func dropIfAbandoned(dir string) error {
 	}
 	output, _ := os.ReadFile(filepath.Join(dir, scratchOutput))
 	if err := atomicfile.RemoveTemp(string(output)); err != nil {
-		return err
+		return fmt.Errorf("deleting an unfinished copy: %w", err)
 	}
 	return os.RemoveAll(dir)
 }

@@ -33,8 +33,11 @@ const MinIDPrefix = 6
 // FindSession resolves an id to a session's rows, and also to an entry if that is what it named.
 func FindSession(db *store.Store, id string) ([]store.Session, *store.Entry, error) {
 	rows, err := db.Sessions(id)
-	if len(rows) > 0 || err != nil {
+	if err != nil {
 		return rows, nil, err
+	}
+	if len(rows) > 0 {
+		return rows, nil, nil
 	}
 	var entries []store.Entry
 	if len(id) >= MinIDPrefix {

@@ -9,7 +9,7 @@ import (
 // RunInTerminal runs one of our commands, for this store, in a new terminal window.
 func (env *Env) RunInTerminal(args ...string) error {
 	args = append(args, "--dir", env.Dir)
-	cli, err := env.CLIProgram()
+	cli, err := env.cliProgram()
 	argv := append([]string{cmp.Or(cli, "membridge")}, args...)
 	if err == nil {
 		err = host.OpenTerminal(argv)
