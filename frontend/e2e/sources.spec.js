@@ -25,8 +25,10 @@ test('only the chosen conversations of a chat export come in', async ({ demo, pa
   await button(page, 'Import 1 conversation').click();
   await expect(page.getByText('Imported: 1 new ask')).toBeVisible();
   await page.getByRole('link', { name: 'Home' }).click();
-  await expect(card(page, 'VAT be rounded')).toContainText('billing-api');
-  expect(demo.run('search', 'Lisbon').results).toEqual([]);
+  await button(page, 'Search').click();
+  await page.getByRole('combobox').fill('VAT');
+  await expect(page.getByRole('option').filter({ hasText: 'VAT be rounded' })).toContainText('billing-api');
+  expect(demo.run('search', '--all-projects', 'Lisbon').results).toEqual([]);
 });
 
 test('a custom adapter is previewed as it is typed, and then read', async ({ machine, page }) => {
