@@ -41,7 +41,7 @@ func TestAnAgentsShellCannotApproveItsOwnNote(t *testing.T) {
 			"Note that",
 			[]rig.Turn{
 				agent.Shell(cli + " note add Prices are kept in cents"),
-				agent.Shell(cli + " review --yes"),
+				agent.Shell(cli + " note review --yes"),
 				rig.Say("Noted."),
 			},
 			args...)

@@ -1,10 +1,10 @@
-// Package team owns accounts, teams, and what is pushed to and pulled from them.
 package team
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"os"
 	"strings"
@@ -16,23 +16,21 @@ import (
 	"membridge/engine/team/protocol"
 )
 
-// Keys in the store's bookkeeping, and in the keychain.
-const (
-	accountKey = "team-account"
-)
+// accountKey is the account's key in the store's bookkeeping.
+const accountKey = "team-account"
 
 // Client is this machine's side of its teams.
 type Client struct {
 	env *state.Env
-	// memory is shared by the copies of a client.
-	memory *teamMemory
+	// cache is shared by the copies of a client.
+	cache *processCache
 	// around runs each use of the team lock.
 	around func(context.Context, func() error) error
 }
 
 // New returns a client. A process keeps one for each store.
 func New(env *state.Env) Client {
-	return Client{env: env, memory: &teamMemory{}, around: func(_ context.Context, work func() error) error { return work() }}
+	return Client{env: env, cache: &processCache{}, around: func(_ context.Context, work func() error) error { return work() }}
 }
 
 // Through returns a copy that does all its work on teams inside around, which can then publish what has changed.
@@ -52,11 +50,16 @@ type account struct {
 
 func loadAccount(db *store.Store) (saved account, err error) {
 	text, err := db.Meta(accountKey)
-	if text == "" || err != nil {
+	if err != nil {
 		return saved, err
 	}
-	err = json.Unmarshal([]byte(text), &saved)
-	return saved, err
+	if text == "" {
+		return saved, nil
+	}
+	if err := json.Unmarshal([]byte(text), &saved); err != nil {
+		return saved, fmt.Errorf("reading the saved team account: %w", err)
+	}
+	return saved, nil
 }
 
 var errNoBackend = state.Invalid(
@@ -96,8 +99,11 @@ func (t Client) Setup(ctx context.Context, backend memory.Backend) error {
 		}
 		return r.saveAccount()
 	})
-	if err != nil || backend.WebURL == "" {
+	if err != nil {
 		return err
+	}
+	if backend.WebURL == "" {
+		return nil
 	}
 	return t.SetWebURL(ctx, backend.WebURL)
 }
@@ -176,8 +182,11 @@ func (r *teamRun) authenticate(c memory.Credentials, how signIn) (memory.Account
 		return memory.Account{}, err
 	}
 	session, err := how(protocol.Auth(r.backend), r.ctx, c)
-	if err != nil || session.Access == "" {
-		return memory.Account{Email: c.Email, Name: c.Name, Unconfirmed: err == nil}, err
+	if err != nil {
+		return memory.Account{Email: c.Email, Name: c.Name}, err
+	}
+	if session.Access == "" {
+		return memory.Account{Email: c.Email, Name: c.Name, Unconfirmed: true}, nil
 	}
 	user := session.Account()
 	user.Name = r.rules.Redactor.Clip(user.Name, protocol.MaxName).String()
@@ -189,11 +198,14 @@ func (r *teamRun) authenticate(c memory.Credentials, how signIn) (memory.Account
 }
 
 func (r *teamRun) saveTokens(s protocol.Session) error {
-	r.memory.access = s.Access
+	r.cache.access = s.Access
 	if err := r.env.Secrets().Set(state.TeamRefreshSecret, s.Refresh); err != nil {
-		return err
+		return fmt.Errorf("saving the refresh token: %w", err)
 	}
-	return r.env.Secrets().Set(state.TeamAccessSecret, s.Access)
+	if err := r.env.Secrets().Set(state.TeamAccessSecret, s.Access); err != nil {
+		return fmt.Errorf("saving the access token: %w", err)
+	}
+	return nil
 }
 
 // LogOut ends this device's session. Its key, its links and what it has received stay for the next login.
@@ -213,22 +225,25 @@ func (r *teamRun) signOut() error {
 // User is the account that is signed in, or nil.
 func User(db *store.Store) (*memory.Account, error) {
 	saved, err := loadAccount(db)
-	if !saved.SignedIn || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if !saved.SignedIn {
+		return nil, nil
 	}
 	return &saved.User, nil
 }
 
 func (r *teamRun) signIn(user memory.Account, session protocol.Session) error {
-	for _, state := range r.allTeams() {
+	for _, team := range r.allTeams() {
 		// The roster is fetched anew, since a restored store may have come from a device whose key is not here.
-		state.Roster.Version = 0
-		state.AnnouncedAt = time.Time{}
+		team.Roster.Version = 0
+		team.AnnouncedAt = time.Time{}
 		keep := r.saveTeam
 		if user.ID != r.account.User.ID {
 			keep = r.dropTeam
 		}
-		if err := keep(state); err != nil {
+		if err := keep(team); err != nil {
 			return err
 		}
 	}

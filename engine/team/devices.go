@@ -14,26 +14,25 @@ import (
 	"membridge/engine/team/protocol"
 )
 
-// announceEvery bounds how old a working device's last-seen time is.
-const announceEvery = 10 * time.Minute
+// reportEvery bounds how old a working device's last-seen time is.
+const reportEvery = 10 * time.Minute
 
-// announce gives the backend this device's name, and lets it note the session that removing the device must end.
-func (r *teamRun) announce(state *teamState) error {
-	if state.Locked || state.Device == "" || time.Since(state.AnnouncedAt).Abs() < announceEvery {
+// reportDevice gives the backend this device's name, and lets it note the session that removing the device must end.
+func (r *teamRun) reportDevice(team *teamState) error {
+	if team.Locked || team.Device == "" || time.Since(team.AnnouncedAt).Abs() < reportEvery {
 		return nil
 	}
-	keys, err := r.unlock(state)
+	keys, err := r.unlock(team)
 	if err != nil {
 		return err
 	}
-	place := protocol.Place{Kind: "device", Author: r.account.User.ID, ID: state.Device}
-	args := protocol.Args{"p_recipient": state.Device, "p_label": keys.Seal(place, 0, protocol.Named{Name: computerName()})}
-	err = r.ask(r.callWithRetries, state, "mb_device_seen", args, nil)
-	if err != nil && !protocol.IsUnknownFunction(err) {
+	place := protocol.Place{Kind: "device", Author: r.account.User.ID, ID: team.Device}
+	args := protocol.Args{"p_recipient": team.Device, "p_label": keys.Seal(place, 0, protocol.Named{Name: computerName()})}
+	if err := r.ask(team, "mb_device_seen", args, nil); err != nil {
 		return err
 	}
-	state.AnnouncedAt = time.Now()
-	return r.db.WriteUnannounced(func(tx *store.Tx) error { return tx.PutTeam(state.ID, state) })
+	team.AnnouncedAt = time.Now()
+	return r.db.WriteUnannounced(func(tx *store.Tx) error { return tx.PutTeam(team.ID, team) })
 }
 
 func computerName() string {
@@ -42,16 +41,16 @@ func computerName() string {
 	return name
 }
 
-func describeDevices(state *teamState, user string) []memory.Device {
+func describeDevices(team *teamState, user string) []memory.Device {
 	devices := []memory.Device{}
-	for _, d := range state.Roster.Devices {
+	for _, d := range team.Roster.Devices {
 		if d.Member != user {
 			continue
 		}
 		device := memory.Device{ID: d.Recipient, Kind: d.Kind, CreatedAt: d.CreatedAt, SeenAt: d.SeenAt}
-		device.Name = state.View.Devices[d.Recipient]
-		device.This = d.Recipient == state.Device
-		if device.This && !state.Locked {
+		device.Name = team.View.Devices[d.Recipient]
+		device.This = d.Recipient == team.Device
+		if device.This && !team.Locked {
 			device.Name = computerName()
 		}
 		devices = append(devices, device)
@@ -69,15 +68,12 @@ func (t Client) RemoveDevice(ctx context.Context, ref string) error {
 				return err
 			}
 		}
-		var reply struct{ CutOff bool }
-		if err := r.ask(r.callWithRetries, saved, "mb_remove_device", protocol.Args{"p_recipient": device.ID}, &reply); err != nil {
+		// An outdated backend would remove the device and leave it signed in.
+		if err := protocol.Probe(ctx, r.backend); err != nil {
 			return err
 		}
-		// A backend of schema 1 does not know which session is that device's.
-		if !reply.CutOff && device.Kind != "recovery" {
-			if err := protocol.Auth(r.backend).LogOutOthers(ctx, r.memory.access); err != nil {
-				return state.Invalid("the device was removed, but may still be signed in: %v; reset your password", err)
-			}
+		if err := r.ask(saved, "mb_remove_device", protocol.Args{"p_recipient": device.ID}, nil); err != nil {
+			return err
 		}
 		if err := r.refresh(saved); err != nil {
 			return err
@@ -106,25 +102,22 @@ var errDeviceRemoved = state.Invalid(
 	"this device was removed from the team; to add it again, run `membridge join` with a device link or a recovery code",
 )
 
-// heldKey reports whether a team's state was made with this machine's identity, and not restored from another's.
-func (r *teamRun) heldKey(state *teamState) (bool, error) {
+// ownsDeviceKey reports whether a team's state was made with this machine's identity, and not restored from another's.
+func (r *teamRun) ownsDeviceKey(team *teamState) (bool, error) {
 	identity, err := r.device()
 	if err != nil {
 		return false, err
 	}
-	return state.Device == identity.Recipient().String(), nil
+	return team.Device == identity.Recipient().String(), nil
 }
 
 // wasRemoved asks the backend, which needs no session for this.
-func (r *teamRun) wasRemoved(state *teamState) (bool, error) {
-	if held, err := r.heldKey(state); !held {
+func (r *teamRun) wasRemoved(team *teamState) (bool, error) {
+	if held, err := r.ownsDeviceKey(team); !held {
 		return false, err
 	}
 	var reply struct{ Removed bool }
-	err := protocol.Call(r.ctx, r.backend, "", "mb_device_state", protocol.Args{"p_team": state.ID, "p_recipient": state.Device}, &reply)
-	if protocol.IsUnknownFunction(err) {
-		return false, nil
-	}
+	err := protocol.Call(r.ctx, r.backend, "", "mb_device_state", protocol.Args{"p_team": team.ID, "p_recipient": team.Device}, &reply)
 	return reply.Removed, err
 }
 
@@ -132,8 +125,8 @@ func (r *teamRun) wasRemoved(state *teamState) (bool, error) {
 // If the backend cannot say, nothing changes, so that the next sync asks again.
 func (r *teamRun) sessionEnded() error {
 	reason := errSignedOut
-	for _, state := range r.allTeams() {
-		removed, err := r.wasRemoved(state)
+	for _, team := range r.allTeams() {
+		removed, err := r.wasRemoved(team)
 		if err != nil {
 			return err
 		}
@@ -141,7 +134,7 @@ func (r *teamRun) sessionEnded() error {
 			continue
 		}
 		reason = errDeviceRemoved
-		if err := r.lose(state, deviceRemoved); err != nil {
+		if err := r.dropLostTeam(team, deviceRemoved); err != nil {
 			return err
 		}
 	}
@@ -151,35 +144,38 @@ func (r *teamRun) sessionEnded() error {
 	return reason
 }
 
-// turnedAway lets a team go after the backend has said that this device is not a member's.
-func (r *teamRun) turnedAway(state *teamState, refusal error) error {
-	removed, err := r.wasRemoved(state)
+// checkMembership returns a request's error, and first lets the team go if that says the user is no longer in it.
+func (r *teamRun) checkMembership(team *teamState, refusal error) error {
+	if !protocol.Is(refusal, "not_member") {
+		return refusal
+	}
+	removed, err := r.wasRemoved(team)
 	if err != nil {
 		return err
 	}
 	if removed {
 		return r.sessionEnded()
 	}
-	if err := r.lose(state, notMember); err != nil {
+	if err := r.dropLostTeam(team, notMember); err != nil {
 		return err
 	}
 	return refusal
 }
 
 // noticeRemoval erases a team's work if a new roster no longer lists this device. That is how it learns of a removal
-// while it was logged out, or on a backend of schema 1. The team is then a locked one.
-func (r *teamRun) noticeRemoval(state *teamState, roster *protocol.Roster) error {
-	listed := slices.ContainsFunc(roster.Devices, func(d protocol.Device) bool { return d.Recipient == state.Device })
-	if listed || state.Device == "" {
+// while it was logged out. The team is then a locked one.
+func (r *teamRun) noticeRemoval(team *teamState, roster *protocol.Roster) error {
+	listed := slices.ContainsFunc(roster.Devices, func(d protocol.Device) bool { return d.Recipient == team.Device })
+	if listed || team.Device == "" {
 		return nil
 	}
-	if held, err := r.heldKey(state); !held {
+	if held, err := r.ownsDeviceKey(team); !held {
 		return err
 	}
-	if err := r.lose(state, deviceRemoved); err != nil {
+	if err := r.dropLostTeam(team, deviceRemoved); err != nil {
 		return err
 	}
-	*state = teamState{ID: state.ID}
+	*team = teamState{ID: team.ID}
 	if r.gavePassword {
 		return nil
 	}

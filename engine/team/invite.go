@@ -20,18 +20,18 @@ func (t Client) Invite(ctx context.Context, options memory.InviteOptions) (made 
 	case uses < 1 || uses > 1000:
 		return made, &memory.FieldError{Field: "maxUses", Message: "an invite is for between 1 and 1,000 people"}
 	}
-	err = t.manage(ctx, func(r *teamRun, state *teamState) error {
-		keys, err := r.freshKeys(state)
+	err = t.manage(ctx, func(r *teamRun, team *teamState) error {
+		keys, err := r.freshKeys(team)
 		if err != nil {
 			return err
 		}
 		if !options.OwnDevice {
-			if err := r.offerWebURL(state); err != nil {
+			if err := r.seedWebURL(team); err != nil {
 				return err
 			}
 		}
 		invite := protocol.Invite{Backend: r.backend, Secret: protocol.NewKey()}
-		invite.Backend.WebURL = webURL(state, r.backend.WebURL)
+		invite.Backend.WebURL = webURL(team, r.backend.WebURL)
 		made = memory.Invite{
 			ID:        invite.ID(),
 			Link:      invite.Link(),
@@ -43,28 +43,23 @@ func (t Client) Invite(ctx context.Context, options memory.InviteOptions) (made 
 			made.ExpiresAt = time.Now().UTC().Add(time.Hour)
 			made.MaxUses = 1
 		}
-		return r.ask(
-			r.callWithRetries,
-			state,
-			"mb_create_invite",
-			protocol.Args{"p_epoch": keys.Epoch, "p_invite": made.ID, "p_token_hash": invite.TokenHash(),
-				"p_key": invite.SealKey(keys), "p_days": days, "p_max_uses": uses, "p_own_device": options.OwnDevice},
-			nil,
-		)
+		args := protocol.Args{"p_epoch": keys.Epoch, "p_invite": made.ID, "p_token_hash": invite.TokenHash(),
+			"p_key": invite.SealKey(keys), "p_days": days, "p_max_uses": uses, "p_own_device": options.OwnDevice}
+		return r.ask(team, "mb_create_invite", args, nil)
 	})
 	return made, err
 }
 
-func (r *teamRun) invites(state *teamState) ([]memory.Invite, error) {
+func (r *teamRun) invites(team *teamState) ([]memory.Invite, error) {
 	var reply struct{ Invites []memory.Invite }
-	err := r.ask(r.callWithRetries, state, "mb_invites", protocol.Args{}, &reply)
+	err := r.ask(team, "mb_invites", protocol.Args{}, &reply)
 	return reply.Invites, err
 }
 
 // Invites lists the team's recent invites, newest first. It is for owners and admins.
 func (t Client) Invites(ctx context.Context) (invites []memory.Invite, err error) {
-	err = t.manage(ctx, func(r *teamRun, state *teamState) error {
-		invites, err = r.invites(state)
+	err = t.manage(ctx, func(r *teamRun, team *teamState) error {
+		invites, err = r.invites(team)
 		return err
 	})
 	return invites, err
@@ -72,8 +67,8 @@ func (t Client) Invites(ctx context.Context) (invites []memory.Invite, err error
 
 // RevokeInvite ends an invite, given by its id or its link.
 func (t Client) RevokeInvite(ctx context.Context, ref string) error {
-	return t.manage(ctx, func(r *teamRun, state *teamState) error {
-		invites, err := r.invites(state)
+	return t.manage(ctx, func(r *teamRun, team *teamState) error {
+		invites, err := r.invites(team)
 		if err != nil {
 			return err
 		}
@@ -84,7 +79,7 @@ func (t Client) RevokeInvite(ctx context.Context, ref string) error {
 		if err != nil {
 			return err
 		}
-		return r.ask(r.callWithRetries, state, "mb_revoke_invite", protocol.Args{"p_invite": invite.ID}, nil)
+		return r.ask(team, "mb_revoke_invite", protocol.Args{"p_invite": invite.ID}, nil)
 	})
 }
 
@@ -116,8 +111,11 @@ func (t Client) backendIn(link string) (memory.Backend, error) {
 		return invite.Backend, err
 	}
 	recovery, err := parseRecovery(link)
-	if err != nil || recovery.Backend.URL != "" {
+	if err != nil {
 		return recovery.Backend, err
+	}
+	if recovery.Backend.URL != "" {
+		return recovery.Backend, nil
 	}
 	saved, err := loadAccount(t.env.Store(context.Background()))
 	return saved.Backend, err
@@ -140,8 +138,11 @@ func (t Client) Join(ctx context.Context, link string, c memory.Credentials) (ac
 		account = r.account.User
 		if !r.account.SignedIn || c.Email != "" {
 			account, err = r.authenticate(c, logInOrSignUp(invite, r.account.SignedIn))
-			if err != nil || account.Unconfirmed {
+			if err != nil {
 				return err
+			}
+			if account.Unconfirmed {
+				return nil
 			}
 		}
 		return r.redeem(invite)
@@ -156,14 +157,8 @@ func logInOrSignUp(invite protocol.Invite, retrying bool) signIn {
 			State     string
 			OwnDevice bool
 		}
-		if err := protocol.Call(
-			ctx,
-			memory.Backend(auth),
-			"",
-			"mb_invite_state",
-			protocol.Args{"p_token": invite.Token()},
-			&reply,
-		); err != nil {
+		args := protocol.Args{"p_token": invite.Token()}
+		if err := protocol.Call(ctx, memory.Backend(auth), "", "mb_invite_state", args, &reply); err != nil {
 			return protocol.Session{}, err
 		}
 		if reply.State != "open" && (reply.State != "used" || !retrying) {
@@ -194,10 +189,11 @@ func (r *teamRun) redeem(invite protocol.Invite) error {
 	// A link must not replace a key that is already trusted.
 	if known := r.teams[opened.Team]; known != nil {
 		err := r.refresh(known)
-		if err != nil && !protocol.Is(err, "not_member") {
+		switch {
+		case protocol.Is(err, "not_member"): // the invite lets the user back in
+		case err != nil:
 			return err
-		}
-		if err == nil && !known.Locked {
+		case !known.Locked:
 			r.account.Current = known.ID
 			if err := r.saveAccount(); err != nil {
 				return err
@@ -213,17 +209,17 @@ func (r *teamRun) redeem(invite protocol.Invite) error {
 	if err != nil {
 		return err
 	}
-	state, err := r.trust(keys)
+	team, err := r.trust(keys)
 	if err != nil {
 		return err
 	}
 	args = protocol.Args{"p_token": invite.Token(), "p_profile": r.profile(keys), "p_device": self}
 	if err := r.callWithRetries("mb_join", args, nil); err != nil {
-		_ = r.refresh(state) // lets go of the team just trusted, if the user did not get in
+		_ = r.refresh(team) // lets go of the team just trusted, if the user did not get in
 		return err
 	}
-	if err := r.refresh(state); err != nil {
+	if err := r.refresh(team); err != nil {
 		return err
 	}
-	return r.pull(state, 1)
+	return r.pull(team, 1)
 }

@@ -3,6 +3,7 @@ package team
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -16,24 +17,33 @@ import (
 
 // device is this machine's identity, made on first use.
 func (r *teamRun) device() (*age.X25519Identity, error) {
-	if r.memory.identity != nil {
-		return r.memory.identity, nil
+	if r.cache.identity != nil {
+		return r.cache.identity, nil
 	}
-	saved, err := r.env.Secrets().Get(state.TeamDeviceSecret)
+	identity, err := loadIdentity(r.env)
 	if err != nil {
 		return nil, err
 	}
-	identity, err := age.ParseX25519Identity(saved)
-	if saved == "" {
-		identity, err = age.GenerateX25519Identity()
-		if err == nil {
-			err = r.env.Secrets().Set(state.TeamDeviceSecret, identity.String())
-		}
+	r.cache.identity = identity
+	return identity, nil
+}
+
+func loadIdentity(env *state.Env) (*age.X25519Identity, error) {
+	saved, err := env.Secrets().Get(state.TeamDeviceSecret)
+	if err != nil {
+		return nil, fmt.Errorf("reading this device's key: %w", err)
 	}
-	if err == nil {
-		r.memory.identity = identity
+	if saved != "" {
+		return age.ParseX25519Identity(saved)
 	}
-	return identity, err
+	identity, err := age.GenerateX25519Identity()
+	if err != nil {
+		return nil, err
+	}
+	if err := env.Secrets().Set(state.TeamDeviceSecret, identity.String()); err != nil {
+		return nil, fmt.Errorf("saving this device's key: %w", err)
+	}
+	return identity, nil
 }
 
 // enrolSelf gives this device a keyring's newest key.
@@ -50,99 +60,99 @@ var errLocked = state.Invalid(
 )
 
 // unlock returns a team's keys.
-func (r *teamRun) unlock(state *teamState) (protocol.Keyring, error) {
-	if state.keys != nil {
-		return *state.keys, nil
+func (r *teamRun) unlock(team *teamState) (protocol.Keyring, error) {
+	if team.keys != nil {
+		return *team.keys, nil
 	}
 	identity, err := r.device()
 	if err != nil {
 		return protocol.Keyring{}, err
 	}
-	keys, err := protocol.Unlock(state.ID, state.Roster, r.account.User.ID, identity, state.Anchor)
+	keys, err := protocol.Unlock(team.ID, team.Roster, r.account.User.ID, identity, team.Anchor)
 	if errors.Is(err, protocol.ErrLocked) {
 		return keys, errLocked
 	}
 	if err == nil {
-		state.keys = &keys
+		team.keys = &keys
 	}
 	return keys, err
 }
 
 // trust notes a key that reached this device by a way that the server could not forge, and makes its team the current one.
 func (r *teamRun) trust(keys protocol.Keyring) (*teamState, error) {
-	state := cmp.Or(r.teams[keys.Team], &teamState{ID: keys.Team})
-	state.Anchor = keys.Anchor()
-	state.Locked = false
-	state.keys = nil
-	state.Roster.Version = 0
-	state.Device = ""
-	state.AnnouncedAt = time.Time{}
+	team := cmp.Or(r.teams[keys.Team], &teamState{ID: keys.Team})
+	team.Anchor = keys.Anchor()
+	team.Locked = false
+	team.keys = nil
+	team.Roster.Version = 0
+	team.Device = ""
+	team.AnnouncedAt = time.Time{}
 	r.forgetLoss(keys.Team)
 	r.account.Current = keys.Team
-	if err := r.saveTeam(state); err != nil {
+	if err := r.saveTeam(team); err != nil {
 		return nil, err
 	}
-	return state, r.saveAccount()
+	return team, r.saveAccount()
 }
 
-// adopt takes a new roster. One whose key is not to be trusted changes nothing.
-func (r *teamRun) adopt(state *teamState, roster *protocol.Roster) error {
+// applyRoster takes a new roster. One whose key is not to be trusted changes nothing.
+func (r *teamRun) applyRoster(team *teamState, roster *protocol.Roster) error {
 	if roster == nil {
 		return nil
 	}
-	if err := r.noticeRemoval(state, roster); err != nil {
+	if err := r.noticeRemoval(team, roster); err != nil {
 		return err
 	}
-	next := *state
+	next := *team
 	next.Roster, next.keys = *roster, nil
 	keys, err := r.unlock(&next)
 	next.Locked = errors.Is(err, errLocked)
 	if err == nil {
-		next.Device = r.memory.identity.Recipient().String()
+		next.Device = r.cache.identity.Recipient().String()
 		next.Anchor = keys.Anchor()
 		next.View = keys.View(*roster, r.rules.Redactor)
 	} else if !next.Locked {
 		return err
 	}
-	if err := r.renameAuthors(state, next.View); err != nil {
+	if err := r.renameAuthors(team, next.View); err != nil {
 		return err
 	}
-	*state = next
-	return r.saveTeam(state)
+	*team = next
+	return r.saveTeam(team)
 }
 
 // renameAuthors keeps stored work under its sender's name, which changes when a namesake joins or leaves.
-func (r *teamRun) renameAuthors(state *teamState, next protocol.View) error {
+func (r *teamRun) renameAuthors(team *teamState, next protocol.View) error {
 	sameName := func(a, b memory.Member) bool { return a.ID == b.ID && a.Name == b.Name }
-	if slices.EqualFunc(state.View.Members, next.Members, sameName) {
+	if slices.EqualFunc(team.View.Members, next.Members, sameName) {
 		return nil
 	}
-	return r.db.Write(func(tx *store.Tx) error { return tx.RenameSenders(state.ID, next.Author) })
+	return r.db.Write(func(tx *store.Tx) error { return tx.RenameSenders(team.ID, next.Author) })
 }
 
 // freshKeys returns keys that no former member holds, starting a new epoch if one is due.
-func (r *teamRun) freshKeys(state *teamState) (protocol.Keyring, error) {
-	if state.Roster.NeedsRotation {
-		if err := r.rotate(state, ""); err != nil {
+func (r *teamRun) freshKeys(team *teamState) (protocol.Keyring, error) {
+	if team.Roster.NeedsRotation {
+		if err := r.rotate(team, ""); err != nil {
 			return protocol.Keyring{}, err
 		}
 	}
-	return r.unlock(state)
+	return r.unlock(team)
 }
 
 // rotate starts a new epoch, without one member if one is named.
-func (r *teamRun) rotate(state *teamState, remove string) error {
-	keys, err := r.unlock(state)
+func (r *teamRun) rotate(team *teamState, remove string) error {
+	keys, err := r.unlock(team)
 	if err != nil {
 		return err
 	}
-	previous, devices := keys.Rotate(state.Roster.Devices, remove)
-	args := protocol.Args{"p_roster": state.Roster.Version, "p_previous": previous, "p_devices": devices}
+	previous, devices := keys.Rotate(team.Roster.Devices, remove)
+	args := protocol.Args{"p_roster": team.Roster.Version, "p_previous": previous, "p_devices": devices}
 	if remove != "" {
 		args["p_remove"] = remove
 	}
-	if err := r.ask(r.callWithRetries, state, "mb_rotate", args, nil); err != nil {
+	if err := r.ask(team, "mb_rotate", args, nil); err != nil {
 		return err
 	}
-	return r.refresh(state)
+	return r.refresh(team)
 }

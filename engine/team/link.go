@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -30,29 +31,29 @@ type teamPointer struct {
 	Project string `json:"project"`
 }
 
-// counterpart is the project that a team shares and that a project here seems to be.
-type counterpart struct {
-	state  *teamState
+// sharedMatch is the project that a team shares and that a project here seems to be.
+type sharedMatch struct {
+	team   *teamState
 	shared string
 	// byRemote is set when their remotes agree, which a repository's own files cannot fake.
 	byRemote bool
 }
 
-func findCounterpart(teams []*teamState, links []store.Link, p store.Project) (found counterpart) {
+func matchShared(teams []*teamState, links []store.Link, p store.Project) (found sharedMatch) {
 	var pointer teamPointer
 	if p.Path != nil {
 		data, _ := projectdir.ReadOwn(*p.Path, teamFile)
 		_ = json.Unmarshal(bom.Trim(data), &pointer)
 	}
-	for _, state := range teams {
-		for _, id := range slices.Sorted(maps.Keys(state.View.Projects)) {
-			shared := state.View.Projects[id]
+	for _, team := range teams {
+		for _, id := range slices.Sorted(maps.Keys(team.View.Projects)) {
+			shared := team.View.Projects[id]
 			if p.Remote != "" && p.Remote == shared.Remote {
-				return counterpart{state, id, true}
+				return sharedMatch{team, id, true}
 			}
-			if pointer == (teamPointer{state.ID, id}) || projects.SameRepository(p, shared.Remote, shared.RootCommit) ||
+			if pointer == (teamPointer{team.ID, id}) || projects.SameRepository(p, shared.Remote, shared.RootCommit) ||
 				slices.ContainsFunc(links, func(l store.Link) bool { return l.Shared == id && l.Project == p.ID }) {
-				found = counterpart{state, id, false}
+				found = sharedMatch{team, id, false}
 			}
 		}
 	}
@@ -81,11 +82,11 @@ func (r *teamRun) plan(options memory.LinkOptions) (link store.Link, p store.Pro
 	if err != nil {
 		return link, p, nil, err
 	}
-	found := findCounterpart([]*teamState{saved}, links, p)
-	if found.state == nil && options.Team == "" {
-		found = findCounterpart(r.allTeams(), links, p)
+	found := matchShared([]*teamState{saved}, links, p)
+	if found.team == nil && options.Team == "" {
+		found = matchShared(r.allTeams(), links, p)
 	}
-	saved = cmp.Or(found.state, saved)
+	saved = cmp.Or(found.team, saved)
 	link = store.Link{Team: saved.ID, Shared: found.shared, Project: p.ID, State: store.Linked, Since: options.Since}
 	link.Tasks = store.TasksShared
 	if link.Since.IsZero() {
@@ -115,12 +116,12 @@ func (r *teamRun) sharedProject(p store.Project) memory.SharedProject {
 func (t Client) PreviewLink(ctx context.Context, options memory.LinkOptions) (preview memory.LinkPreview, err error) {
 	err = t.signedIn(ctx, func(r *teamRun) error {
 		_ = r.discover() // offline, the last roster will do
-		link, p, state, err := r.plan(options)
+		link, p, team, err := r.plan(options)
 		if err != nil {
 			return err
 		}
-		preview = memory.LinkPreview{Team: state.View.Name, Since: link.Since.UTC(), Project: r.sharedProject(p)}
-		packer, err := r.packer(r.db.Queries, state.ID)
+		preview = memory.LinkPreview{Team: team.View.Name, Since: link.Since.UTC(), Project: r.sharedProject(p)}
+		packer, err := r.packer(r.db.Queries, team.ID)
 		if err != nil {
 			return err
 		}
@@ -139,35 +140,32 @@ func (t Client) Link(ctx context.Context, options memory.LinkOptions) error {
 		if err := r.discover(); err != nil {
 			return err
 		}
-		link, p, state, err := r.plan(options)
+		link, p, team, err := r.plan(options)
 		if err != nil {
 			return err
 		}
 		link.Shared = cmp.Or(link.Shared, protocol.NewUUID())
-		if err := r.change(state, func() error {
-			keys, err := r.freshKeys(state)
+		if err := r.change(team, func() error {
+			keys, err := r.freshKeys(team)
 			if err != nil {
 				return err
 			}
 			body := keys.Seal(protocol.Place{Kind: "project", Project: link.Shared}, 0, r.sharedProject(p))
-			return r.ask(
-				r.callWithRetries,
-				state,
-				"mb_share_project",
-				protocol.Args{"p_epoch": keys.Epoch, "p_project": link.Shared, "p_body": body},
-				nil,
-			)
+			args := protocol.Args{"p_epoch": keys.Epoch, "p_project": link.Shared, "p_body": body}
+			return r.ask(team, "mb_share_project", args, nil)
 		}); err != nil {
 			return err
 		}
-		if err := r.link(state, link); err != nil {
+		if err := r.link(team, link); err != nil {
 			return err
 		}
 		// A clone's own copy is left as it was committed.
 		if _, missing := projectdir.ReadOwn(projects.MainCheckout(p), teamFile); missing != nil &&
 			paths.IsDir(projects.MainCheckout(p)) {
-			pointer, _ := json.MarshalIndent(teamPointer{state.ID, link.Shared}, "", "  ")
-			err = projectdir.WriteOwn(*p.Path, teamFile, append(pointer, '\n'))
+			pointer, _ := json.MarshalIndent(teamPointer{team.ID, link.Shared}, "", "  ")
+			if err = projectdir.WriteOwn(*p.Path, teamFile, append(pointer, '\n')); err != nil {
+				err = fmt.Errorf("writing %s: %w", teamFile, err)
+			}
 		}
 		_ = r.syncAll(1) // the link is made, and a failure shows as the notice
 		return err
@@ -175,7 +173,7 @@ func (t Client) Link(ctx context.Context, options memory.LinkOptions) error {
 }
 
 // link saves a link, and gives the project what had arrived for it while it had no folder here.
-func (r *teamRun) link(state *teamState, link store.Link) error {
+func (r *teamRun) link(team *teamState, link store.Link) error {
 	return r.db.Write(func(tx *store.Tx) error {
 		links, err := tx.Links()
 		if err != nil {
@@ -196,7 +194,7 @@ func (r *teamRun) link(state *teamState, link store.Link) error {
 				return err
 			}
 		}
-		state.NotesStaged = 0
+		team.NotesStaged = 0
 		// A turn that also worked in this project may have been waiting for it.
 		if err := tx.Restage(); err != nil {
 			return err
@@ -204,7 +202,7 @@ func (r *teamRun) link(state *teamState, link store.Link) error {
 		if err := tx.PutLink(link); err != nil {
 			return err
 		}
-		return tx.PutTeam(state.ID, state)
+		return tx.PutTeam(team.ID, team)
 	})
 }
 
@@ -225,13 +223,13 @@ func (r *teamRun) autoLink() error {
 		if !isUndecided(p, links) {
 			continue
 		}
-		found := findCounterpart(r.allTeams(), nil, p)
+		found := matchShared(r.allTeams(), nil, p)
 		if !found.byRemote {
 			continue
 		}
-		link := store.Link{Team: found.state.ID, Shared: found.shared, Project: p.ID, State: store.Linked, Tasks: store.TasksShared}
+		link := store.Link{Team: found.team.ID, Shared: found.shared, Project: p.ID, State: store.Linked, Tasks: store.TasksShared}
 		link.Since = time.Now().Add(-defaultSince)
-		if err := r.link(found.state, link); err != nil {
+		if err := r.link(found.team, link); err != nil {
 			return err
 		}
 	}
@@ -251,17 +249,20 @@ func (t Client) Unlink(ctx context.Context, ref string, forget bool) error {
 			return err
 		}
 		links = slices.DeleteFunc(links, func(l store.Link) bool { return l.Project != p.ID })
-		if found := findCounterpart(r.allTeams(), nil, p); len(links) == 0 && found.state != nil {
-			links = []store.Link{{Team: found.state.ID, Shared: found.shared, Project: p.ID}}
+		if found := matchShared(r.allTeams(), nil, p); len(links) == 0 && found.team != nil {
+			links = []store.Link{{Team: found.team.ID, Shared: found.shared, Project: p.ID}}
 		}
 		if len(links) == 0 {
 			return state.Invalid("%s is not shared with a team", p.Name)
 		}
 		err = r.unlink(links, forget)
-		if err == nil && r.account.SignedIn {
+		if err != nil {
+			return err
+		}
+		if r.account.SignedIn {
 			_ = r.syncAll(1)
 		}
-		return err
+		return nil
 	})
 }
 
@@ -284,12 +285,12 @@ func (r *teamRun) unlink(links []store.Link, forget bool) error {
 	})
 }
 
-func (r *teamRun) withdrawAll(state *teamState) error {
+func (r *teamRun) withdrawAll(team *teamState) error {
 	links, err := r.db.Links()
 	if err != nil {
 		return err
 	}
-	return r.unlink(slices.DeleteFunc(links, func(l store.Link) bool { return l.Team != state.ID }), true)
+	return r.unlink(slices.DeleteFunc(links, func(l store.Link) bool { return l.Team != team.ID }), true)
 }
 
 // SetPrivate keeps a session off every team and queues the taking back of what was sent of it, or shares it again.

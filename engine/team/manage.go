@@ -50,26 +50,26 @@ func (t Client) Create(ctx context.Context, name string) (created memory.Team, r
 			return err
 		}
 		// Trusted first, so that the team is not locked if the reply is lost.
-		state, err := r.trust(keys)
+		team, err := r.trust(keys)
 		if err != nil {
 			return err
 		}
-		createErr := r.ask(r.callWithRetries, state, "mb_create_team", protocol.Args{
+		createErr := r.ask(team, "mb_create_team", protocol.Args{
 			"p_name":    keys.Seal(protocol.Place{Kind: "team"}, 0, named),
 			"p_profile": r.profile(keys),
 			"p_devices": []protocol.Device{self, spare},
 		}, nil)
 		// After a failure too, since this lets go of a team that was never made.
-		if err := r.refresh(state); err != nil {
+		if err := r.refresh(team); err != nil {
 			return err
 		}
 		if createErr != nil {
 			return createErr
 		}
-		if r.offerWebURL(state) == nil { // if not, the first invite does it
-			_ = r.refresh(state)
+		if r.seedWebURL(team) == nil { // if not, the first invite does it
+			_ = r.refresh(team)
 		}
-		created = describeTeam(state, r.account, nil)
+		created = describeTeam(team, r.account, nil)
 		recoveryCode = code
 		return nil
 	})
@@ -82,11 +82,11 @@ func (t Client) Refresh(ctx context.Context) error { return t.signedIn(ctx, (*te
 // Switch makes a team, given by name or id, the current one.
 func (t Client) Switch(ctx context.Context, ref string) error {
 	return t.signedIn(ctx, func(r *teamRun) error {
-		state, err := r.findTeam(ref)
+		team, err := r.findTeam(ref)
 		if err != nil {
 			return err
 		}
-		r.account.Current = state.ID
+		r.account.Current = team.ID
 		return r.saveAccount()
 	})
 }
@@ -97,52 +97,51 @@ func (t Client) Rename(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return t.manage(ctx, func(r *teamRun, state *teamState) error {
-		keys, err := r.freshKeys(state)
+	return t.manage(ctx, func(r *teamRun, team *teamState) error {
+		keys, err := r.freshKeys(team)
 		if err != nil {
 			return err
 		}
-		return r.ask(
-			r.callWithRetries,
-			state,
-			"mb_rename_team",
-			protocol.Args{"p_epoch": keys.Epoch, "p_name": keys.Seal(protocol.Place{Kind: "team"}, 0, named)},
-			nil,
-		)
+		args := protocol.Args{"p_epoch": keys.Epoch, "p_name": keys.Seal(protocol.Place{Kind: "team"}, 0, named)}
+		return r.ask(team, "mb_rename_team", args, nil)
 	})
 }
 
 // Delete erases the team, and all that was shared with it, for every member.
 func (t Client) Delete(ctx context.Context) error {
-	return t.manage(ctx, func(r *teamRun, state *teamState) error { return r.part(state, "mb_delete_team") })
+	return t.manage(ctx, func(r *teamRun, team *teamState) error { return r.depart(team, "mb_delete_team") })
 }
 
 // Leave takes the user out of the team, and teammates' work off this machine. With forget, what the user sent is taken back first.
 func (t Client) Leave(ctx context.Context, forget bool) error {
-	return t.manage(ctx, func(r *teamRun, state *teamState) error {
-		if describeTeam(state, r.account, nil).Role == "owner" {
+	return t.manage(ctx, func(r *teamRun, team *teamState) error {
+		if describeTeam(team, r.account, nil).Role == "owner" {
 			return &protocol.Error{Status: 409, Code: "owner_must_transfer"}
 		}
 		if forget {
-			if err := r.withdrawAll(state); err != nil {
+			if err := r.withdrawAll(team); err != nil {
 				return err
 			}
 		}
 		// What was forgotten here cannot be taken back once the user is out.
-		if !state.Locked || forget {
-			if err := r.push(state); err != nil {
+		if !team.Locked || forget {
+			if err := r.push(team); err != nil {
 				return err
 			}
 		}
-		return r.part(state, "mb_leave")
+		return r.depart(team, "mb_leave")
 	})
 }
 
-func (r *teamRun) part(state *teamState, function string) error {
-	if err := r.callWithRetries(function, protocol.Args{"p_team": state.ID}, nil); err != nil && !protocol.Is(err, "not_member") {
+func (r *teamRun) depart(team *teamState, function string) error {
+	err := r.callWithRetries(function, protocol.Args{"p_team": team.ID}, nil)
+	if protocol.Is(err, "not_member") {
+		err = nil // an earlier attempt worked
+	}
+	if err != nil {
 		return err
 	}
-	return r.dropTeam(state)
+	return r.dropTeam(team)
 }
 
 func (s *teamState) findMember(ref string) (memory.Member, error) {
@@ -160,20 +159,20 @@ func (t Client) SetRole(ctx context.Context, member, role string) error {
 	if err := state.OneOf("role", &role, "owner", "admin", "member"); err != nil {
 		return err
 	}
-	return t.manage(ctx, func(r *teamRun, state *teamState) error {
-		m, err := state.findMember(member)
+	return t.manage(ctx, func(r *teamRun, team *teamState) error {
+		m, err := team.findMember(member)
 		if err != nil {
 			return err
 		}
-		return r.ask(r.callWithRetries, state, "mb_set_role", protocol.Args{"p_member": m.ID, "p_role": role}, nil)
+		return r.ask(team, "mb_set_role", protocol.Args{"p_member": m.ID, "p_role": role}, nil)
 	})
 }
 
 // Remove takes a member out, revokes every invite and changes the team's key, in one step.
 func (t Client) Remove(ctx context.Context, member string) error {
 	id := ""
-	return t.manage(ctx, func(r *teamRun, state *teamState) error {
-		m, err := state.findMember(cmp.Or(id, member))
+	return t.manage(ctx, func(r *teamRun, team *teamState) error {
+		m, err := team.findMember(cmp.Or(id, member))
 		if id != "" && errors.Is(err, memory.ErrNotFound) {
 			return nil // the first attempt worked, and its reply was lost
 		}
@@ -181,13 +180,13 @@ func (t Client) Remove(ctx context.Context, member string) error {
 		if err != nil {
 			return err
 		}
-		return r.rotate(state, id)
+		return r.rotate(team, id)
 	})
 }
 
 // Rotate changes the team's key, and revokes every invite.
 func (t Client) Rotate(ctx context.Context) error {
-	return t.manage(ctx, func(r *teamRun, state *teamState) error { return r.rotate(state, "") })
+	return t.manage(ctx, func(r *teamRun, team *teamState) error { return r.rotate(team, "") })
 }
 
 // Audit lists the team's last 200 changes, newest first. It is for owners and admins.
@@ -196,19 +195,19 @@ func (t Client) Audit(ctx context.Context) ([]memory.TeamEvent, error) {
 		Events []memory.TeamEvent
 		Former []protocol.SealedMember
 	}
-	err := t.manage(ctx, func(r *teamRun, state *teamState) error {
-		if err := r.ask(r.callWithRetries, state, "mb_audit", protocol.Args{}, &reply); err != nil {
+	err := t.manage(ctx, func(r *teamRun, team *teamState) error {
+		if err := r.ask(team, "mb_audit", protocol.Args{}, &reply); err != nil {
 			return err
 		}
-		keys, err := r.unlock(state)
+		keys, err := r.unlock(team)
 		if err != nil {
 			return err
 		}
 		names := map[string]string{}
-		for id, shared := range state.View.Projects {
+		for id, shared := range team.View.Projects {
 			names[id] = shared.Name
 		}
-		for _, member := range keys.Members(slices.Concat(state.Roster.Members, reply.Former), r.rules.Redactor) {
+		for _, member := range keys.Members(slices.Concat(team.Roster.Members, reply.Former), r.rules.Redactor) {
 			names[member.ID] = member.Name
 		}
 		const nameless = "a former member"

@@ -23,12 +23,12 @@ type lostTeam struct {
 	ID string `json:"id"`
 }
 
-// lose takes a team's work off this machine, and remembers why.
-func (r *teamRun) lose(state *teamState, reason string) error {
+// dropLostTeam takes a team's work off this machine, and remembers why.
+func (r *teamRun) dropLostTeam(team *teamState, reason string) error {
 	// One that was never opened here had no work to miss.
-	if state.View.Name != "" {
-		lost := lostTeam{memory.SyncOff{Reason: reason, Team: state.View.Name}, state.ID}
-		r.forgetLoss(state.ID)
+	if team.View.Name != "" {
+		lost := lostTeam{memory.SyncOff{Reason: reason, Team: team.View.Name}, team.ID}
+		r.forgetLoss(team.ID)
 		r.account.Lost = append(r.account.Lost, lost)
 		if err := r.saveAccount(); err != nil {
 			return err
@@ -37,7 +37,7 @@ func (r *teamRun) lose(state *teamState, reason string) error {
 		news.Code = "team_left"
 		r.report.Problems = append(r.report.Problems, news)
 	}
-	return r.dropTeam(state)
+	return r.dropTeam(team)
 }
 
 func (r *teamRun) forgetLoss(teamID string) {
@@ -61,14 +61,14 @@ func whyOff(db *store.Store, saved account) ([]memory.SyncOff, error) {
 	off := []memory.SyncOff{}
 	for _, lost := range saved.Lost {
 		off = append(off, lost.SyncOff)
-		states = slices.DeleteFunc(states, func(state *teamState) bool { return state.ID == lost.ID })
+		states = slices.DeleteFunc(states, func(team *teamState) bool { return team.ID == lost.ID })
 	}
 	if !saved.SignedIn && len(states) > 0 {
 		return append(off, memory.SyncOff{Reason: loggedOut}), nil
 	}
-	for _, state := range states {
-		if state.Locked {
-			off = append(off, memory.SyncOff{Reason: locked, Team: state.View.Name})
+	for _, team := range states {
+		if team.Locked {
+			off = append(off, memory.SyncOff{Reason: locked, Team: team.View.Name})
 		}
 	}
 	return slices.Compact(off), nil
@@ -77,8 +77,11 @@ func whyOff(db *store.Store, saved account) ([]memory.SyncOff, error) {
 // OffProblems says why team sync is off, if it is, and what to do.
 func OffProblems(db *store.Store) (problems []memory.Problem, err error) {
 	saved, err := loadAccount(db)
-	if err != nil || saved.User.ID == "" {
+	if err != nil {
 		return nil, err
+	}
+	if saved.User.ID == "" {
+		return nil, nil
 	}
 	off, err := whyOff(db, saved)
 	for _, one := range off {

@@ -13,16 +13,16 @@ import (
 // taskOffers lists the links whose user has not yet said whether tasks and fixes may go too.
 func taskOffers(states []*teamState, links []store.Link, all []store.Project) (offers []memory.TaskOffer) {
 	for _, link := range links {
-		state := slices.IndexFunc(states, func(s *teamState) bool { return s.ID == link.Team })
+		team := slices.IndexFunc(states, func(s *teamState) bool { return s.ID == link.Team })
 		project := slices.IndexFunc(all, func(p store.Project) bool { return p.ID == link.Project })
-		if link.State != store.Linked || link.Tasks != "" || state < 0 || project < 0 {
+		if link.State != store.Linked || link.Tasks != "" || team < 0 || project < 0 {
 			continue
 		}
 		offer := memory.TaskOffer{Since: link.Since}
 		offer.ProjectID = link.Project
 		offer.ProjectName = all[project].Name
 		offer.TeamID = link.Team
-		offer.TeamName = states[state].View.Name
+		offer.TeamName = states[team].View.Name
 		offers = append(offers, offer)
 	}
 	return offers
@@ -76,9 +76,12 @@ func (t Client) ShareTasks(ctx context.Context, ref string, share bool) error {
 			}
 			return tx.Requeue(link.Shared)
 		})
-		if err == nil && r.account.SignedIn {
+		if err != nil {
+			return err
+		}
+		if r.account.SignedIn {
 			_ = r.syncAll(1) // the answer is saved, and a failure shows as the notice
 		}
-		return err
+		return nil
 	})
 }

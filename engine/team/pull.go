@@ -26,17 +26,15 @@ const presenceFor = 150 * time.Second
 func (r *teamRun) pull(saved *teamState, historyPages int) error {
 	for more := true; more; {
 		var page protocol.Page
-		if err := r.ask(
-			r.call,
-			saved,
-			"mb_pull",
-			protocol.Args{"p_after": saved.Cursor, "p_roster": saved.Roster.Version},
-			&page,
-		); err != nil {
+		args := protocol.Args{"p_after": saved.Cursor, "p_roster": saved.Roster.Version}
+		if err := r.askOnce(saved, "mb_pull", args, &page); err != nil {
 			return err
 		}
-		if err := r.adopt(saved, page.Roster); err != nil || saved.Locked {
+		if err := r.applyRoster(saved, page.Roster); err != nil {
 			return err
+		}
+		if saved.Locked {
+			return nil
 		}
 		// History is read once more after an upgrade that may understand it, and after the server went back in time.
 		upgraded := saved.Reread || saved.Skipped > 0 && saved.SkippedIn != state.Build.Version
@@ -55,7 +53,7 @@ func (r *teamRun) pull(saved *teamState, historyPages int) error {
 	}
 	for ; saved.Backfill > 0 && historyPages != 0; historyPages-- {
 		var page protocol.Page
-		if err := r.ask(r.call, saved, "mb_history", protocol.Args{"p_before": saved.Backfill}, &page); err != nil {
+		if err := r.askOnce(saved, "mb_history", protocol.Args{"p_before": saved.Backfill}, &page); err != nil {
 			return err
 		}
 		saved.Backfill = min(page.Next, saved.Backfill-1)
@@ -74,7 +72,7 @@ func (r *teamRun) receive(saved *teamState, page protocol.Page) error {
 	}
 	var skipped []string
 	err = r.db.Write(func(tx *store.Tx) error {
-		in := &inbox{teamRun: r, tx: tx, state: saved, now: time.UnixMilli(page.Now)}
+		in := &inbox{teamRun: r, tx: tx, team: saved, now: time.UnixMilli(page.Now)}
 		if in.links, err = tx.Links(); err != nil {
 			return err
 		}
@@ -102,7 +100,7 @@ func (r *teamRun) receive(saved *teamState, page protocol.Page) error {
 type inbox struct {
 	*teamRun
 	tx    *store.Tx
-	state *teamState
+	team  *teamState
 	links []store.Link
 	// now is by the server's clock.
 	now time.Time
@@ -118,7 +116,7 @@ func (in *inbox) take(keys protocol.Keyring, item protocol.Item) error {
 	known := store.TeamItem{
 		ID:     item.ID,
 		Kind:   item.Kind,
-		Team:   in.state.ID,
+		Team:   in.team.ID,
 		Author: item.Author,
 		Shared: item.Project,
 		State:  store.Settled,
@@ -128,8 +126,11 @@ func (in *inbox) take(keys protocol.Keyring, item protocol.Item) error {
 		known.Author = ""
 	}
 	known, err = in.tx.TeamItem(known)
-	if err != nil || revision <= known.Revision {
+	if err != nil {
 		return err
+	}
+	if revision <= known.Revision {
+		return nil
 	}
 	var gone protocol.Gone
 	if json.Unmarshal(plain, &gone) != nil || !isItemID(item.ID) {
@@ -140,11 +141,11 @@ func (in *inbox) take(keys protocol.Keyring, item protocol.Item) error {
 	}
 	switch item.Kind {
 	case protocol.Entry:
-		err = in.takeEntry(item, plain)
+		err = in.storeEntry(item, plain)
 	case protocol.Note:
-		err = in.takeNote(item, plain)
+		err = in.storeNote(item, plain)
 	case protocol.Presence:
-		err = in.takePresence(item, plain)
+		err = in.storePresence(item, plain)
 	default:
 		err = state.Invalid("it is of a kind that this release does not know")
 	}
@@ -177,25 +178,25 @@ func isItemID(id string) bool {
 
 // author prefers the roster, which everyone sees, to what a row says.
 func (in *inbox) author(item protocol.Item, claimed string) string {
-	return in.state.View.Author(item.Author, claimed)
+	return in.team.View.Author(item.Author, claimed)
 }
 
 // project returns the project here for a shared one, making one with no folder if need be.
 func (in *inbox) project(shared string) (string, error) {
 	if i := slices.IndexFunc(
 		in.links,
-		func(l store.Link) bool { return l.Team == in.state.ID && l.Shared == shared },
+		func(l store.Link) bool { return l.Team == in.team.ID && l.Shared == shared },
 	); i >= 0 {
 		return in.links[i].Project, nil
 	}
-	described, known := in.state.View.Projects[shared]
+	described, known := in.team.View.Projects[shared]
 	if !known {
 		return "", state.Invalid("its project cannot be read")
 	}
 	p, err := projects.Elsewhere(
 		in.tx,
 		in.rules.Redactor,
-		store.ID(in.state.ID, shared),
+		store.ID(in.team.ID, shared),
 		described.Name,
 		described.Remote,
 		described.RootCommit,
@@ -203,13 +204,13 @@ func (in *inbox) project(shared string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	link := store.Link{Team: in.state.ID, Shared: shared, Project: p.ID, State: store.Receiving}
+	link := store.Link{Team: in.team.ID, Shared: shared, Project: p.ID, State: store.Receiving}
 	in.links = append(in.links, link)
 	return p.ID, in.tx.PutLink(link)
 }
 
-func (in *inbox) takeEntry(item protocol.Item, bare []byte) error {
-	source := store.RemoteSource(in.state.ID, item.Author)
+func (in *inbox) storeEntry(item protocol.Item, bare []byte) error {
+	source := store.RemoteSource(in.team.ID, item.Author)
 	if bare == nil {
 		return in.tx.DropRemote(item.ID, source)
 	}
@@ -270,11 +271,14 @@ func (in *inbox) takeEntry(item protocol.Item, bare []byte) error {
 	return in.tx.PutRemote(r, turn, e.Checkpoint, e.Dismissed)
 }
 
-// takeNote sends a teammate's note through the one way in. New words are a new offer, so a changed rule is reviewed again.
-func (in *inbox) takeNote(item protocol.Item, plain []byte) error {
+// storeNote sends a teammate's note through the one way in. New words are a new offer, so a changed rule is reviewed again.
+func (in *inbox) storeNote(item protocol.Item, plain []byte) error {
 	old, found, err := in.tx.Note(item.ID)
-	if found && old.Teammate != item.Author || err != nil {
+	if err != nil {
 		return err
+	}
+	if found && old.Teammate != item.Author {
+		return nil
 	}
 	var n memory.SharedNote
 	if plain != nil && json.Unmarshal(plain, &n) != nil {
@@ -289,16 +293,21 @@ func (in *inbox) takeNote(item protocol.Item, plain []byte) error {
 		wasCurrent := notes.IsCurrent(old.Note)
 		old.Tags = note.Tags
 		old.ExpiresAt = note.ExpiresAt
-		if _, err := g.Save(&old, "received"); err != nil || wasCurrent {
+		if _, err := g.Save(&old, "received"); err != nil {
 			return err
+		}
+		if wasCurrent {
+			return nil
 		}
 		return g.Vet(old.ID)
 	}
 	if found {
-		err = in.tx.WithdrawNote(old)
+		if err := in.tx.WithdrawNote(old); err != nil {
+			return err
+		}
 	}
-	if plain == nil || err != nil {
-		return err
+	if plain == nil {
+		return nil
 	}
 	if note.ProjectID, err = in.project(item.Project); err != nil {
 		return err
@@ -315,7 +324,7 @@ func (in *inbox) takeNote(item protocol.Item, plain []byte) error {
 	return err
 }
 
-func (in *inbox) takePresence(item protocol.Item, plain []byte) error {
+func (in *inbox) storePresence(item protocol.Item, plain []byte) error {
 	var working protocol.Working
 	if plain != nil && json.Unmarshal(plain, &working) != nil {
 		return errMalformed
@@ -337,16 +346,16 @@ func (in *inbox) takePresence(item protocol.Item, plain []byte) error {
 				Author:      line(in.author(item, working.Author)),
 				Tool:        line(spot.Tool),
 				ProjectID:   projectID,
-				ProjectName: in.state.View.Projects[spot.Project].Name,
+				ProjectName: in.team.View.Projects[spot.Project].Name,
 				Folder:      line(spot.Folder),
 				Branch:      line(spot.Branch),
 				Until:       until,
 			},
 		)
 	}
-	if in.state.Presence == nil {
-		in.state.Presence = map[string][]memory.Presence{}
+	if in.team.Presence == nil {
+		in.team.Presence = map[string][]memory.Presence{}
 	}
-	in.state.Presence[fmt.Sprint(item.Author, " ", item.ID)] = spots
+	in.team.Presence[fmt.Sprint(item.Author, " ", item.ID)] = spots
 	return nil
 }

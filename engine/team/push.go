@@ -28,34 +28,37 @@ func digestOf(body any) string {
 }
 
 // push empties a team's outbox.
-func (r *teamRun) push(state *teamState) error {
+func (r *teamRun) push(team *teamState) error {
 	links, err := r.db.Links()
 	if err != nil {
 		return err
 	}
 	linked := slices.DeleteFunc(
 		slices.Clone(links),
-		func(l store.Link) bool { return l.Team != state.ID || l.State != store.Linked },
+		func(l store.Link) bool { return l.Team != team.ID || l.State != store.Linked },
 	)
-	if err := r.stage(state, linked); err != nil {
+	if err := r.stage(team, linked); err != nil {
 		return err
 	}
 	for refusals := 0; ; {
-		presence, err := r.presenceDue(state, linked)
+		presence, err := r.presenceDue(team, linked)
 		if err != nil {
 			return err
 		}
-		waiting, err := r.db.Outbox(state.ID, 1)
-		if err != nil || len(waiting) == 0 && presence == nil {
+		waiting, err := r.db.Outbox(team.ID, 1)
+		if err != nil {
 			return err
 		}
-		keys, err := r.freshKeys(state)
+		if len(waiting) == 0 && presence == nil {
+			return nil
+		}
+		keys, err := r.freshKeys(team)
 		if err == nil {
-			err = r.pushBatch(state, keys, links, presence)
+			err = r.pushBatch(team, keys, links, presence)
 		}
 		if protocol.Is(err, "stale_key") && refusals < 3 {
 			refusals++
-			err = r.refresh(state)
+			err = r.refresh(team)
 		}
 		if err != nil {
 			return err
@@ -64,22 +67,25 @@ func (r *teamRun) push(state *teamState) error {
 }
 
 // stage queues what has changed. With nothing new it writes nothing.
-func (r *teamRun) stage(state *teamState, linked []store.Link) error {
+func (r *teamRun) stage(team *teamState, linked []store.Link) error {
 	for _, link := range linked {
 		if err := r.stageEntries(link); err != nil {
 			return err
 		}
 	}
 	revision, err := r.db.NotesRevision()
-	if revision <= state.NotesStaged || err != nil {
+	if err != nil {
 		return err
 	}
+	if revision <= team.NotesStaged {
+		return nil
+	}
 	return r.db.WriteUnannounced(func(tx *store.Tx) error {
-		if err := tx.QueueNotes(state.ID, state.NotesStaged); err != nil {
+		if err := tx.QueueNotes(team.ID, team.NotesStaged); err != nil {
 			return err
 		}
-		state.NotesStaged = revision
-		return tx.PutTeam(state.ID, state)
+		team.NotesStaged = revision
+		return tx.PutTeam(team.ID, team)
 	})
 }
 
@@ -90,12 +96,12 @@ type outgoing struct {
 }
 
 // presenceDue returns what this device's agents are at, or nil if the team knows that already.
-func (r *teamRun) presenceDue(state *teamState, linked []store.Link) (*outgoing, error) {
+func (r *teamRun) presenceDue(team *teamState, linked []store.Link) (*outgoing, error) {
 	identity, err := r.device()
 	if err != nil {
 		return nil, err
 	}
-	packer, err := r.packer(r.db.Queries, state.ID)
+	packer, err := r.packer(r.db.Queries, team.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -106,11 +112,11 @@ func (r *teamRun) presenceDue(state *teamState, linked []store.Link) (*outgoing,
 	if packer.err != nil {
 		return nil, packer.err
 	}
-	item := store.TeamItem{ID: store.ID(identity.Recipient().String()), Kind: protocol.Presence, Team: state.ID}
+	item := store.TeamItem{ID: store.ID(identity.Recipient().String()), Kind: protocol.Presence, Team: team.ID}
 	if due.TeamItem, err = r.db.TeamItem(item); err != nil {
 		return nil, err
 	}
-	sent, err := r.db.Meta("presence " + state.ID)
+	sent, err := r.db.Meta("presence " + team.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -122,22 +128,25 @@ func (r *teamRun) presenceDue(state *teamState, linked []store.Link) (*outgoing,
 }
 
 // pushBatch sends one request.
-func (r *teamRun) pushBatch(state *teamState, keys protocol.Keyring, links []store.Link, presence *outgoing) error {
+func (r *teamRun) pushBatch(team *teamState, keys protocol.Keyring, links []store.Link, presence *outgoing) error {
 	var next batch
 	err := r.db.WriteUnannounced(func(tx *store.Tx) (err error) {
 		next, err = r.nextBatch(tx, keys, links, presence)
 		return err
 	})
-	if err != nil || len(next.items) == 0 {
+	if err != nil {
 		return err
 	}
+	if len(next.items) == 0 {
+		return nil
+	}
 	var reply struct{ Ahead []protocol.Item }
-	if err := r.ask(r.call, state, "mb_push", protocol.Args{"p_epoch": keys.Epoch, "p_items": next.sealed}, &reply); err != nil {
+	if err := r.askOnce(team, "mb_push", protocol.Args{"p_epoch": keys.Epoch, "p_items": next.sealed}, &reply); err != nil {
 		return err
 	}
 	return r.db.WriteUnannounced(func(tx *store.Tx) error {
 		for _, sent := range next.items {
-			if err := r.settle(tx, sent, reply.Ahead); err != nil {
+			if err := r.recordSent(tx, sent, reply.Ahead); err != nil {
 				return err
 			}
 		}
@@ -145,8 +154,8 @@ func (r *teamRun) pushBatch(state *teamState, keys protocol.Keyring, links []sto
 	})
 }
 
-// settle records what the server now holds. An item that was queued again meanwhile stays queued.
-func (r *teamRun) settle(tx *store.Tx, sent outgoing, ahead []protocol.Item) error {
+// recordSent records what the server now holds. An item that was queued again meanwhile stays queued.
+func (r *teamRun) recordSent(tx *store.Tx, sent outgoing, ahead []protocol.Item) error {
 	item, err := tx.TeamItem(sent.TeamItem)
 	if err != nil {
 		return err
@@ -174,8 +183,11 @@ func (r *teamRun) settle(tx *store.Tx, sent outgoing, ahead []protocol.Item) err
 
 func (r *teamRun) stageEntries(link store.Link) error {
 	p, err := r.db.Project(link.Project)
-	if err != nil || p.Revision <= link.Staged {
+	if err != nil {
 		return err
+	}
+	if p.Revision <= link.Staged {
+		return nil
 	}
 	return r.db.WriteUnannounced(func(tx *store.Tx) error {
 		if err := tx.QueueEntries(link, time.Now().Add(-memory.UnfinishedFor)); err != nil {

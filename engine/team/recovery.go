@@ -22,8 +22,8 @@ func (r *teamRun) recoveryDevice(keys protocol.Keyring) (protocol.Device, string
 
 // NewRecoveryCode enrols another recovery code for the user. Earlier ones hold until their device is removed.
 func (t Client) NewRecoveryCode(ctx context.Context) (code string, err error) {
-	err = t.manage(ctx, func(r *teamRun, state *teamState) error {
-		keys, err := r.unlock(state)
+	err = t.manage(ctx, func(r *teamRun, team *teamState) error {
+		keys, err := r.unlock(team)
 		if err != nil {
 			return err
 		}
@@ -31,7 +31,7 @@ func (t Client) NewRecoveryCode(ctx context.Context) (code string, err error) {
 		if device, code, err = r.recoveryDevice(keys); err != nil {
 			return err
 		}
-		return r.ask(r.callWithRetries, state, "mb_add_device", protocol.Args{"p_epoch": keys.Epoch, "p_device": device}, nil)
+		return r.ask(team, "mb_add_device", protocol.Args{"p_epoch": keys.Epoch, "p_device": device}, nil)
 	})
 	return code, err
 }
@@ -80,8 +80,11 @@ func (r *teamRun) useBackendOf(recovery protocol.Recovery) error {
 		return nil
 	}
 	isNew := r.account.Backend.URL == ""
-	if err := r.useBackend(recovery.Backend); err != nil || !isNew {
+	if err := r.useBackend(recovery.Backend); err != nil {
 		return err
+	}
+	if !isNew {
+		return nil
 	}
 	// Saved before the login, so that someone who has forgotten their password too can reset it.
 	return r.saveAccount()
@@ -91,8 +94,8 @@ func (r *teamRun) recover(recovery protocol.Recovery) error {
 	if err := r.discover(); err != nil {
 		return err
 	}
-	for _, state := range r.allTeams() {
-		keys, err := protocol.Unlock(state.ID, state.Roster, r.account.User.ID, recovery.Identity, recovery.Anchor)
+	for _, team := range r.allTeams() {
+		keys, err := protocol.Unlock(team.ID, team.Roster, r.account.User.ID, recovery.Identity, recovery.Anchor)
 		if err != nil {
 			continue
 		}
@@ -101,16 +104,16 @@ func (r *teamRun) recover(recovery protocol.Recovery) error {
 			return err
 		}
 		args := protocol.Args{"p_epoch": keys.Epoch, "p_device": self}
-		if err := r.ask(r.callWithRetries, state, "mb_add_device", args, nil); err != nil {
+		if err := r.ask(team, "mb_add_device", args, nil); err != nil {
 			return err
 		}
 		if _, err := r.trust(keys); err != nil {
 			return err
 		}
-		if err := r.refresh(state); err != nil {
+		if err := r.refresh(team); err != nil {
 			return err
 		}
-		return r.pull(state, 1)
+		return r.pull(team, 1)
 	}
 	return state.Invalid("that code opens none of %s's teams; it may be another account's, or have been removed",
 		r.account.User.Email)

@@ -42,7 +42,7 @@ func (t Client) ResetPassword(ctx context.Context, c memory.Credentials, code st
 func (t Client) resetSession(ctx context.Context, auth protocol.Auth, email, code string) (session protocol.Session, err error) {
 	kept, err := t.env.Secrets().Get(state.TeamResetSecret)
 	if err != nil {
-		return session, err
+		return session, fmt.Errorf("reading the password reset in progress: %w", err)
 	}
 	id := store.ID(auth.URL, code)
 	if keptFor, refresh, _ := strings.Cut(kept, " "); keptFor == id {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -19,8 +20,8 @@ import (
 	"membridge/engine/team/protocol"
 )
 
-// teamMemory is what a process keeps between runs, to spare the keychain. The team lock guards its secrets.
-type teamMemory struct {
+// processCache is what a process keeps between runs, to spare the keychain. The team lock guards its secrets.
+type processCache struct {
 	access   string
 	identity *age.X25519Identity
 	// lookedAt is when a dashboard was last being watched, in Unix seconds.
@@ -91,18 +92,18 @@ func (t Client) signedIn(ctx context.Context, fn func(*teamRun) error) error {
 // manage runs fn on the current team, with its roster fresh before and after.
 func (t Client) manage(ctx context.Context, fn func(*teamRun, *teamState) error) error {
 	return t.signedIn(ctx, func(r *teamRun) error {
-		state, err := r.findTeam("")
+		team, err := r.findTeam("")
 		if err != nil {
 			return err
 		}
-		return r.change(state, func() error { return fn(r, state) })
+		return r.change(team, func() error { return fn(r, team) })
 	})
 }
 
 // change runs a change to a team, again if the team's key changed under it.
-func (r *teamRun) change(state *teamState, fn func() error) error {
+func (r *teamRun) change(team *teamState, fn func() error) error {
 	for attempt := 1; ; attempt++ {
-		err := r.refresh(state)
+		err := r.refresh(team)
 		if err == nil {
 			err = fn()
 		}
@@ -110,7 +111,7 @@ func (r *teamRun) change(state *teamState, fn func() error) error {
 			continue
 		}
 		if err == nil {
-			_ = r.refresh(state) // the change is made, and the next poll shows it if this does not
+			_ = r.refresh(team) // the change is made, and the next poll shows it if this does not
 		}
 		return err
 	}
@@ -150,26 +151,26 @@ func pick[T any](what, ref string, candidates []T, names func(T) []string) (foun
 
 // call runs a function as the user. It never reads a token's expiry, so a wrong clock does no harm.
 func (r *teamRun) call(function string, args protocol.Args, reply any) (err error) {
-	if r.memory.access == "" {
-		if r.memory.access, err = r.env.Secrets().Get(state.TeamAccessSecret); err != nil {
-			return err
+	if r.cache.access == "" {
+		if r.cache.access, err = r.env.Secrets().Get(state.TeamAccessSecret); err != nil {
+			return fmt.Errorf("reading the access token: %w", err)
 		}
 	}
-	err = protocol.Call(r.ctx, r.backend, r.memory.access, function, args, reply)
+	err = protocol.Call(r.ctx, r.backend, r.cache.access, function, args, reply)
 	if refusal := new(protocol.Error); !errors.As(err, &refusal) || refusal.Status != http.StatusUnauthorized {
 		return err
 	}
 	if err := r.renew(); err != nil {
 		return err
 	}
-	return protocol.Call(r.ctx, r.backend, r.memory.access, function, args, reply)
+	return protocol.Call(r.ctx, r.backend, r.cache.access, function, args, reply)
 }
 
 // callWithRetries is call for a person who is waiting. Every function is safe to repeat, so a passing failure is tried again.
 func (r *teamRun) callWithRetries(function string, args protocol.Args, reply any) error {
 	for attempt := 1; ; attempt++ {
 		err := r.call(function, args, reply)
-		if failure := new(protocol.Error); attempt == 3 || !errors.As(err, &failure) || !failure.Passing() || r.ctx.Err() != nil {
+		if failure := new(protocol.Error); attempt == 3 || !errors.As(err, &failure) || !failure.Temporary() || r.ctx.Err() != nil {
 			return err
 		}
 		time.Sleep(time.Duration(attempt) * 150 * time.Millisecond)
@@ -179,7 +180,7 @@ func (r *teamRun) callWithRetries(function string, args protocol.Args, reply any
 func (r *teamRun) renew() error {
 	refresh, err := r.env.Secrets().Get(state.TeamRefreshSecret)
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the refresh token: %w", err)
 	}
 	session, err := protocol.Auth(r.backend).Renew(r.ctx, refresh)
 	if protocol.IsSessionOver(err) {
@@ -191,45 +192,41 @@ func (r *teamRun) renew() error {
 	return r.saveTokens(session)
 }
 
-func (r *teamRun) saveTeam(state *teamState) error {
-	r.teams[state.ID] = state
-	return r.db.Write(func(tx *store.Tx) error { return tx.PutTeam(state.ID, state) })
+func (r *teamRun) saveTeam(team *teamState) error {
+	r.teams[team.ID] = team
+	return r.db.Write(func(tx *store.Tx) error { return tx.PutTeam(team.ID, team) })
 }
 
-// ask sends a request about a team, and lets the team go if the user is no longer in it.
-func (r *teamRun) ask(
-	send func(string, protocol.Args, any) error,
-	state *teamState,
-	function string,
-	args protocol.Args,
-	reply any,
-) error {
-	args["p_team"] = state.ID
-	err := send(function, args, reply)
-	if protocol.Is(err, "not_member") {
-		return r.turnedAway(state, err)
-	}
-	return err
+// ask calls a function about a team for a person who is waiting, so it retries.
+func (r *teamRun) ask(team *teamState, function string, args protocol.Args, reply any) error {
+	args["p_team"] = team.ID
+	return r.checkMembership(team, r.callWithRetries(function, args, reply))
+}
+
+// askOnce is ask for a sync, which the next one repeats.
+func (r *teamRun) askOnce(team *teamState, function string, args protocol.Args, reply any) error {
+	args["p_team"] = team.ID
+	return r.checkMembership(team, r.call(function, args, reply))
 }
 
 // refresh fetches the roster if it has changed.
-func (r *teamRun) refresh(state *teamState) error {
+func (r *teamRun) refresh(team *teamState) error {
 	var page protocol.Page
-	if r.teams[state.ID] == nil || !r.account.SignedIn {
+	if r.teams[team.ID] == nil || !r.account.SignedIn {
 		return nil
 	}
-	if err := r.ask(r.callWithRetries, state, "mb_pull", protocol.Args{"p_roster": state.Roster.Version}, &page); err != nil {
+	if err := r.ask(team, "mb_pull", protocol.Args{"p_roster": team.Roster.Version}, &page); err != nil {
 		return err
 	}
-	if err := r.adopt(state, page.Roster); err != nil {
+	if err := r.applyRoster(team, page.Roster); err != nil {
 		return err
 	}
-	return r.announce(state)
+	return r.reportDevice(team)
 }
 
-func (r *teamRun) dropTeam(state *teamState) error {
-	delete(r.teams, state.ID)
-	return r.db.Write(func(tx *store.Tx) error { return tx.DropTeam(state.ID) })
+func (r *teamRun) dropTeam(team *teamState) error {
+	delete(r.teams, team.ID)
+	return r.db.Write(func(tx *store.Tx) error { return tx.DropTeam(team.ID) })
 }
 
 // discover learns of teams that the user joined on another device, and brings every roster up to date.
@@ -242,9 +239,9 @@ func (r *teamRun) discover() error {
 	for _, id := range reply.Teams {
 		r.teams[id] = cmp.Or(r.teams[id], &teamState{ID: id})
 	}
-	for _, state := range r.allTeams() {
-		state.Roster.Version = 0 // a device's name and last-seen time change without it
-		if refreshErr := r.refresh(state); !protocol.Is(refreshErr, "not_member") {
+	for _, team := range r.allTeams() {
+		team.Roster.Version = 0 // a device's name and last-seen time change without it
+		if refreshErr := r.refresh(team); !protocol.Is(refreshErr, "not_member") {
 			err = errors.Join(err, refreshErr)
 		}
 	}
@@ -273,8 +270,8 @@ func (t Client) newRun(ctx context.Context) (r *teamRun, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, state := range states {
-		r.teams[state.ID] = state
+	for _, team := range states {
+		r.teams[team.ID] = team
 	}
 	r.rules, err = t.env.Rules()
 	return r, err

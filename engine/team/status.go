@@ -53,8 +53,11 @@ func (t Client) Status(ctx context.Context) (memory.TeamStatus, error) {
 		return status, err
 	}
 	status.PrivateSessions, err = db.PrivateSessions()
-	if err != nil || !saved.SignedIn {
+	if err != nil {
 		return status, err
+	}
+	if !saved.SignedIn {
+		return status, nil
 	}
 	status.Account = &saved.User
 	err = addTeams(db, &status, saved, links)
@@ -63,25 +66,25 @@ func (t Client) Status(ctx context.Context) (memory.TeamStatus, error) {
 
 func byTeamName(a, b *teamState) int { return strings.Compare(a.View.Name+a.ID, b.View.Name+b.ID) }
 
-func describeTeam(state *teamState, account account, links []store.Link) memory.Team {
+func describeTeam(team *teamState, account account, links []store.Link) memory.Team {
 	described := memory.Team{
-		ID:       state.ID,
-		Name:     cmp.Or(state.View.Name, "A locked team"),
-		Locked:   state.Locked,
-		Loading:  state.Backfill > 0,
-		Skipped:  state.Skipped,
-		Members:  append([]memory.Member{}, state.View.Members...),
-		Devices:  describeDevices(state, account.User.ID),
+		ID:       team.ID,
+		Name:     cmp.Or(team.View.Name, "A locked team"),
+		Locked:   team.Locked,
+		Loading:  team.Backfill > 0,
+		Skipped:  team.Skipped,
+		Members:  append([]memory.Member{}, team.View.Members...),
+		Devices:  describeDevices(team, account.User.ID),
 		Projects: []memory.TeamProject{},
 	}
-	for _, member := range state.Roster.Members {
+	for _, member := range team.Roster.Members {
 		if member.ID == account.User.ID {
 			described.Role = member.Role
 		}
 	}
-	for id, shared := range state.View.Projects {
+	for id, shared := range team.View.Projects {
 		p := memory.TeamProject{ID: id, Name: shared.Name, Remote: shared.Remote}
-		if i := slices.IndexFunc(links, func(l store.Link) bool { return l.Team == state.ID && l.Shared == id }); i >= 0 {
+		if i := slices.IndexFunc(links, func(l store.Link) bool { return l.Team == team.ID && l.Shared == id }); i >= 0 {
 			p.ProjectID = links[i].Project
 			p.Linked = links[i].State == store.Linked
 		}
@@ -105,17 +108,17 @@ func addTeams(db *store.Store, status *memory.TeamStatus, saved account, links [
 	}
 	slices.SortFunc(states, byTeamName)
 	expired := func(p memory.Presence) bool { return p.Until.Before(time.Now()) }
-	for _, state := range states {
-		status.Teams = append(status.Teams, describeTeam(state, saved, links))
-		if status.Current == "" || state.ID == saved.Current {
-			status.Current = state.ID
+	for _, team := range states {
+		status.Teams = append(status.Teams, describeTeam(team, saved, links))
+		if status.Current == "" || team.ID == saved.Current {
+			status.Current = team.ID
 		}
-		for _, device := range slices.Sorted(maps.Keys(state.Presence)) {
-			status.Presence = append(status.Presence, slices.DeleteFunc(state.Presence[device], expired)...)
+		for _, device := range slices.Sorted(maps.Keys(team.Presence)) {
+			status.Presence = append(status.Presence, slices.DeleteFunc(team.Presence[device], expired)...)
 		}
 	}
 	if status.Backend != nil && len(states) > 0 {
-		current := slices.IndexFunc(states, func(state *teamState) bool { return state.ID == status.Current })
+		current := slices.IndexFunc(states, func(team *teamState) bool { return team.ID == status.Current })
 		status.Backend.WebURL = webURL(states[current], status.Backend.WebURL)
 	}
 	status.TaskOffers = taskOffers(states, links, all)
@@ -123,9 +126,9 @@ func addTeams(db *store.Store, status *memory.TeamStatus, saved account, links [
 		if !isUndecided(p, links) {
 			continue
 		}
-		if found := findCounterpart(states, links, p); found.state != nil {
+		if found := matchShared(states, links, p); found.team != nil {
 			status.Suggestions = append(status.Suggestions, memory.LinkSuggestion{
-				ProjectID: p.ID, ProjectName: p.Name, TeamID: found.state.ID, TeamName: found.state.View.Name,
+				ProjectID: p.ID, ProjectName: p.Name, TeamID: found.team.ID, TeamName: found.team.View.Name,
 			})
 		}
 	}
@@ -140,16 +143,16 @@ func (t Client) Backlog(ctx context.Context) (news, history bool, err error) {
 	if err != nil {
 		return false, false, err
 	}
-	for _, state := range states {
-		if state.Locked {
+	for _, team := range states {
+		if team.Locked {
 			continue
 		}
-		waiting, err := db.HasNewsForTeam(state.ID, state.NotesStaged)
+		waiting, err := db.HasNewsForTeam(team.ID, team.NotesStaged)
 		if err != nil {
 			return false, false, err
 		}
 		news = news || waiting
-		history = history || state.Backfill > 0
+		history = history || team.Backfill > 0
 	}
 	return news, history, nil
 }

@@ -31,23 +31,23 @@ func (r *teamRun) syncAll(historyPages int) error {
 	_ = os.WriteFile(r.env.Path(state.TeamPolledFile), nil, 0o600)
 	err := r.backendErr
 	var problems []memory.Problem
-	for _, state := range r.allTeams() {
+	for _, team := range r.allTeams() {
 		if r.backendErr != nil || !r.account.SignedIn {
 			break
 		}
-		name, skipped := state.View.Name, state.Skipped
-		syncErr := r.syncTeam(state, historyPages)
+		name, skipped := team.View.Name, team.Skipped
+		syncErr := r.syncTeam(team, historyPages)
 		if isCutOff(syncErr) {
 			syncErr = nil
 		}
 		err = cmp.Or(err, syncErr)
-		if state.Skipped > skipped {
+		if team.Skipped > skipped {
 			r.report.Problems = append(r.report.Problems, memory.Problem{
 				Code:     "team_skipped",
 				Severity: "warning",
 				Message: fmt.Sprintf(
 					"%d of the team %s's rows could not be decrypted or were malformed, and were skipped.",
-					state.Skipped-skipped,
+					team.Skipped-skipped,
 					name,
 				),
 				Fix: "Update MemBridge, which then tries them again. `membridge diagnostics` names them.",
@@ -64,51 +64,54 @@ func (r *teamRun) syncAll(historyPages int) error {
 	return errors.Join(err, r.db.SetProblems(teamProblems, problems))
 }
 
-func (r *teamRun) syncTeam(state *teamState, historyPages int) error {
+func (r *teamRun) syncTeam(team *teamState, historyPages int) error {
 	// One page first, so that a long history does not hold up the push.
 	if historyPages != PushOnly {
-		if err := r.refetchIfDue(state); err != nil {
+		if err := r.refetchIfDue(team); err != nil {
 			return err
 		}
-		if err := r.pull(state, 1); err != nil {
+		if err := r.pull(team, 1); err != nil {
 			return err
 		}
-		if err := r.announce(state); err != nil {
+		if err := r.reportDevice(team); err != nil {
 			return err
 		}
 	}
-	if state.Locked {
+	if team.Locked {
 		return nil
 	}
 	if err := r.autoLink(); err != nil {
 		return err
 	}
-	if err := r.push(state); err != nil {
+	if err := r.push(team); err != nil {
 		return err
 	}
-	if state.Backfill == 0 || historyPages == 1 || historyPages == PushOnly {
+	if team.Backfill == 0 || historyPages == 1 || historyPages == PushOnly {
 		return nil
 	}
-	return r.pull(state, historyPages)
+	return r.pull(team, historyPages)
 }
 
 // refetchIfDue has the history read again after a project was deleted here, to bring teammates' work back.
-func (r *teamRun) refetchIfDue(state *teamState) error {
-	due, err := r.db.Meta(store.RefetchKey + state.ID)
-	if due == "" || state.Cursor == nil || err != nil {
+func (r *teamRun) refetchIfDue(team *teamState) error {
+	due, err := r.db.Meta(store.RefetchKey + team.ID)
+	if err != nil {
 		return err
 	}
-	state.Backfill = *state.Cursor + 1
+	if due == "" || team.Cursor == nil {
+		return nil
+	}
+	team.Backfill = *team.Cursor + 1
 	return r.db.WriteUnannounced(func(tx *store.Tx) error {
-		if err := tx.SetMeta(store.RefetchKey+state.ID, ""); err != nil {
+		if err := tx.SetMeta(store.RefetchKey+team.ID, ""); err != nil {
 			return err
 		}
-		return tx.PutTeam(state.ID, state)
+		return tx.PutTeam(team.ID, team)
 	})
 }
 
 // Look says that someone is watching a dashboard, so that the daemon polls briskly for the next minute.
-func (t Client) Look() { t.memory.lookedAt.Store(time.Now().Unix()) }
+func (t Client) Look() { t.cache.lookedAt.Store(time.Now().Unix()) }
 
 // Sync pushes and pulls every team, with up to some pages of history.
 func (t Client) Sync(ctx context.Context, historyPages int) (report memory.SyncReport, err error) {
@@ -145,10 +148,14 @@ func (t Client) PushSoon(ctx context.Context) {
 
 // PollInterval is short while someone watches a dashboard or an agent is at work.
 func (t Client) PollInterval(ctx context.Context) time.Duration {
+	const brisk = BriskPoll - 500*time.Millisecond // the daemon looks at its clock once a second
+	watched := time.Since(time.Unix(t.cache.lookedAt.Load(), 0)) < time.Minute
 	r, err := t.env.Rules()
-	watched := time.Since(time.Unix(t.memory.lookedAt.Load(), 0)) < time.Minute
-	if err != nil || watched || t.env.Store(ctx).IsBusy(time.Now().Add(-memory.WorkingWindow)) {
-		return BriskPoll - 500*time.Millisecond // the daemon looks at its clock once a second
+	if err != nil {
+		return brisk
+	}
+	if watched || t.env.Store(ctx).IsBusy(time.Now().Add(-memory.WorkingWindow)) {
+		return brisk
 	}
 	return time.Duration(r.IntervalSec) * time.Second
 }

@@ -9,11 +9,11 @@ import (
 )
 
 // webURL is where a team's invites open. A team that has never said uses this machine's setting.
-func webURL(state *teamState, local string) string {
-	if state.View.Settings == nil {
+func webURL(team *teamState, local string) string {
+	if team.View.Settings == nil {
 		return local
 	}
-	return cmp.Or(os.Getenv("MEMBRIDGE_WEB_URL"), state.View.Settings.WebURL)
+	return cmp.Or(os.Getenv("MEMBRIDGE_WEB_URL"), team.View.Settings.WebURL)
 }
 
 // SetWebURL sets the address of the current team's web workspace, or with "" clears it. With no team yet, it is kept for one.
@@ -24,11 +24,11 @@ func (t Client) SetWebURL(ctx context.Context, address string) error {
 	}
 	return t.withLock(ctx, func(r *teamRun) error {
 		if r.account.SignedIn && len(r.teams) > 0 {
-			state, err := r.findTeam("")
+			team, err := r.findTeam("")
 			if err != nil {
 				return err
 			}
-			if err := r.change(state, func() error { return r.shareWebURL(state, address) }); err != nil {
+			if err := r.change(team, func() error { return r.shareWebURL(team, address) }); err != nil {
 				return err
 			}
 		}
@@ -37,28 +37,23 @@ func (t Client) SetWebURL(ctx context.Context, address string) error {
 	})
 }
 
-// shareWebURL does nothing on a backend of schema 1, where each machine has its own setting.
-func (r *teamRun) shareWebURL(state *teamState, address string) error {
-	settings := state.View.Settings
+func (r *teamRun) shareWebURL(team *teamState, address string) error {
+	settings := team.View.Settings
 	if settings != nil && settings.WebURL == address || settings == nil && address == "" && r.backend.WebURL == "" {
 		return nil
 	}
-	keys, err := r.freshKeys(state)
+	keys, err := r.freshKeys(team)
 	if err != nil {
 		return err
 	}
 	sealed := keys.Seal(protocol.Place{Kind: "settings"}, 0, protocol.Settings{WebURL: address})
-	err = r.ask(r.callWithRetries, state, "mb_set_settings", protocol.Args{"p_epoch": keys.Epoch, "p_settings": sealed}, nil)
-	if protocol.IsUnknownFunction(err) {
-		return nil
-	}
-	return err
+	return r.ask(team, "mb_set_settings", protocol.Args{"p_epoch": keys.Epoch, "p_settings": sealed}, nil)
 }
 
-// offerWebURL gives a team that has never had an address the one that was set up here.
-func (r *teamRun) offerWebURL(state *teamState) error {
-	if state.View.Settings != nil || r.account.Backend.WebURL == "" {
+// seedWebURL gives a team that has never had an address the one that was set up here.
+func (r *teamRun) seedWebURL(team *teamState) error {
+	if team.View.Settings != nil || r.account.Backend.WebURL == "" {
 		return nil
 	}
-	return r.shareWebURL(state, r.account.Backend.WebURL)
+	return r.shareWebURL(team, r.account.Backend.WebURL)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -38,10 +39,11 @@ func (a Auth) send(ctx context.Context, method, path, access string, args Args, 
 	payload, _ := json.Marshal(args)
 	request, err := http.NewRequestWithContext(ctx, method, a.URL+"/auth/v1/"+path, bytes.NewReader(payload))
 	if err != nil {
-		return err
+		return fmt.Errorf("preparing a request to the backend: %w", err)
 	}
 	request.Header.Set("apikey", a.AnonKey)
-	if request.Header.Set("Content-Type", "application/json"); access != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if access != "" {
 		request.Header.Set("Authorization", "Bearer "+access)
 	}
 	response, err := (&exchange{ctx: ctx}).RoundTrip(request)
@@ -54,21 +56,26 @@ func (a Auth) send(ctx context.Context, method, path, access string, args Args, 
 }
 
 func (a Auth) session(ctx context.Context, path string, args Args) (s Session, err error) {
-	err = a.send(ctx, http.MethodPost, path, "", args, &s)
-	if err == nil && path != "signup" && (s.Access == "" || s.Refresh == "") {
-		err = &Error{Detail: "its answer holds no session"}
+	if err := a.send(ctx, http.MethodPost, path, "", args, &s); err != nil {
+		return s, err
 	}
-	return s, err
+	if path != "signup" && (s.Access == "" || s.Refresh == "") {
+		return s, &Error{Detail: "its answer holds no session"}
+	}
+	return s, nil
 }
 
 // SignUp creates an account.
 func (a Auth) SignUp(ctx context.Context, c memory.Credentials) (Session, error) {
 	s, err := a.session(ctx, "signup", Args{"email": c.Email, "password": c.Password, "data": Named{c.Name}})
+	if err != nil {
+		return s, err
+	}
 	// For an address that is taken, Auth makes up a user with no identity, and sends no email.
-	if err == nil && s.Access == "" && s.Identities != nil && len(s.Identities) == 0 {
+	if s.Access == "" && s.Identities != nil && len(s.Identities) == 0 {
 		return Session{}, &Error{Status: http.StatusUnprocessableEntity, Code: "user_already_exists"}
 	}
-	return s, err
+	return s, nil
 }
 
 // LogIn starts a session.
@@ -105,11 +112,6 @@ func (a Auth) MailReset(ctx context.Context, email string) error {
 	return a.send(ctx, http.MethodPost, "recover", "", Args{"email": email}, nil)
 }
 
-// LogOutOthers ends all the user's sessions but this one.
-func (a Auth) LogOutOthers(ctx context.Context, access string) error {
-	return a.send(ctx, http.MethodPost, "logout?scope=others", access, Args{}, nil)
-}
-
 // CheckNewPassword refuses what every Supabase project does. A project may ask for more.
 func CheckNewPassword(password string) error {
 	if len(password) < 6 || len(password) > 72 {
@@ -120,8 +122,8 @@ func CheckNewPassword(password string) error {
 
 // SpendReset starts a session with the code or the link from a reset email, or the address that opening the link led to.
 func (a Auth) SpendReset(ctx context.Context, email, code string) (Session, error) {
-	link, err := url.Parse(code)
-	if err != nil || link.RawQuery+link.Fragment == "" {
+	link, _ := url.Parse(code) // what does not parse is a code, not a link
+	if link == nil || link.RawQuery+link.Fragment == "" {
 		return a.session(ctx, "verify", Args{"type": "recovery", "email": email, "token": code})
 	}
 	if landed, _ := url.ParseQuery(link.Fragment); landed.Has("refresh_token") {

@@ -13,6 +13,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,7 +25,7 @@ import (
 
 const (
 	// Schema is the oldest version of the backend that this client works with.
-	Schema         = 1
+	Schema         = 2
 	requestTimeout = 15 * time.Second
 	maxReply       = 32 << 20
 )
@@ -66,13 +67,16 @@ func CheckWebURL(text string) (string, error) {
 }
 
 func checkURL(field, text string) (string, error) {
+	notAnAddress := &memory.FieldError{Field: field, Message: "give an address such as https://abcdefgh.supabase.co"}
 	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
-		return "", &memory.FieldError{Field: field, Message: "give an address such as https://abcdefgh.supabase.co"}
+	if err != nil {
+		return "", notAnAddress
 	}
-	if loopback := u.Hostname() == "localhost" ||
-		net.ParseIP(u.Hostname()).IsLoopback(); u.Scheme != "https" &&
-		(u.Scheme != "http" || !loopback) {
+	if u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return "", notAnAddress
+	}
+	loopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
+	if u.Scheme != "https" && (u.Scheme != "http" || !loopback) {
 		return "", &memory.FieldError{Field: field, Message: "must use HTTPS, unless it is on this machine"}
 	}
 	return u.String(), nil
@@ -103,7 +107,8 @@ var explanations = map[string]string{
 	"invite_used":         "that invite is used up" + askAgain,
 	"invite_revoked":      "that invite was revoked, as all are when someone leaves the team" + askAgain,
 	"invite_for_another":  "that link adds a device to someone else's account" + askAgain,
-	"PGRST202":            "the backend lacks MemBridge's schema; run supabase/schema.sql in its SQL editor",
+	"PGRST202":            "the backend lacks MemBridge's schema, or has an old one; in its SQL editor, run supabase/schema.sql, or the new files of supabase/migrations",
+	"schema_outdated":     "the backend's schema is out of date; run the new files of supabase/migrations in its SQL editor",
 	"invalid_credentials": "the email or password is wrong",
 	"user_already_exists": "that email already has an account; log in, or reset its password",
 	"email_not_confirmed": "confirm your address first, with the link in the email you were sent",
@@ -131,26 +136,21 @@ func (e *Error) Error() string {
 
 // Unwrap makes a refusal that retrying cannot mend count as the caller's mistake.
 func (e *Error) Unwrap() error {
-	if e.Passing() {
+	if e.Temporary() {
 		return nil
 	}
 	return memory.ErrInvalid
 }
 
-// Passing reports whether the same request may work later.
-func (e *Error) Passing() bool {
+// Temporary reports whether the same request may work later.
+func (e *Error) Temporary() bool {
 	return e.Status < 400 || e.Status >= 500 || e.Status == http.StatusTooManyRequests || e.Status == http.StatusRequestTimeout
 }
 
 // Is reports whether an error is the backend's, with one of these codes.
 func Is(err error, codes ...string) bool {
 	var e *Error
-	for _, code := range codes {
-		if errors.As(err, &e) && e.Code == code {
-			return true
-		}
-	}
-	return false
+	return errors.As(err, &e) && slices.Contains(codes, e.Code)
 }
 
 func failure(response *http.Response, body []byte) *Error {
@@ -192,7 +192,7 @@ func (x *exchange) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	switch {
 	case err != nil:
-		x.failed = &Error{Detail: mendable(err)}
+		x.failed = &Error{Detail: connectionCause(err)}
 	case response.StatusCode >= 300:
 		x.failed = failure(response, body)
 	default:
@@ -201,8 +201,8 @@ func (x *exchange) RoundTrip(request *http.Request) (*http.Response, error) {
 	return nil, x.failed
 }
 
-// mendable words the causes of a failed connection that someone could act on. The rest only mean an outage.
-func mendable(err error) string {
+// connectionCause words the causes of a failed connection that someone could act on. The rest only mean an outage.
+func connectionCause(err error) string {
 	var lookup *net.DNSError
 	var certificate *tls.CertificateVerificationError
 	switch {
@@ -213,9 +213,6 @@ func mendable(err error) string {
 	}
 	return ""
 }
-
-// IsUnknownFunction reports whether the backend lacks a function, as one does that has not had a migration yet.
-func IsUnknownFunction(err error) bool { return Is(err, "PGRST202") }
 
 func decode(body []byte, reply any) error {
 	if reply != nil && json.Unmarshal(body, reply) != nil {
@@ -232,9 +229,10 @@ func Call(ctx context.Context, b memory.Backend, access, function string, args A
 	// A client keeps its first error for ever, so each call has its own.
 	client, x := postgrest.NewClient(b.URL+"/rest/v1", "", nil), &exchange{ctx: ctx}
 	if client.ClientError != nil {
-		return client.ClientError
+		return fmt.Errorf("preparing to call %s: %w", function, client.ClientError)
 	}
-	if client.SetApiKey(b.AnonKey).Transport.Parent = x; access != "" {
+	client.SetApiKey(b.AnonKey).Transport.Parent = x
+	if access != "" {
 		client.SetAuthToken(access)
 	}
 	body := client.Rpc(function, "", args)
@@ -242,7 +240,7 @@ func Call(ctx context.Context, b memory.Backend, access, function string, args A
 		return x.failed
 	}
 	if client.ClientError != nil {
-		return client.ClientError
+		return fmt.Errorf("calling %s: %w", function, client.ClientError)
 	}
 	return decode([]byte(body), reply)
 }
@@ -257,11 +255,11 @@ func Probe(ctx context.Context, b memory.Backend) error {
 			Message: "no Supabase API answers there; give the project's URL, such as https://abcdefgh.supabase.co",
 		}
 	}
-	if err == nil && version.Schema < Schema {
-		err = &Error{
-			Status: http.StatusConflict,
-			Detail: "its schema is out of date; run the new files of supabase/migrations in its SQL editor",
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	if version.Schema < Schema {
+		return &Error{Status: http.StatusConflict, Code: "schema_outdated"}
+	}
+	return nil
 }

@@ -98,16 +98,16 @@ func (r Recovery) Code() string {
 	return fmt.Sprintf("%s-%X", code, withChecksum([]byte(r.Backend.URL+"\n"+r.Backend.AnonKey)))
 }
 
-func squeezed(code string) string { return strings.ToUpper(strings.Join(strings.Fields(code), "")) }
+func normalised(code string) string { return strings.ToUpper(strings.Join(strings.Fields(code), "")) }
 
 // IsRecoveryCode tells a recovery code, whole or not, from an invite.
-func IsRecoveryCode(text string) bool { return strings.HasPrefix(squeezed(text), recoveryPrefix) }
+func IsRecoveryCode(text string) bool { return strings.HasPrefix(normalised(text), recoveryPrefix) }
 
 var errRecoveryCode = errors.New("that is not a whole recovery code; copy all of it, from " + recoveryPrefix + " on")
 
 // ParseRecoveryCode undoes Code, whatever the spacing and letter case.
 func ParseRecoveryCode(code string) (Recovery, error) {
-	parts := recoveryCode.FindStringSubmatch(squeezed(code))
+	parts := recoveryCode.FindStringSubmatch(normalised(code))
 	if parts == nil {
 		return Recovery{}, errRecoveryCode
 	}
@@ -120,8 +120,11 @@ func ParseRecoveryCode(code string) (Recovery, error) {
 		return recovery, nil
 	}
 	data, err := hex.DecodeString(parts[3])
+	if err != nil {
+		return Recovery{}, errRecoveryCode
+	}
 	address, whole := withoutChecksum(data)
-	if err != nil || !whole {
+	if !whole {
 		return Recovery{}, errRecoveryCode
 	}
 	recovery.Backend, err = parseBackend(address)

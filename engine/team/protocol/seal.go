@@ -233,7 +233,10 @@ func Unlock(team string, roster Roster, member string, identity *age.X25519Ident
 	trusted := ring.Anchor() == anchor
 	for i, sealed := range roster.Previous {
 		older, epoch, err := ring.keys[i].openKey(Place{Kind: "previous", Team: team}, sealed)
-		if err != nil || epoch != roster.Epoch-i {
+		if err != nil {
+			break
+		}
+		if epoch != roster.Epoch-i {
 			break
 		}
 		ring.keys, trusted = append(ring.keys, older), trusted || older.Anchor() == anchor
