@@ -15,23 +15,13 @@ import (
 	. "membridge/engine/store/storetest"
 )
 
-// layers lists the engine's packages. Each may import only those in earlier rows, and leaf packages, which import none.
-var layers = [][]string{
-	{"core"},
-	{"projects"},
-	{"notebook"},
-	{"ingest", "tasks"},
-	{"recall"},
-	{"handoff", "publish", "mirror"},
-	{"pipeline"},
-	{"teamsync", "models", "setup"},
-	{"hookrun", "daemon"},
-}
+// groups lists the folders under the engine. Each may import only itself and those before it. The engine itself is last.
+var groups = []string{"memory", "system", "text", "agents", "store", "notes", "capture", "recall", "deliver", "team", "service", "."}
 
-// layerOf is the row of a path under the engine's folder, or -1 for a leaf.
-func layerOf(name string) int {
-	name, _, _ = strings.Cut(strings.TrimPrefix(name, "internal/"), "/")
-	return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, name) })
+// rankOf is the place in groups of a package's folder, or -1.
+func rankOf(dir string) int {
+	group, _, _ := strings.Cut(dir, "/")
+	return slices.Index(groups, group)
 }
 
 // sourcesUnder parses the Go files under a folder, but for tests.
@@ -46,15 +36,16 @@ func sourcesUnder(root string) map[string]*ast.File {
 	return files
 }
 
-func TestPackagesImportOnlyEarlierLayers(t *testing.T) {
-	for name, file := range sourcesUnder("internal") {
-		if path.Dir(name) == "internal/core/coretest" {
-			continue
+func TestGroupsImportOnlyEarlierOnes(t *testing.T) {
+	for name, file := range sourcesUnder(".") {
+		rank := rankOf(path.Dir(name))
+		if rank < 0 {
+			t.Errorf("%s is in no group", name)
 		}
 		for _, spec := range file.Imports {
 			imported, ours := strings.CutPrefix(Must(strconv.Unquote(spec.Path.Value)), "membridge/engine/")
-			if ours && layerOf(imported) >= 0 && layerOf(imported) >= layerOf(name) {
-				t.Errorf("%s imports %s, which is not in an earlier layer", name, imported)
+			if ours && rankOf(imported) > rank {
+				t.Errorf("%s imports %s, which is in a later group", name, imported)
 			}
 		}
 	}
