@@ -10,6 +10,7 @@ import (
 
 	"membridge/engine/agents/spec"
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 )
 
 // hookProgram identifies our hooks, since tools drop any key of our own from an entry.
@@ -114,7 +115,7 @@ func HooksInstalled(id string) bool {
 
 // HasHooks is HooksInstalled for one of a tool's profiles.
 func HasHooks(tool Tool) bool {
-	if tool.HookFile == "" || !exists(tool.File(tool.HookFile)) {
+	if tool.HookFile == "" || !paths.Exists(tool.File(tool.HookFile)) {
 		return false
 	}
 	return tool.HookForm.Plugin != "" || len(readJSON(tool.File(tool.HookFile)).ourHooks(tool, tool.Hooks[0].Event)) > 0

@@ -12,6 +12,9 @@ func EditedProfiles(l Ledger, tool Tool) ([]Tool, error) {
 		return nil, nil
 	}
 	records, err := l.Records(ledgerOwner)
+	if err != nil {
+		return nil, err
+	}
 	var profiles []Tool
 	for _, path := range slices.Sorted(maps.Keys(records)) {
 		// The variable was unset, or named one of the folders above the file.
@@ -27,5 +30,5 @@ func EditedProfiles(l Ledger, tool Tool) ([]Tool, error) {
 			}
 		}
 	}
-	return profiles, err
+	return profiles, nil
 }

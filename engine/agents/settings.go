@@ -13,6 +13,7 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/system/bom"
 	"membridge/engine/system/jsonedit"
+	"membridge/engine/system/paths"
 	"membridge/internal/atomicfile"
 )
 
@@ -85,7 +86,7 @@ func tryEdit(l Ledger, path string, edit func([]byte, *scaffold) ([]byte, error)
 	}
 	if missing {
 		made = scaffold{File: true}
-		for dir := filepath.Dir(path); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(path); !paths.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			made.Dirs = append(made.Dirs, dir)
 		}
 	}

@@ -2,7 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -46,15 +45,19 @@ func IsChat(id string) bool {
 	return tool.Chat
 }
 
-// Recorded lists the tools whose conversations can be in the store under their own id.
-func Recorded() []string {
-	var ids []string
+// idsWhere lists the ids of the tools that pass a test.
+func idsWhere(passes func(Tool) bool) (ids []string) {
 	for _, tool := range tools {
-		if tool.History != nil || tool.Chat {
+		if passes(tool) {
 			ids = append(ids, tool.ID)
 		}
 	}
 	return ids
+}
+
+// Recorded lists the tools whose conversations can be in the store under their own id.
+func Recorded() []string {
+	return idsWhere(func(tool Tool) bool { return tool.History != nil || tool.Chat })
 }
 
 // Configurable lists the tools other than those of which we only read the history.
@@ -64,38 +67,15 @@ func Configurable() []Tool {
 
 // Installed lists the tools on this machine that get a brief in every project.
 func Installed() []string {
-	var ids []string
-	for _, tool := range tools {
-		if len(tool.Context) > 0 && !tool.OnlyWhereUsed && tool.Present() {
-			ids = append(ids, tool.ID)
-		}
-	}
-	return ids
+	return idsWhere(func(tool Tool) bool { return len(tool.Context) > 0 && !tool.OnlyWhereUsed && tool.Present() })
 }
 
 // Hooked lists the tools that have our hooks.
 func Hooked() []string {
-	var ids []string
-	for _, tool := range tools {
-		if HooksInstalled(tool.ID) {
-			ids = append(ids, tool.ID)
-		}
-	}
-	return ids
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	return idsWhere(func(tool Tool) bool { return HooksInstalled(tool.ID) })
 }
 
 // Chats lists the tools whose conversations come from an export.
 func Chats() []string {
-	var ids []string
-	for _, tool := range tools {
-		if tool.Chat {
-			ids = append(ids, tool.ID)
-		}
-	}
-	return ids
+	return idsWhere(func(tool Tool) bool { return tool.Chat })
 }

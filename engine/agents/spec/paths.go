@@ -3,6 +3,8 @@ package spec
 import (
 	"os"
 	"path/filepath"
+
+	"membridge/engine/system/paths"
 )
 
 // Location is Path inside the folder that Env names, or else Default inside the home folder.
@@ -53,7 +55,7 @@ func (l Location) Resolve() string {
 }
 
 // Present reports whether the tool has been used on this machine.
-func (d Descriptor) Present() bool { return d.Home.Default != "" && exists(d.Home.Resolve()) }
+func (d Descriptor) Present() bool { return d.Home.Default != "" && paths.Exists(d.Home.Resolve()) }
 
 // File is the path of a file in the tool's own folder, or "" when there is no home folder.
 func (d Descriptor) File(name string) string {
@@ -70,14 +72,9 @@ func (d Descriptor) MCPFile() string {
 		return d.MCP.Elsewhere.Resolve()
 	}
 	for _, name := range d.MCP.Files {
-		if exists(d.File(name)) {
+		if paths.Exists(d.File(name)) {
 			return d.File(name)
 		}
 	}
 	return d.File(d.MCP.Files[len(d.MCP.Files)-1])
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

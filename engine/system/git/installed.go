@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"sync/atomic"
+
+	"membridge/engine/system/paths"
 )
 
 // ErrNoTools means that a Mac has only Apple's stand-in for git, which opens a dialog each time that it is run.
@@ -36,7 +38,7 @@ func checkTools(program, system string) error {
 	if err != nil {
 		return ErrNoTools
 	}
-	if !exists(filepath.Join(strings.TrimSpace(string(folder)), appleGit)) {
+	if !paths.Exists(filepath.Join(strings.TrimSpace(string(folder)), appleGit)) {
 		return ErrNoTools
 	}
 	toolsFound.Store(true)

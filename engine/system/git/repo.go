@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"membridge/engine/system/paths"
 )
 
 // Repo locates a checkout. It is found by reading files, which is far cheaper than starting git.
@@ -38,7 +40,7 @@ func At(dir string) (Repo, bool) {
 	}
 	repo := Repo{Checkout: dir, Main: dir, Dir: dotGit, CommonDir: dotGit}
 	if info.IsDir() {
-		return repo, exists(filepath.Join(dotGit, "HEAD"))
+		return repo, paths.Exists(filepath.Join(dotGit, "HEAD"))
 	}
 	target, ok := strings.CutPrefix(firstLine(dotGit), "gitdir: ")
 	if !ok {
@@ -52,7 +54,7 @@ func At(dir string) (Repo, bool) {
 			repo.Main = filepath.Dir(repo.CommonDir)
 		}
 	}
-	return repo, exists(filepath.Join(repo.Dir, "HEAD"))
+	return repo, paths.Exists(filepath.Join(repo.Dir, "HEAD"))
 }
 
 // Branch is the checked-out branch, or "" on a detached HEAD.
@@ -71,7 +73,7 @@ func (r Repo) Worktrees() []string {
 	for _, entry := range linked {
 		dir := filepath.Join(r.CommonDir, "worktrees", entry.Name())
 		if link := firstLine(filepath.Join(dir, "gitdir")); link != "" {
-			if dotGit := resolve(dir, link); exists(dotGit) && filepath.Dir(dotGit) != r.Main {
+			if dotGit := resolve(dir, link); paths.Exists(dotGit) && filepath.Dir(dotGit) != r.Main {
 				all = append(all, filepath.Dir(dotGit))
 			}
 		}
@@ -118,11 +120,6 @@ func resolve(base, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(base, path)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // BareName is the name of the bare repository whose worktree this is, or "" if it has a main checkout.

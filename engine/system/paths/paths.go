@@ -1,3 +1,4 @@
+// Package paths answers small questions about paths.
 package paths
 
 import (
@@ -18,6 +19,12 @@ func ExpandHome(path string) string {
 		return path
 	}
 	return filepath.Join(home, path[len(top):])
+}
+
+// Exists reports whether a path leads to a file or a folder.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // IsDir reports whether a folder exists.

@@ -92,49 +92,69 @@ func unpack(data []byte, zipped bool, dir string) error {
 		return err
 	}
 	defer root.Close()
-	save := func(name string, mode fs.FileMode, content io.Reader) error {
-		if !mode.IsRegular() {
-			return nil
-		}
-		if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			return err
-		}
-		file, err := root.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if zipped {
+		return unzip(root, data)
+	}
+	return untar(root, data)
+}
+
+func unzip(root *os.Root, data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return err
+	}
+	for _, file := range archive.File {
+		content, err := file.Open()
 		if err != nil {
 			return err
 		}
-		defer file.Close()
-		if _, err := io.Copy(file, io.LimitReader(content, 2*maxArchive)); err != nil {
+		if err := save(root, file.Name, file.Mode(), content); err != nil {
 			return err
 		}
-		if err := file.Chmod(mode.Perm()&0o755 | 0o644); err != nil {
-			return err
-		}
-		if err := file.Sync(); err != nil {
-			return err
-		}
-		return file.Close()
 	}
-	if zipped {
-		archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-		for i := 0; err == nil && i < len(archive.File); i++ {
-			var content io.Reader
-			content, err = archive.File[i].Open()
-			if err == nil {
-				err = save(archive.File[i].Name, archive.File[i].Mode(), content)
-			}
-		}
+	return nil
+}
+
+func untar(root *os.Root, data []byte) error {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
 		return err
 	}
-	plain, err := gzip.NewReader(bytes.NewReader(data))
-	for archive := tar.NewReader(plain); err == nil; {
-		var header *tar.Header
-		header, err = archive.Next()
+	archive := tar.NewReader(unzipped)
+	for {
+		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err == nil {
-			err = save(header.Name, header.FileInfo().Mode(), archive)
+		}
+		if err != nil {
+			return err
+		}
+		if err := save(root, header.Name, header.FileInfo().Mode(), archive); err != nil {
+			return err
 		}
 	}
-	return err
+}
+
+func save(root *os.Root, name string, mode fs.FileMode, content io.Reader) error {
+	if !mode.IsRegular() {
+		return nil
+	}
+	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := io.Copy(file, io.LimitReader(content, 2*maxArchive)); err != nil {
+		return err
+	}
+	if err := file.Chmod(mode.Perm()&0o755 | 0o644); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	return file.Close()
 }

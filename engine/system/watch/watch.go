@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/fsnotify/fsnotify"
+
+	"membridge/engine/system/paths"
 )
 
 // budget bounds what watching may cost: descriptors on macOS, and watches elsewhere.
@@ -39,7 +41,7 @@ func New() (*Watcher, error) {
 // The files come newest first. It drops the rest, which a periodic sync covers.
 // It reports whether it began to watch anything.
 func (w *Watcher) Focus(roots, files []string) (began bool) {
-	w.missing = slices.DeleteFunc(slices.Clone(roots), exists)
+	w.missing = slices.DeleteFunc(slices.Clone(roots), paths.Exists)
 	wanted := w.choose(roots, files)
 	for _, path := range w.WatchList() {
 		if !wanted[path] {
@@ -163,14 +165,9 @@ func (w *Watcher) Enter(dir string) {
 
 // RootAppeared reports whether a tool has made its history folder since the last Focus, and watches it.
 func (w *Watcher) RootAppeared() bool {
-	i := slices.IndexFunc(w.missing, exists)
+	i := slices.IndexFunc(w.missing, paths.Exists)
 	if i >= 0 {
 		w.Enter(w.missing[i])
 	}
 	return i >= 0
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
