@@ -41,11 +41,11 @@ func (t Client) Through(around func(context.Context, func() error) error) Client
 
 // account is who this machine is, and on which backend. User outlasts a logout, to tell who comes back.
 type account struct {
-	Backend  memory.Backend `json:"backend"`
-	User     memory.Account `json:"user"`
-	SignedIn bool           `json:"signedIn"`
-	Current  string         `json:"current"`
-	Lost     []lostTeam     `json:"lost,omitempty"`
+	Backend  backendRow `json:"backend"`
+	User     userRow    `json:"user"`
+	SignedIn bool       `json:"signedIn"`
+	Current  string     `json:"current"`
+	Lost     []lostTeam `json:"lost,omitempty"`
 }
 
 func loadAccount(db *store.Store) (saved account, err error) {
@@ -117,7 +117,7 @@ func (r *teamRun) useBackend(b memory.Backend) error {
 	if b.URL == r.backend.URL {
 		b.WebURL = r.account.Backend.WebURL
 	}
-	r.account.Backend = b
+	r.account.Backend = backendRow(b)
 	r.backend, r.backendErr = r.account.backend()
 	return r.backendErr
 }
@@ -231,7 +231,7 @@ func User(db *store.Store) (*memory.Account, error) {
 	if !saved.SignedIn {
 		return nil, nil
 	}
-	return &saved.User, nil
+	return (*memory.Account)(&saved.User), nil
 }
 
 func (r *teamRun) signIn(user memory.Account, session protocol.Session) error {
@@ -253,7 +253,7 @@ func (r *teamRun) signIn(user memory.Account, session protocol.Session) error {
 	r.gavePassword = true
 	r.account.Backend.URL = r.backend.URL
 	r.account.Backend.AnonKey = r.backend.AnonKey
-	r.account.User = user
+	r.account.User = userRow(user)
 	r.account.SignedIn = true
 	if err := r.saveTokens(session); err != nil {
 		return err

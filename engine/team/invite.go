@@ -97,7 +97,7 @@ func (t Client) InviteHost(link string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	backend, err := account{Backend: named}.backend()
+	backend, err := account{Backend: backendRow(named)}.backend()
 	if err != nil {
 		return "", err
 	}
@@ -118,7 +118,7 @@ func (t Client) backendIn(link string) (memory.Backend, error) {
 		return recovery.Backend, nil
 	}
 	saved, err := loadAccount(t.env.Store(context.Background()))
-	return saved.Backend, err
+	return memory.Backend(saved.Backend), err
 }
 
 // Join redeems an invite, a device link or a recovery code, and fetches the newest work; Sync fetches the rest. With an
@@ -135,7 +135,7 @@ func (t Client) Join(ctx context.Context, link string, c memory.Credentials) (ac
 		if err := r.useBackend(invite.Backend); err != nil {
 			return err
 		}
-		account = r.account.User
+		account = memory.Account(r.account.User)
 		if !r.account.SignedIn || c.Email != "" {
 			account, err = r.authenticate(c, logInOrSignUp(invite, r.account.SignedIn))
 			if err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"filippo.io/age"
 
-	"membridge/engine/memory"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
 	"membridge/engine/team/protocol"
@@ -123,7 +122,7 @@ func (r *teamRun) applyRoster(team *teamState, roster *protocol.Roster) error {
 
 // renameAuthors keeps stored work under its sender's name, which changes when a namesake joins or leaves.
 func (r *teamRun) renameAuthors(team *teamState, next protocol.View) error {
-	sameName := func(a, b memory.Member) bool { return a.ID == b.ID && a.Name == b.Name }
+	sameName := func(a, b protocol.Member) bool { return a.ID == b.ID && a.Name == b.Name }
 	if slices.EqualFunc(team.View.Members, next.Members, sameName) {
 		return nil
 	}

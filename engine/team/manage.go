@@ -144,11 +144,11 @@ func (r *teamRun) depart(team *teamState, function string) error {
 	return r.dropTeam(team)
 }
 
-func (s *teamState) findMember(ref string) (memory.Member, error) {
+func (s *teamState) findMember(ref string) (protocol.Member, error) {
 	if s.Locked {
-		return memory.Member{}, errLocked
+		return protocol.Member{}, errLocked
 	}
-	return pick("member", ref, s.View.Members, func(m memory.Member) []string {
+	return pick("member", ref, s.View.Members, func(m protocol.Member) []string {
 		unmarked, _, _ := strings.Cut(m.Name, " (")
 		return []string{m.ID, m.Email, m.Name, unmarked}
 	})

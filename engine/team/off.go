@@ -19,7 +19,7 @@ const (
 
 // lostTeam is a team whose work left this machine without the user asking for that here.
 type lostTeam struct {
-	memory.SyncOff
+	syncOffRow
 	ID string `json:"id"`
 }
 
@@ -27,13 +27,13 @@ type lostTeam struct {
 func (r *teamRun) dropLostTeam(team *teamState, reason string) error {
 	// One that was never opened here had no work to miss.
 	if team.View.Name != "" {
-		lost := lostTeam{memory.SyncOff{Reason: reason, Team: team.View.Name}, team.ID}
+		lost := lostTeam{syncOffRow{Reason: reason, Team: team.View.Name}, team.ID}
 		r.forgetLoss(team.ID)
 		r.account.Lost = append(r.account.Lost, lost)
 		if err := r.saveAccount(); err != nil {
 			return err
 		}
-		news := offProblem(lost.SyncOff)
+		news := offProblem(memory.SyncOff(lost.syncOffRow))
 		news.Code = "team_left"
 		r.report.Problems = append(r.report.Problems, news)
 	}
@@ -60,7 +60,7 @@ func whyOff(db *store.Store, saved account) ([]memory.SyncOff, error) {
 	}
 	off := []memory.SyncOff{}
 	for _, lost := range saved.Lost {
-		off = append(off, lost.SyncOff)
+		off = append(off, memory.SyncOff(lost.syncOffRow))
 		states = slices.DeleteFunc(states, func(team *teamState) bool { return team.ID == lost.ID })
 	}
 	if !saved.SignedIn && len(states) > 0 {

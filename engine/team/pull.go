@@ -76,7 +76,7 @@ func (r *teamRun) receive(saved *teamState, page protocol.Page) error {
 		if in.links, err = tx.Links(); err != nil {
 			return err
 		}
-		maps.DeleteFunc(saved.Presence, func(_ string, spots []memory.Presence) bool {
+		maps.DeleteFunc(saved.Presence, func(_ string, spots []presenceRow) bool {
 			return len(spots) == 0 || spots[0].Until.Before(time.Now())
 		})
 		for _, item := range page.Items {
@@ -329,7 +329,7 @@ func (in *inbox) storePresence(item protocol.Item, plain []byte) error {
 	if plain != nil && json.Unmarshal(plain, &working) != nil {
 		return errMalformed
 	}
-	var spots []memory.Presence
+	var spots []presenceRow
 	until := time.Now().UTC().Add(presenceFor - in.now.Sub(time.UnixMilli(item.At)))
 	line := func(text string) string { return in.rules.Redactor.Clip(protocol.OneLine(text), 100).String() }
 	for _, spot := range working.Spots[:min(len(working.Spots), sharedTodos)] {
@@ -342,7 +342,7 @@ func (in *inbox) storePresence(item protocol.Item, plain []byte) error {
 		}
 		spots = append(
 			spots,
-			memory.Presence{
+			presenceRow{
 				Author:      line(in.author(item, working.Author)),
 				Tool:        line(spot.Tool),
 				ProjectID:   projectID,
@@ -354,7 +354,7 @@ func (in *inbox) storePresence(item protocol.Item, plain []byte) error {
 		)
 	}
 	if in.team.Presence == nil {
-		in.team.Presence = map[string][]memory.Presence{}
+		in.team.Presence = map[string][]presenceRow{}
 	}
 	in.team.Presence[fmt.Sprint(item.Author, " ", item.ID)] = spots
 	return nil

@@ -131,7 +131,7 @@ func TestNoPushFollowsAFailedAutoLink(t *testing.T) {
 	m.run.rules = m.Rules()
 	_, id := m.AddProject("blog")
 	Check(projects.Update(m.Env.Store(t.Context()), id, func(p *store.Project) { p.Remote = "example.invalid/blog" }))
-	m.state.View.Projects["shared-2"] = memory.SharedProject{Name: "blog", Remote: "example.invalid/blog"}
+	m.state.View.Projects["shared-2"] = protocol.Project{Name: "blog", Remote: "example.invalid/blog"}
 	// Linking writes this table, and a push of entries alone does not.
 	mend := m.BreakTable("teams")
 	Fails(t, m.run.syncTeam(m.state, PushOnly), "teams")

@@ -60,7 +60,7 @@ func (t Client) joinByRecovery(ctx context.Context, code string, c memory.Creden
 		return user, err
 	}
 	err = t.withLock(ctx, func(r *teamRun) error {
-		user = r.account.User
+		user = memory.Account(r.account.User)
 		if r.account.SignedIn && c.Email == "" {
 			return r.recover(recovery)
 		}

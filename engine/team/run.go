@@ -47,8 +47,8 @@ type teamState struct {
 	Skipped   int    `json:"skipped"`
 	SkippedIn string `json:"skippedIn"`
 	// NotesStaged is the revision up to which notes have been queued.
-	NotesStaged int64                        `json:"notesStaged"`
-	Presence    map[string][]memory.Presence `json:"presence"`
+	NotesStaged int64                    `json:"notesStaged"`
+	Presence    map[string][]presenceRow `json:"presence"`
 
 	// AnnouncedAt is when the backend last heard of this device and its session.
 	AnnouncedAt time.Time `json:"announcedAt,omitzero"`

@@ -59,7 +59,7 @@ func (t Client) Status(ctx context.Context) (memory.TeamStatus, error) {
 	if !saved.SignedIn {
 		return status, nil
 	}
-	status.Account = &saved.User
+	status.Account = (*memory.Account)(&saved.User)
 	err = addTeams(db, &status, saved, links)
 	return status, err
 }
@@ -73,9 +73,12 @@ func describeTeam(team *teamState, account account, links []store.Link) memory.T
 		Locked:   team.Locked,
 		Loading:  team.Backfill > 0,
 		Skipped:  team.Skipped,
-		Members:  append([]memory.Member{}, team.View.Members...),
+		Members:  []memory.Member{},
 		Devices:  describeDevices(team, account.User.ID),
 		Projects: []memory.TeamProject{},
+	}
+	for _, member := range team.View.Members {
+		described.Members = append(described.Members, memory.Member(member))
 	}
 	for _, member := range team.Roster.Members {
 		if member.ID == account.User.ID {
@@ -107,14 +110,16 @@ func addTeams(db *store.Store, status *memory.TeamStatus, saved account, links [
 		return err
 	}
 	slices.SortFunc(states, byTeamName)
-	expired := func(p memory.Presence) bool { return p.Until.Before(time.Now()) }
+	expired := func(p presenceRow) bool { return p.Until.Before(time.Now()) }
 	for _, team := range states {
 		status.Teams = append(status.Teams, describeTeam(team, saved, links))
 		if status.Current == "" || team.ID == saved.Current {
 			status.Current = team.ID
 		}
 		for _, device := range slices.Sorted(maps.Keys(team.Presence)) {
-			status.Presence = append(status.Presence, slices.DeleteFunc(team.Presence[device], expired)...)
+			for _, spot := range slices.DeleteFunc(team.Presence[device], expired) {
+				status.Presence = append(status.Presence, memory.Presence(spot))
+			}
 		}
 	}
 	if status.Backend != nil && len(states) > 0 {

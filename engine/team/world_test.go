@@ -43,16 +43,16 @@ func newMember(t *testing.T) *member {
 	t.Cleanup(server.Close)
 	m.run = Must(New(m.Env).newRun(t.Context()))
 	m.run.account = account{
-		Backend:  memory.Backend{URL: server.URL, AnonKey: "anon"},
-		User:     memory.Account{ID: "me", Name: "Me"},
+		Backend:  backendRow{URL: server.URL, AnonKey: "anon"},
+		User:     userRow{ID: "me", Name: "Me"},
 		SignedIn: true,
 	}
 	m.run.backend, m.run.backendErr = m.run.account.backend()
 	Check(m.run.saveAccount())
 	m.state = &teamState{ID: teamID, keys: &m.keys, View: protocol.View{
 		Name:     "Shopkeepers",
-		Members:  []memory.Member{{ID: "me", Name: "Me"}, {ID: "ana", Name: "Ana"}, {ID: "ben", Name: "Ben"}},
-		Projects: map[string]memory.SharedProject{sharedID: {Name: "shop"}},
+		Members:  []protocol.Member{{ID: "me", Name: "Me"}, {ID: "ana", Name: "Ana"}, {ID: "ben", Name: "Ben"}},
+		Projects: map[string]protocol.Project{sharedID: {Name: "shop"}},
 	}}
 	Check(m.run.saveTeam(m.state))
 	Check(m.run.link(m.state, m.link()))

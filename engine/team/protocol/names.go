@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"membridge/engine/memory"
 	"membridge/engine/text/redact"
 )
 
@@ -16,8 +15,8 @@ func (r Keyring) name(p Place, sealed string, redactor *redact.Redactor) string 
 }
 
 // Members opens profiles. Namesakes get what tells them apart: the start of their address, or else all of it.
-func (r Keyring) Members(sealed []SealedMember, redactor *redact.Redactor) []memory.Member {
-	members := []memory.Member{}
+func (r Keyring) Members(sealed []SealedMember, redactor *redact.Redactor) []Member {
+	members := []Member{}
 	for _, m := range sealed {
 		m.Name = r.name(Place{Kind: "member", Author: m.ID}, m.Profile, redactor)
 		m.Name = cmp.Or(m.Name, redactor.Clip(mailbox(m.Email), MaxName).String(), "A teammate")

@@ -84,9 +84,25 @@ type Roster struct {
 	} `json:"projects"`
 }
 
+// Member is one as the backend lists them, and as a View is stored.
+type Member struct {
+	ID       string    `json:"id"`
+	Name     string    `json:"name"`
+	Email    string    `json:"email"`
+	Role     string    `json:"role"`
+	JoinedAt time.Time `json:"joinedAt"`
+}
+
+// Project is a shared project in a View.
+type Project struct {
+	Name       string `json:"name"`
+	Remote     string `json:"remote"`
+	RootCommit string `json:"rootCommit"`
+}
+
 // SealedMember is a member whose name is still in their profile.
 type SealedMember struct {
-	memory.Member
+	Member
 	Profile string `json:"profile"`
 }
 
@@ -114,9 +130,9 @@ const MaxName = 80
 
 // View is a roster, opened and redacted.
 type View struct {
-	Name     string                          `json:"name"`
-	Members  []memory.Member                 `json:"members"`
-	Projects map[string]memory.SharedProject `json:"projects"`
+	Name     string             `json:"name"`
+	Members  []Member           `json:"members"`
+	Projects map[string]Project `json:"projects"`
 	// Devices holds the names of the user's own, by recipient.
 	Devices map[string]string `json:"devices"`
 	// Settings is nil if the team has never had any.
@@ -128,7 +144,7 @@ func (r Keyring) View(roster Roster, redactor *redact.Redactor) View {
 	view := View{
 		Name:     cmp.Or(r.name(Place{Kind: "team"}, roster.Name, redactor), "team"),
 		Members:  r.Members(roster.Members, redactor),
-		Projects: map[string]memory.SharedProject{},
+		Projects: map[string]Project{},
 		Devices:  map[string]string{},
 		Settings: r.settings(roster.Settings),
 	}
@@ -140,7 +156,7 @@ func (r Keyring) View(roster Roster, redactor *redact.Redactor) View {
 	for _, p := range roster.Projects {
 		var shared memory.SharedProject
 		if r.openInto(Place{Kind: "project", Project: p.ID}, p.Body, &shared) == nil {
-			view.Projects[p.ID] = memory.SharedProject{
+			view.Projects[p.ID] = Project{
 				Name: redactor.Clip(OneLine(shared.Name), 100).String(),
 				Remote: redactor.Clip(OneLine(shared.Remote), 300).
 					String(),
