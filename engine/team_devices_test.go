@@ -109,34 +109,19 @@ func TestTeamADeviceRemovedWhileLoggedOutLearnsAtLogin(t *testing.T) {
 	InOrder(t, laptop.problems(), "Team sync is off", "lacks the key", "add-device")
 }
 
-func TestTeamOnABackendOfTheFirstRelease(t *testing.T) {
+func TestTeamAnUnmigratedBackendIsToldToUpdate(t *testing.T) {
 	ctx, old := t.Context(), Must(rig.StartBackend("BACKEND_UNTIL=20261225"))
 	t.Cleanup(old.Stop)
-	ana, _ := newTeam(t, &network{Backend: memory.Backend{URL: old.URL, AnonKey: old.AnonKey, WebURL: "https://team.example.com"}})
-	ana.say("Price the zeppelin")
-	InOrder(t, ana.invite(), "https://team.example.com/#mb1_")
-	bo := ana.add("Bo")
-	Same(t, []any{bo.Asks(), len(bo.Import().Problems)}, []any{"Price the zeppelin", 0})
-	Check(ana.Team().Remove(ctx, "Bo"))
-	Same(t, Must(ana.Team().Audit(ctx))[1].Target, "a former member")
+	w := newWorld(t)
+	Refused(t, w.Team().Setup(ctx, memory.Backend{URL: old.URL, AnonKey: old.AnonKey}), "supabase/migrations")
 
-	laptop, id := ana.secondDevice()
-	Check(ana.Team().RemoveDevice(ctx, id))
-	Same(t, old.SQL(`select count(*) from auth.sessions s join auth.users u on u.id = user_id where email = '`+ana.Email+`'`), "1")
-	Refused(t, laptop.Team().Delete(ctx), "device was removed")
-	Same(t, laptop.Asks(), "")
-
-	// The migration ends no session, and a device from before it can be cut off.
-	tablet, id := ana.secondDevice()
-	for _, name := range migrations() {
-		if !strings.HasPrefix(name, "20261225") {
-			old.SQL(string(Must(os.ReadFile(rig.Source("supabase/migrations/" + name)))))
-		}
-	}
-	Same(t, tablet.use().Import().Problems, nil)
-	Check(ana.Team().RemoveDevice(ctx, id))
-	Refused(t, tablet.Team().Delete(ctx), "")
-	Same(t, []any{tablet.status().Account, len(ana.use().Import().Problems)}, []any{(*memory.Account)(nil), 0})
+	// A backend that was set up earlier is not probed again.
+	t.Setenv("MEMBRIDGE_TEAM_URL", old.URL)
+	t.Setenv("MEMBRIDGE_TEAM_ANON_KEY", old.AnonKey)
+	Must(w.Team().SignUp(ctx, memory.Credentials{Email: "ana@example.com", Password: "a long password"}))
+	_, _, err := w.Team().Create(ctx, "Acme")
+	Refused(t, err, "supabase/migrations")
+	InOrder(t, fmt.Sprint(w.Import().Problems), "supabase/migrations")
 }
 
 func TestTeamARemovedMemberIsToldUntilTheyDismissIt(t *testing.T) {

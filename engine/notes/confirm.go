@@ -83,7 +83,7 @@ func (n Book) Mark(ctx context.Context, visibility memory.Visibility, ids ...str
 
 // Confirm lets notes that are in force leave the machine, as far as their visibility allows.
 func (n Book) Confirm(ctx context.Context, ids ...string) error {
-	if err := n.UserOnly("let notes leave this machine", "review --confirm"); err != nil {
+	if err := n.UserOnly("let notes leave this machine", "note review --confirm"); err != nil {
 		return err
 	}
 	return n.each(ctx, ids, func(g *Gate, id string) error {
