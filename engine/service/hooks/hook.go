@@ -72,17 +72,20 @@ func Run(ctx context.Context, options state.Options, tool string, input io.Reade
 
 func answerHook(ctx context.Context, options state.Options, dir, tool string, input io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(input, maxHookInput+1))
-	if err == nil && len(data) > maxHookInput {
-		_, _ = io.Copy(io.Discard, input) // the agent must not see a broken pipe
-		err = fmt.Errorf("the input is over %d MB", maxHookInput>>20)
-	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the input: %w", err)
+	}
+	if len(data) > maxHookInput {
+		_, _ = io.Copy(io.Discard, input) // the agent must not see a broken pipe
+		return nil, fmt.Errorf("the input is over %d MB", maxHookInput>>20)
 	}
 	// A tool that borrows another's hooks is answered by its own, if the user has set those up.
 	caller, dialect, err := agents.Caller(tool, data)
-	if caller != tool || err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if caller != tool {
+		return nil, nil
 	}
 	event, err := dialect.Parse(data)
 	if err != nil {
@@ -128,8 +131,12 @@ type message struct {
 
 func (c *call) answer(ctx context.Context) (string, error) {
 	c.markSeen()
-	if captured, err := c.locate(ctx); !captured || err != nil {
+	captured, err := c.locate(ctx)
+	if err != nil {
 		return "", err
+	}
+	if !captured {
+		return "", nil
 	}
 	if c.listener.SeeksParent && c.Subagent == "" {
 		if _, err := c.inherit(ctx); err != nil {
@@ -139,7 +146,6 @@ func (c *call) answer(ctx context.Context) (string, error) {
 	if c.Compacted {
 		c.writes = append(c.writes, func(tx *store.Tx) error { return tx.ClearTold(c.window()) })
 	}
-	var err error
 	switch c.Kind {
 	case spec.SessionStart, spec.SubagentStart:
 		err = c.onStart(ctx)
@@ -153,11 +159,13 @@ func (c *call) answer(ctx context.Context) (string, error) {
 	if c.Kind != spec.ToolUsed {
 		c.followGitWithoutDaemon(ctx)
 	}
-	if err == nil && c.Kind != spec.Stop && c.Kind != spec.StopFailure && c.Subagent == "" {
-		err = c.deliverMessages(ctx)
-	}
 	if err != nil {
 		return "", err
+	}
+	if c.Kind != spec.Stop && c.Kind != spec.StopFailure && c.Subagent == "" {
+		if err := c.deliverMessages(ctx); err != nil {
+			return "", err
+		}
 	}
 	said, err := c.commit(ctx)
 	if store.IsLocked(err) && (c.Kind == spec.SessionStart || c.Kind == spec.SubagentStart) {
@@ -191,25 +199,40 @@ func (c *call) locate(ctx context.Context) (captured bool, err error) {
 		return false, err
 	}
 	c.folder = projects.Inspect(c.Cwd)
-	if private, err := projects.RecordIfPrivate(ctx, c.env, c.rules, c.folder); private || err != nil {
+	private, err := projects.RecordIfPrivate(ctx, c.env, c.rules, c.folder)
+	if err != nil {
 		return false, err
 	}
-	if paused, err := projects.AllPaused(c.env.Store(ctx)); paused || err != nil || !c.rules.Adapters.Enabled(c.tool) {
+	if private {
+		return false, nil
+	}
+	paused, err := projects.AllPaused(c.env.Store(ctx))
+	if err != nil {
 		return false, err
 	}
-	id, err := projects.Known(git.Until(ctx, time.Now().Add(git.Patience)), c.env.Store(git.Until(ctx, time.Now().Add(git.Patience))), &c.folder)
-	if id == "" && err == nil {
+	if paused || !c.rules.Adapters.Enabled(c.tool) {
+		return false, nil
+	}
+	soon := git.Until(ctx, time.Now().Add(git.Patience))
+	id, err := projects.Known(soon, c.env.Store(soon), &c.folder)
+	if err != nil {
+		return false, err
+	}
+	if id == "" {
 		if projects.IsTooBroad(c.folder.Checkout) || !c.folder.Exists {
 			return false, nil
 		}
 		id, c.folder, err = projects.Register(ctx, c.env, c.Cwd)
+		if err != nil {
+			return false, err
+		}
 	}
+	c.project, err = c.env.Store(ctx).Project(id)
 	if err != nil {
 		return false, err
 	}
-	c.project, err = c.env.Store(ctx).Project(id)
-	if err != nil || c.project.PausedBy == projects.PausedByUser {
-		return false, err
+	if c.project.PausedBy == projects.PausedByUser {
+		return false, nil
 	}
 	return true, c.loadListener(ctx)
 }
