@@ -60,7 +60,7 @@ func DescribeResults(ctx context.Context, env *state.Env, found memory.SearchRes
 
 func plainReader(env *state.Env) brief.Reader {
 	if r, err := env.Rules(); err == nil {
-		return NewReader(r, "", "")
+		return brief.NewReader(r, "", "")
 	}
 	return brief.Reader{ToolName: agents.Name}
 }
@@ -144,13 +144,4 @@ func DescribeFixes(env *state.Env, found memory.Fixes) string {
 		w.Add("", fmt.Sprintf(`%s (%s), for "%s": %s`, brief.Stamp(fix.TS), source, plain.Inert(fix.Error, 160), brief.Fix(fix, 900)))
 	}
 	return w.String()
-}
-
-// NewReader is a reader in a checkout, if that is not empty, who uses a tool, if that is known.
-func NewReader(r *state.Rules, checkout, tool string) brief.Reader {
-	reader := brief.Reader{Tool: tool, Checkout: checkout, ToolName: r.ToolName}
-	if checkout != "" {
-		reader.Branch = state.BranchAt(checkout)
-	}
-	return reader
 }

@@ -1,4 +1,4 @@
-// Package recall answers questions from the store: the feed, sessions, tasks, search, why, how, fix and what a brief says.
+// Package recall answers questions from the store: the feed, sessions, tasks, search, why, how and fix. recall/brief writes the brief.
 //
 // The brief is a project's tasks and notes as text for an agent, within a budget of tokens at four bytes each. A reader is the
 // agent that it is for, and where that agent stands. A fix is what was done between a check failing and passing. Only

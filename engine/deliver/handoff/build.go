@@ -7,7 +7,6 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
-	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -63,25 +62,25 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 	}
 	background, _ := projectdir.ReadOwn(dir, contextFile)
 	source.Surroundings = append(surroundings(ctx, env, r, dir),
-		Section{Heading: "Project context", Lines: recall.Paragraphs(r.Redactor.Clip(string(background), 4000).String())})
+		Section{Heading: "Project context", Lines: brief.Paragraphs(r.Redactor.Clip(string(background), 4000).String())})
 	generated := source.Full() + Diff(ctx, r.Redactor, dir)
 	// A file that git tracks may be a stranger's, and is no place for ours.
 	built.Text = generated
-	tracked, err := recall.IsHandoffTracked(ctx, dir)
+	tracked, err := brief.IsHandoffTracked(ctx, dir)
 	if err != nil {
 		return built, source, err
 	}
 	if tracked {
 		return built, source, nil
 	}
-	words, err := recall.HandoffWords(env.Store(ctx), dir)
+	words, err := brief.HandoffWords(env.Store(ctx), dir)
 	if err != nil {
 		return built, source, err
 	}
-	built.Text = recall.WithUsersWords(generated, r.Redactor.Clip(words, 8000).String())
+	built.Text = brief.WithUsersWords(generated, r.Redactor.Clip(words, 8000).String())
 	source.Surroundings = append(
 		source.Surroundings,
-		Section{Heading: "Notes from the user", Lines: recall.Paragraphs(r.Redactor.Clip(words, 8000).String())},
+		Section{Heading: "Notes from the user", Lines: brief.Paragraphs(r.Redactor.Clip(words, 8000).String())},
 	)
 	if use != toSave {
 		return built, source, nil
@@ -179,7 +178,7 @@ func loadSource(ctx context.Context, env *state.Env, r *state.Rules, task store.
 		view.Checkpoint(&timeline.Checkpoints[i])
 	}
 	notes, err := knowledge(ctx, env, r, task.ProjectID)
-	return Source{Task: view.Task(task), Timeline: timeline, Reader: recall.NewReader(r, "", ""), Knowledge: notes}, err
+	return Source{Task: view.Task(task), Timeline: timeline, Reader: brief.NewReader(r, "", ""), Knowledge: notes}, err
 }
 
 // purpose is what a handoff is built for.

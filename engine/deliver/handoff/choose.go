@@ -8,7 +8,6 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
-	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -79,7 +78,7 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 		return store.Task{}, state.NotFound(
 			"this worktree has no unfinished work. Elsewhere there is %q (%s); to take it, pass --session %s",
 			plain.Inert(other.Title, 80),
-			recall.NewReader(r, checkout, "").Who(present.NewView(ctx, env, r).Task(other).Latest),
+			brief.NewReader(r, checkout, "").Who(present.NewView(ctx, env, r).Task(other).Latest),
 			other.ID,
 		)
 	}

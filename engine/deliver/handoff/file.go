@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"membridge/engine/memory"
-	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/projectdir"
 	"membridge/engine/store/projects"
@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	contextFile     = recall.ContextFile
+	contextFile     = brief.ContextFile
 	maxDocumentSize = 256 << 10
 	// askedRecord says that the user asked for a checkout's handoff file. Up to 0.2.0, many commands wrote one.
 	askedRecord = "handoff-asked"
@@ -35,10 +35,10 @@ func writeHandoff(db *store.Store, dir, generated, words string) error {
 		return db.PutRecord(state.MarksOwner(dir), File, data)
 	}
 	// Both versions' lines count as ours until the file is safely replaced.
-	if err := record(append(before, recall.Marks(generated)...)); err != nil {
+	if err := record(append(before, brief.Marks(generated)...)); err != nil {
 		return err
 	}
-	if text := recall.WithUsersWords(generated, words); text == "" {
+	if text := brief.WithUsersWords(generated, words); text == "" {
 		err = projectdir.DeleteOwn(dir, File)
 	} else {
 		err = projectdir.WriteOwn(dir, File, []byte(text))
@@ -46,7 +46,7 @@ func writeHandoff(db *store.Store, dir, generated, words string) error {
 	if err != nil {
 		return err
 	}
-	return record(recall.Marks(generated))
+	return record(brief.Marks(generated))
 }
 
 // Strip leaves of a checkout's handoff only what the user wrote.
@@ -58,7 +58,7 @@ func Strip(db *store.Store, dir string) error {
 	if len(records[File]) <= len("null") || !paths.IsDir(dir) {
 		return nil
 	}
-	words, err := recall.HandoffWords(db, dir)
+	words, err := brief.HandoffWords(db, dir)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func StripUnasked(ctx context.Context, db *store.Store, dir string) error {
 	if _, asked := records[askedRecord]; asked || len(records[File]) <= len("null") {
 		return nil
 	}
-	if !recall.IsHandoffUntracked(ctx, dir) {
+	if !brief.IsHandoffUntracked(ctx, dir) {
 		return nil // the next sync asks git again
 	}
 	return Strip(db, dir)
@@ -98,7 +98,7 @@ func SaveDocument(ctx context.Context, env *state.Env, ref, name, text string) e
 	dir, err := documentFolder(ctx, env, ref, name)
 	if err == nil && name == File {
 		var tracked bool
-		if tracked, err = recall.IsHandoffTracked(ctx, dir); tracked {
+		if tracked, err = brief.IsHandoffTracked(ctx, dir); tracked {
 			err = state.Invalid("git tracks .membridge/%s, so it is not read as your notes; untrack it with `git rm --cached`", File)
 		}
 	}

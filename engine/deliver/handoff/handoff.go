@@ -7,14 +7,13 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
-	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
 )
 
 // File is the handoff's name inside .membridge.
-const File = recall.HandoffFile
+const File = brief.HandoffFile
 
 // Budgets, in tokens. The opening ask comes on top of them, as far as a hook can deliver it.
 const (
@@ -66,7 +65,7 @@ func (s Source) render(title, headingPrefix, goal string, tokens int, more []Sec
 	}
 	var goalLines []string
 	goalSize := 0
-	for _, paragraph := range recall.Paragraphs(goal) {
+	for _, paragraph := range brief.Paragraphs(goal) {
 		line := plain.Inert(paragraph, len(paragraph)+1)
 		goalLines = append(goalLines, line)
 		goalSize += len(line) + len("- \n")

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"membridge/engine/deliver/handoff"
-	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
 	. "membridge/engine/store/storetest"
@@ -37,5 +37,5 @@ func TestStripLeavesWhatTheUserWrote(t *testing.T) {
 	path := Must(handoff.Save(t.Context(), w.Env, handoff.Options{Session: "s1"})).Path
 	WriteFile(path, ReadFile(path)+"\nAsk Ana first.\n")
 	Check(handoff.Strip(w.Env.Store(t.Context()), w.Shop))
-	Equal(t, ReadFile(path), recall.WithUsersWords("", "Ask Ana first."))
+	Equal(t, ReadFile(path), brief.WithUsersWords("", "Ask Ana first."))
 }

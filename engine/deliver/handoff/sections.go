@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"membridge/engine/memory"
-	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store/state"
 	"membridge/engine/text/lang"
@@ -87,7 +86,7 @@ func (s Source) plan() []string {
 	if strings.Contains(s.Timeline.Goal(), strings.TrimSpace(plan)) {
 		return nil
 	}
-	return recall.Paragraphs(plan)
+	return brief.Paragraphs(plan)
 }
 
 func (s Source) commits() (lines []string) {
@@ -137,7 +136,7 @@ func (s Source) dropped() (lines []string) {
 func (s Source) compaction() []string {
 	for _, turn := range slices.Backward(s.Timeline.Turns) {
 		if turn.Compaction != "" {
-			return recall.Paragraphs(turn.Compaction)
+			return brief.Paragraphs(turn.Compaction)
 		}
 	}
 	return nil

@@ -10,7 +10,6 @@ import (
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
-	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -51,7 +50,7 @@ func MemoryLog(ctx context.Context, env *state.Env, ref string) (string, error) 
 // logReader is told whether the log may be committed.
 func logReader(r *state.Rules, dir string) brief.Reader {
 	_, isRepo := git.At(dir)
-	reader := recall.NewReader(r, "", "")
+	reader := brief.NewReader(r, "", "")
 	reader.Committable = r.CommitMemory || !isRepo
 	return reader
 }

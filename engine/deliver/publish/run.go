@@ -14,7 +14,7 @@ import (
 	"membridge/engine/agents"
 	"membridge/engine/agents/transcript/summary"
 	"membridge/engine/memory"
-	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
@@ -56,8 +56,8 @@ func contentsOf(
 	}
 	all := slices.Concat(tools.installed, used)
 	slices.Sort(all)
-	reader := recall.NewReader(r, dir, "")
-	rendered, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
+	reader := brief.NewReader(r, dir, "")
+	rendered, err := brief.Render(ctx, env, r, p, reader, r.BriefTokens)
 	due := rendered.Due
 	request := contents{
 		Checkout:     dir,
@@ -87,7 +87,7 @@ func contentsOf(
 	}
 	if request.Mode == "files" {
 		reader.Committable = true
-		block, err := recall.RenderBrief(ctx, env, r, p, reader, r.BriefTokens)
+		block, err := brief.Render(ctx, env, r, p, reader, r.BriefTokens)
 		if err != nil {
 			return request, due, err
 		}

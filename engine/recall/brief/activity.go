@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"membridge/engine/memory"
+	"membridge/engine/store/state"
 	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
 )
@@ -138,4 +139,13 @@ func NoteLine(note memory.Note) string {
 		line += " (from " + plain.Inert(note.From, 40) + ")"
 	}
 	return line
+}
+
+// NewReader is a reader in a checkout, if that is not empty, who uses a tool, if that is known.
+func NewReader(r *state.Rules, checkout, tool string) Reader {
+	reader := Reader{Tool: tool, Checkout: checkout, ToolName: r.ToolName}
+	if checkout != "" {
+		reader.Branch = state.BranchAt(checkout)
+	}
+	return reader
 }

@@ -1,4 +1,4 @@
-// Package brief is the one renderer of memory as text for an agent.
+// Package brief chooses what an agent is told of a project, and words it within a budget of tokens.
 package brief
 
 import (

@@ -11,7 +11,7 @@ import (
 	"membridge/engine/agents/codex"
 	"membridge/engine/memory"
 	"membridge/engine/notes"
-	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
 	"membridge/engine/recall/models/llm"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
@@ -141,7 +141,7 @@ func (m Service) Roadmap(ctx context.Context, project string) (*memory.Roadmap, 
 	if err != nil {
 		return nil, err
 	}
-	return recall.Roadmap(ctx, m.env, r, p.ID)
+	return brief.Roadmap(ctx, m.env, r, p.ID)
 }
 
 func findTask(
@@ -151,13 +151,13 @@ func findTask(
 	p store.Project,
 	id string,
 ) (*memory.Roadmap, *memory.RoadmapTask, error) {
-	plan, err := recall.Roadmap(ctx, env, r, p.ID)
+	plan, err := brief.Roadmap(ctx, env, r, p.ID)
 	if err != nil {
 		return nil, nil, err
 	} else if plan == nil {
 		return nil, nil, state.NotFound("%s has no roadmap; make one with `membridge roadmap GOAL`", p.Name)
 	}
-	for _, task := range recall.TasksOf(plan) {
+	for _, task := range brief.TasksOf(plan) {
 		if task.ID == id {
 			return plan, task, nil
 		}

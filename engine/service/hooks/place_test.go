@@ -14,6 +14,7 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/notes"
 	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
 	"membridge/engine/service/demo"
 	"membridge/engine/service/hooks"
 	"membridge/engine/store"
@@ -134,7 +135,7 @@ func TestASubmoduleAndItsParentHearOfEachOther(t *testing.T) {
 	// A text for a file holds nothing of another repository.
 	found, _, err := projects.Find(t.Context(), p.Env, lib)
 	Check(err)
-	Lacks(t, Must(recall.RenderBrief(t.Context(), p.Env, p.Rules(), found, recall.NewReader(p.Rules(), lib, ""), 1000)).Text, parentsRule)
+	Lacks(t, Must(brief.Render(t.Context(), p.Env, p.Rules(), found, brief.NewReader(p.Rules(), lib, ""), 1000)).Text, parentsRule)
 
 	// A repository that only lies inside another is no submodule.
 	clone := filepath.Join(p.Shop, "deps", "clone")

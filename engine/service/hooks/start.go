@@ -11,7 +11,6 @@ import (
 	"membridge/engine/deliver/handoff"
 	"membridge/engine/deliver/publish"
 	"membridge/engine/memory"
-	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
@@ -76,9 +75,9 @@ func (c *call) isBriefed(ctx context.Context) (bool, error) {
 func (c *call) briefSession(ctx context.Context) error {
 	inFile := c.hasBlock(ctx)
 	if inFile {
-		reader := recall.NewReader(c.rules, c.folder.Checkout, "")
+		reader := brief.NewReader(c.rules, c.folder.Checkout, "")
 		reader.Committable = true
-		block, err := recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, c.rules.BriefTokens)
+		block, err := brief.Render(ctx, c.env, c.rules, c.project, reader, c.rules.BriefTokens)
 		if err != nil {
 			return err
 		}
@@ -117,7 +116,7 @@ func (c *call) tellBrief(ctx context.Context) error {
 	reader := c.reader()
 	reader.Knows = c.told
 	budget := min(c.rules.BriefTokens, maxHookText/4-devEnvTokens-c.queuedTokens())
-	rendered, err := recall.RenderBrief(ctx, c.env, c.rules, c.project, reader, budget)
+	rendered, err := brief.Render(ctx, c.env, c.rules, c.project, reader, budget)
 	if err != nil {
 		return err
 	}
@@ -138,7 +137,7 @@ func (c *call) briefSubagent(ctx context.Context) error {
 func (c *call) tellStanding(ctx context.Context, tokens int, claim func(*store.Tx) (bool, error), kinds ...memory.NoteKind) error {
 	w := brief.NewWriter("MemBridge: what holds in this project:", "", tokens)
 	w.Known = c.told
-	if err := recall.WriteStanding(ctx, c.env, c.rules, w, c.project, c.reader(), kinds...); err != nil {
+	if err := brief.WriteStanding(ctx, c.env, c.rules, w, c.project, c.reader(), kinds...); err != nil {
 		return err
 	}
 	c.remember(w.Told...)

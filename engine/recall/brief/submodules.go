@@ -1,4 +1,4 @@
-package recall
+package brief
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 
 	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
 	"membridge/engine/store/projects"
@@ -24,35 +23,35 @@ const (
 )
 
 // hearsRelatives is false for a text that is kept in a file: it would be another repository's, and outlive a pause there.
-func hearsRelatives(reader brief.Reader) bool {
+func hearsRelatives(reader Reader) bool {
 	return reader.Live && !reader.Committable && reader.Checkout != ""
 }
 
 // writeParentRules adds the rules of the projects that hold the reader's checkout as a submodule, less the confidential.
-func writeParentRules(ctx context.Context, env *state.Env, w *brief.Writer, r *state.Rules, reader brief.Reader) error {
-	if !hearsRelatives(reader) {
+func (s source) writeParentRules(w *Writer) error {
+	if !hearsRelatives(s.reader) {
 		return nil
 	}
-	parents, err := projects.Parents(env.Store(ctx), r, reader.Checkout)
+	parents, err := projects.Parents(s.db, s.rules, s.reader.Checkout)
 	if err != nil {
 		return err
 	}
 	for _, parent := range parents {
-		stored, err := env.Store(ctx).NotesInForce(parent.ID, memory.Rule, brief.PerKind)
+		stored, err := s.db.NotesInForce(parent.ID, memory.Rule, PerKind)
 		if err != nil {
 			return err
 		}
 		stored = slices.DeleteFunc(stored, func(n store.Note) bool { return n.ProjectID == "" || n.Visibility == memory.Confidential })
 		heading := "Rules of " + plain.Inert(parent.Name, 60) + ", which holds this submodule:"
-		for _, note := range present.NewView(ctx, env, r).Notes(stored) {
-			w.AddItem(brief.NoteItem(note), heading, brief.NoteLine(note))
+		for _, note := range s.view.Notes(stored) {
+			w.AddItem(NoteItem(note), heading, NoteLine(note))
 		}
 	}
 	return nil
 }
 
-// parentsBrief is all that can be said in a submodule that is no project yet. It is "" in any other folder.
-func parentsBrief(ctx context.Context, env *state.Env, r *state.Rules, ref string, budget int) (string, error) {
+// OfParents is all that can be said in a submodule that is no project yet. It is "" in any other folder.
+func OfParents(ctx context.Context, env *state.Env, r *state.Rules, ref string, budget int) (string, error) {
 	folder, err := projects.InspectPath(ref)
 	if err != nil {
 		return "", err
@@ -60,13 +59,13 @@ func parentsBrief(ctx context.Context, env *state.Env, r *state.Rules, ref strin
 	if projects.PausedBy(r, folder.Dir) != "" {
 		return "", nil
 	}
-	w := brief.NewWriter(brief.Title, "", budget)
-	err = writeParentRules(ctx, env, w, r, NewReader(r, folder.Checkout, "").At(folder.Dir))
+	w := NewWriter(Title, "", budget)
+	err = newSource(ctx, env, r, NewReader(r, folder.Checkout, "").At(folder.Dir)).writeParentRules(w)
 	return w.String(), err
 }
 
 // writeSubmoduleWork adds the latest tasks of the submodules in the reader's folder.
-func writeSubmoduleWork(ctx context.Context, env *state.Env, w *brief.Writer, r *state.Rules, reader brief.Reader) error {
+func writeSubmoduleWork(ctx context.Context, env *state.Env, w *Writer, r *state.Rules, reader Reader) error {
 	if !hearsRelatives(reader) {
 		return nil
 	}
@@ -92,7 +91,7 @@ func writeSubmoduleWork(ctx context.Context, env *state.Env, w *brief.Writer, r 
 		there := NewReader(r, submodule.Checkout, reader.Tool)
 		for _, stored := range found[:min(len(found), submoduleTasks)] {
 			task := present.NewView(ctx, env, r).Task(stored)
-			w.AddItem(brief.Item{ID: task.ID}, "In the submodule "+plain.Inert(folder, 100)+":", there.TaskForms(task)[1:]...)
+			w.AddItem(Item{ID: task.ID}, "In the submodule "+plain.Inert(folder, 100)+":", there.TaskForms(task)[1:]...)
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-package recall
+package brief
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package recall
+package brief
 
 import (
 	"context"
@@ -6,9 +6,7 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/notes"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store"
-	"membridge/engine/store/present"
 	"membridge/engine/store/state"
 )
 
@@ -17,22 +15,23 @@ func WriteStanding(
 	ctx context.Context,
 	env *state.Env,
 	r *state.Rules,
-	w *brief.Writer,
+	w *Writer,
 	p store.Project,
-	reader brief.Reader,
+	reader Reader,
 	kinds ...memory.NoteKind,
 ) error {
+	s := newSource(ctx, env, r, reader)
 	complete := true
 	for _, kind := range kinds {
-		stored, err := env.Store(ctx).NotesInForce(p.ID, kind, notes.DefaultNotes)
+		stored, err := s.db.NotesInForce(p.ID, kind, notes.DefaultNotes)
 		if err != nil {
 			return err
 		}
-		found := present.NewView(ctx, env, r).Notes(stored)
+		found := s.view.Notes(stored)
 		// A note about a file also comes when that file is touched.
-		slices.SortStableFunc(found, func(a, b memory.Note) int { return brief.Cost(len(a.Files) > 0) - brief.Cost(len(b.Files) > 0) })
+		slices.SortStableFunc(found, func(a, b memory.Note) int { return Cost(len(a.Files) > 0) - Cost(len(b.Files) > 0) })
 		for _, note := range found {
-			if !w.AddItem(brief.NoteItem(note), brief.KindHeadings[kind]+":", brief.NoteLine(note)) {
+			if !w.AddItem(NoteItem(note), KindHeadings[kind]+":", NoteLine(note)) {
 				complete = false
 			}
 		}
@@ -40,5 +39,5 @@ func WriteStanding(
 	if !complete {
 		w.Force("and more: `membridge note recall`")
 	}
-	return writeParentRules(ctx, env, w, r, reader)
+	return s.writeParentRules(w)
 }

@@ -1,4 +1,4 @@
-package recall
+package brief
 
 import (
 	"context"
@@ -7,9 +7,7 @@ import (
 	"time"
 
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store"
-	"membridge/engine/store/present"
 	"membridge/engine/store/projectdir"
 	"membridge/engine/store/state"
 	"membridge/engine/text/plain"
@@ -41,29 +39,22 @@ type savedPart struct {
 const notesPlace = "decisions and dead ends (`membridge note recall`)"
 
 // loadSaved also returns when one of the notes will expire.
-func loadSaved(
-	ctx context.Context,
-	env *state.Env,
-	r *state.Rules,
-	project string,
-	reader brief.Reader,
-	budget int,
-) (all saved, due time.Time, err error) {
-	quoted := budget >= roomyTokens && !reader.Committable
-	if reader.Checkout != "" {
-		all = usersParts(ctx, env.Store(ctx), r, reader.Checkout, quoted)
+func (s source) loadSaved(ctx context.Context, project string, budget int) (all saved, due time.Time, err error) {
+	quoted := budget >= roomyTokens && !s.reader.Committable
+	if s.reader.Checkout != "" {
+		all = usersParts(ctx, s.db, s.rules, s.reader.Checkout, quoted)
 	}
 	limit := 1
 	if quoted {
 		limit = budget / 20
 	}
 	for _, kind := range weightyKinds {
-		stored, err := env.Store(ctx).NotesInForce(project, kind, limit)
+		stored, err := s.db.NotesInForce(project, kind, limit)
 		if err != nil {
 			return nil, due, err
 		}
-		shown := present.NewView(ctx, env, r).Notes(stored)
-		all = append(all, savedPart{heading: brief.KindHeadings[kind] + ":", notes: shown, where: notesPlace, unquoted: !quoted})
+		shown := s.view.Notes(stored)
+		all = append(all, savedPart{heading: KindHeadings[kind] + ":", notes: shown, where: notesPlace, unquoted: !quoted})
 		due = state.Earlier(due, expiry(shown))
 	}
 	return slices.DeleteFunc(all, func(part savedPart) bool { return len(part.items)+len(part.notes) == 0 }), due, nil
@@ -93,13 +84,13 @@ func usersParts(ctx context.Context, db *store.Store, r *state.Rules, dir string
 }
 
 // write adds what fits, and returns the parts that it could not give whole.
-func (s saved) write(w *brief.Writer) (rest saved) {
+func (s saved) write(w *Writer) (rest saved) {
 	for i, part := range s {
 		whole := !part.unquoted
 		// Each part leaves some room for those after it.
 		w.Within(100-15*(len(s)-1-i), func() {
 			for _, note := range part.notes {
-				if !part.unquoted && !w.AddItem(brief.NoteItem(note), part.heading, brief.NoteLine(note)) {
+				if !part.unquoted && !w.AddItem(NoteItem(note), part.heading, NoteLine(note)) {
 					whole = false
 				}
 			}

@@ -1,4 +1,4 @@
-package recall
+package brief
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"membridge/engine/memory"
-	"membridge/engine/recall/brief"
 	"membridge/engine/store/present"
 	"membridge/engine/store/state"
 	"membridge/engine/text/plain"
@@ -38,7 +37,7 @@ func TasksOf(plan *memory.Roadmap) (tasks []*memory.RoadmapTask) {
 }
 
 // writeRoadmap adds a plan's one line to a brief, while it has tasks left.
-func writeRoadmap(ctx context.Context, env *state.Env, w *brief.Writer, r *state.Rules, project string) error {
+func writeRoadmap(ctx context.Context, env *state.Env, w *Writer, r *state.Rules, project string) error {
 	plan, err := Roadmap(ctx, env, r, project)
 	if plan == nil {
 		return err
