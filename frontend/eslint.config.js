@@ -12,9 +12,9 @@ export default ts.config(
   { files: ['**/*.cjs', '**/mock-model.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   // Each tool's script is installed after hook/plugin.js, which defines `ask` for it.
   {
-    files: ['**/hook/plugin.js'],
+    files: ['**/agents/spec/plugin.js'],
     rules: { '@typescript-eslint/no-unused-vars': ['error', { varsIgnorePattern: '^ask$' }] },
   },
-  { files: ['**/internal/tools/*/*.js'], languageOptions: { globals: { ask: 'readonly' } } },
+  { files: ['**/engine/agents/*/*.js'], ignores: ['**/spec/*'], languageOptions: { globals: { ask: 'readonly' } } },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
 );

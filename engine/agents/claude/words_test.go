@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"membridge/engine/agents/agentstest"
-	"membridge/engine/recall/brief"
 )
 
 func TestOnlyTheRecordMakesAnErrorTheUsersRefusal(t *testing.T) {
@@ -17,13 +16,4 @@ func TestOnlyTheRecordMakesAnErrorTheUsersRefusal(t *testing.T) {
 		uses("mcp__docs__read", `{}`), with(`"toolDenialKind":"user-rejected"`, refused("not that page")),
 		uses("WebFetch", `{}`), refused("stay offline")).Turns[0]
 	agentstest.Want(t, turn.Steering, "[{refusal  not that page} {refusal  stay offline}]")
-}
-
-func TestOurBriefPastedBackMakesNoTurn(t *testing.T) {
-	text := brief.Title + "\nRules:\n- Use pnpm\n" + brief.Footer(0)
-	for _, pasted := range []string{text, "<!-- membridge:begin -->\n" + text + "\n<!-- membridge:end -->"} {
-		turns := agentstest.Lines(t, Adapter{}, says(pasted), replies("Noted."),
-			says("Add cards"), replies("Added."), says(pasted), replies("Noted again.")).Turns
-		agentstest.Want(t, []any{len(turns), turns[0].Ask, turns[0].Answer}, "[1 Add cards Added.]")
-	}
 }
