@@ -51,8 +51,3 @@ func Brief(ctx context.Context, env *state.Env, options BriefOptions) (memory.Br
 func Digest(ctx context.Context, env *state.Env, ref string) (memory.Brief, error) {
 	return Brief(ctx, env, BriefOptions{Project: ref, Budget: digestTokens})
 }
-
-// NewReader is brief.NewReader.
-func NewReader(r *state.Rules, checkout, tool string) brief.Reader {
-	return brief.NewReader(r, checkout, tool)
-}

@@ -159,22 +159,14 @@ func (tx *Tx) summariseSession(pk int64, rows []sessionRow) error {
 	if len(standing) > 0 {
 		rows = standing
 	}
-	var recent []memory.Entry
-	pks := map[string]int64{}
-	for _, r := range rows {
-		r.Files = strings.Fields(r.files)
-		recent = append(recent, r.Entry)
-		pks[r.ID] = r.pk
-	}
 	latest := rows[0]
 	first := rows[len(rows)-1]
-	piece := lang.Fold(recent)[0]
 	stopped := latest.State != memory.Done && !latest.Rewound
 	var continuesAt any
 	if len(rows) < sessionWindow && lang.IsContinue(first.Ask) {
 		continuesAt = first.TS.UnixMilli()
 	}
-	return tx.exec(`UPDATE sessions SET latest = ?, lead = ?, outcome = ?, ts = ?, checkout = ?, stopped = ?, continues_at = ?,
+	return tx.exec(`UPDATE sessions SET latest = ?, ts = ?, checkout = ?, stopped = ?, continues_at = ?,
 		asks = (SELECT count(*) FROM entries WHERE session = sessions.pk AND NOT hidden) WHERE pk = ?`,
-		latest.pk, pks[piece.Lead.ID], pks[piece.Outcome.ID], latest.TS.UnixMilli(), latest.Checkout, stopped, continuesAt, pk)
+		latest.pk, latest.TS.UnixMilli(), latest.Checkout, stopped, continuesAt, pk)
 }

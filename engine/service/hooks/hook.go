@@ -15,7 +15,6 @@ import (
 	"membridge/engine/agents"
 	"membridge/engine/agents/spec"
 	"membridge/engine/memory"
-	"membridge/engine/recall"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/projects"
@@ -284,7 +283,7 @@ func (c *call) queuedTokens() (tokens int) {
 }
 
 func (c *call) reader() brief.Reader {
-	return recall.NewReader(c.rules, c.folder.Checkout, "").At(c.folder.Dir)
+	return brief.NewReader(c.rules, c.folder.Checkout, "").At(c.folder.Dir)
 }
 
 // commit records what is said before it is said, so that nothing arrives twice. A quiet hook writes nothing.
