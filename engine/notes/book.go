@@ -128,7 +128,7 @@ func (n Book) candidates(ctx context.Context) string {
 }
 
 func (n Book) NewNote(input memory.NoteInput) store.Note {
-	now := time.Now().UTC().Truncate(time.Millisecond)
+	now := n.env.Now().UTC().Truncate(time.Millisecond)
 	return store.Note{
 		NoteState: store.NoteState{AffirmedAt: now},
 		Note: memory.Note{

@@ -131,7 +131,7 @@ func (g *Gate) Admit(note store.Note) (memory.NoteResult, error) {
 		return memory.NoteResult{}, state.Invalid("the user saves notes by hand here (notes.mode is manual); tell them instead")
 	case noise != "":
 		return dropped(noise)
-	case note.ExpiresAt != nil && note.ExpiresAt.Before(time.Now()):
+	case note.ExpiresAt != nil && note.ExpiresAt.Before(g.env.Now()):
 		return dropped("it has expired")
 	}
 	kin, err := g.relatives(&note)
@@ -225,7 +225,7 @@ func (g *Gate) Save(note *store.Note, action string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	note.UpdatedAt = time.Now().UTC().Truncate(time.Millisecond)
+	note.UpdatedAt = g.env.Now().UTC().Truncate(time.Millisecond)
 	saved, err := g.put(note)
 	if err != nil {
 		return false, err

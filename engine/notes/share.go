@@ -101,7 +101,7 @@ func (n Book) Export(
 	if err := n.UserOnly("export notes", "note export"); err != nil {
 		return nil, nil, err
 	}
-	if options.ExpiresAt != nil && options.ExpiresAt.Before(time.Now()) {
+	if options.ExpiresAt != nil && options.ExpiresAt.Before(n.env.Now()) {
 		return nil, nil, &memory.FieldError{Field: "expiresAt", Message: "is in the past"}
 	}
 	if outgoing, err = n.PreviewExport(ctx, options); err != nil {

@@ -55,7 +55,7 @@ func Activity(
 	days int,
 	zone *time.Location,
 ) ([]memory.DayCount, error) {
-	year, month, day := time.Now().In(zone).Date()
+	year, month, day := env.Now().In(zone).Date()
 	_, filter, err := projects.ScopedFilter(
 		ctx,
 		env,

@@ -17,7 +17,7 @@ func Stats(ctx context.Context, env *state.Env, project string, days int) (memor
 		return stats, &memory.FieldError{Field: "days", Message: "must be between 1 and 366"}
 	}
 	for ago := days - 1; ago >= 0; ago-- {
-		stats.Days = append(stats.Days, memory.DayStats{Day: time.Now().AddDate(0, 0, -ago).Format(time.DateOnly)})
+		stats.Days = append(stats.Days, memory.DayStats{Day: env.Now().AddDate(0, 0, -ago).Format(time.DateOnly)})
 	}
 	on := func(day string) *memory.DayStats {
 		if i := slices.IndexFunc(stats.Days, func(d memory.DayStats) bool { return d.Day == day }); i >= 0 {

@@ -19,7 +19,7 @@ const reportEvery = 10 * time.Minute
 
 // reportDevice gives the backend this device's name, and lets it note the session that removing the device must end.
 func (r *teamRun) reportDevice(team *teamState) error {
-	if team.Locked || team.Device == "" || time.Since(team.AnnouncedAt).Abs() < reportEvery {
+	if team.Locked || team.Device == "" || r.env.Now().Sub(team.AnnouncedAt).Abs() < reportEvery {
 		return nil
 	}
 	keys, err := r.unlock(team)
@@ -31,7 +31,7 @@ func (r *teamRun) reportDevice(team *teamState) error {
 	if err := r.ask(team, "mb_device_seen", args, nil); err != nil {
 		return err
 	}
-	team.AnnouncedAt = time.Now()
+	team.AnnouncedAt = r.env.Now()
 	return r.db.WriteUnannounced(func(tx *store.Tx) error { return tx.PutTeam(team.ID, team) })
 }
 

@@ -36,11 +36,11 @@ func (t Client) Invite(ctx context.Context, options memory.InviteOptions) (made 
 			ID:        invite.ID(),
 			Link:      invite.Link(),
 			State:     "open",
-			ExpiresAt: time.Now().UTC().AddDate(0, 0, days),
+			ExpiresAt: t.env.Now().UTC().AddDate(0, 0, days),
 			MaxUses:   uses,
 		}
 		if options.OwnDevice {
-			made.ExpiresAt = time.Now().UTC().Add(time.Hour)
+			made.ExpiresAt = t.env.Now().UTC().Add(time.Hour)
 			made.MaxUses = 1
 		}
 		args := protocol.Args{"p_epoch": keys.Epoch, "p_invite": made.ID, "p_token_hash": invite.TokenHash(),

@@ -90,7 +90,7 @@ func (r *teamRun) plan(options memory.LinkOptions) (link store.Link, p store.Pro
 	link = store.Link{Team: saved.ID, Shared: found.shared, Project: p.ID, State: store.Linked, Since: options.Since}
 	link.Tasks = store.TasksShared
 	if link.Since.IsZero() {
-		link.Since = time.Now().Add(-defaultSince)
+		link.Since = r.env.Now().Add(-defaultSince)
 	}
 	for _, l := range links {
 		if l.Project != p.ID || l.State != store.Linked {
@@ -228,7 +228,7 @@ func (r *teamRun) autoLink() error {
 			continue
 		}
 		link := store.Link{Team: found.team.ID, Shared: found.shared, Project: p.ID, State: store.Linked, Tasks: store.TasksShared}
-		link.Since = time.Now().Add(-defaultSince)
+		link.Since = r.env.Now().Add(-defaultSince)
 		if err := r.link(found.team, link); err != nil {
 			return err
 		}

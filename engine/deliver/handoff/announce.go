@@ -19,12 +19,12 @@ func AnnounceLimits(ctx context.Context, env *state.Env) error {
 	if err != nil {
 		return err
 	}
-	stopped, err := env.Store(ctx).Stopped("", time.Now().Add(-24*time.Hour))
+	stopped, err := env.Store(ctx).Stopped("", env.Now().Add(-24*time.Hour))
 	if err != nil {
 		return err
 	}
 	for _, entry := range stopped {
-		if entry.State != memory.RateLimited || entry.Dismissed || entry.Remote || time.Since(entry.ActiveAt) >= freshLimit {
+		if entry.State != memory.RateLimited || entry.Dismissed || entry.Remote || env.Now().Sub(entry.ActiveAt) >= freshLimit {
 			continue
 		}
 		if err := AnnounceLimit(ctx, env, r, entry.Entry); err != nil {

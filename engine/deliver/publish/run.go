@@ -37,8 +37,8 @@ func currentAudience() audience {
 	return audience{installed: agents.Installed(), hooked: agents.Hooked()}
 }
 
-func isActive(p store.Project) bool {
-	return p.LastActive != nil && time.Since(*p.LastActive) < state.ActiveFor || p.LastActive == nil
+func isActive(env *state.Env, p store.Project) bool {
+	return p.LastActive != nil && env.Now().Sub(*p.LastActive) < state.ActiveFor || p.LastActive == nil
 }
 
 // contentsOf describes what a checkout should be given, but for the memory log.
@@ -50,7 +50,7 @@ func contentsOf(
 	dir string,
 	tools audience,
 ) (contents, time.Time, error) {
-	used, err := env.Store(ctx).ToolsUsed(p.ID, time.Now().Add(-state.ActiveFor))
+	used, err := env.Store(ctx).ToolsUsed(p.ID, env.Now().Add(-state.ActiveFor))
 	if err != nil {
 		return contents{}, time.Time{}, err
 	}
@@ -234,7 +234,7 @@ func (p *publisher) wants(ctx context.Context, checkout store.Checkout) bool {
 	if _, holdsWorktrees := projects.GroupLayout(checkout.Path); holdsWorktrees || p.project.BlockOff {
 		return false
 	}
-	if !isActive(p.project) && !p.env.Store(ctx).PlannedSince(p.project.ID, time.Now().Add(-state.ActiveFor)) {
+	if !isActive(p.env, p.project) && !p.env.Store(ctx).PlannedSince(p.project.ID, p.env.Now().Add(-state.ActiveFor)) {
 		return false
 	}
 	return !p.project.Paused && !projects.IsTooBroad(checkout.Path) && projects.PausedBy(p.Rules, checkout.Path) == ""
@@ -277,7 +277,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	if err != nil {
 		return err
 	}
-	if checkout.Published == p.key(checkout.Path, inside) && (checkout.Due.IsZero() || checkout.Due.After(time.Now())) {
+	if checkout.Published == p.key(checkout.Path, inside) && (checkout.Due.IsZero() || checkout.Due.After(p.env.Now())) {
 		p.report.Due = state.Earlier(p.report.Due, checkout.Due)
 		return nil
 	}
@@ -333,7 +333,7 @@ func (p *publisher) record(ctx context.Context, checkout store.Checkout, result 
 	state.AddToReport(&p.report.SyncReport, memory.SyncReport{Files: result.Changes, Problems: result.Problems})
 	switch {
 	case trouble != nil && checkout.Published != "":
-		checkout.Due = time.Now().Add(hungRest)
+		checkout.Due = p.env.Now().Add(hungRest)
 	case slices.ContainsFunc(result.Problems, isFailure):
 		checkout.Published = unfinished
 	default:

@@ -82,7 +82,7 @@ func writeSubmoduleWork(ctx context.Context, env *state.Env, w *Writer, r *state
 			continue
 		}
 		_ = tasks.Update(soon, env.Store(soon), submodule.ID) // failing that, they are read as they are
-		lately := store.Filter{Project: submodule.ID, Since: time.Now().Add(-submoduleNews)}
+		lately := store.Filter{Project: submodule.ID, Since: env.Now().Add(-submoduleNews)}
 		found, _, err := env.Store(ctx).Tasks(store.TaskFilter{Filter: lately}, "", briefDepth)
 		if err != nil {
 			return err

@@ -29,7 +29,7 @@ type Worker struct {
 func (m *Worker) RunJobs(ctx context.Context, r *state.Rules) error {
 	db := m.env.Store(ctx)
 	// Saving a key clears the failure.
-	if r == m.failedUnder && time.Since(m.failedAt) < modelBackoff && !db.MetaIs(modelFailure, "") {
+	if r == m.failedUnder && m.env.Now().Sub(m.failedAt) < modelBackoff && !db.MetaIs(modelFailure, "") {
 		return nil
 	}
 	// Each job is switched on apart, so one that fails does not hold up the others.
@@ -48,7 +48,7 @@ func (m *Worker) RunJobs(ctx context.Context, r *state.Rules) error {
 	if first := cmp.Or(failures...); first != nil {
 		failure = first.Error()
 		m.failedUnder = r
-		m.failedAt = time.Now()
+		m.failedAt = m.env.Now()
 	}
 	if db.MetaIs(modelFailure, failure) {
 		return nil
@@ -68,7 +68,7 @@ func (m Service) runIfOn(ctx context.Context, r *state.Rules, job string, on boo
 	wasOn := err == nil
 	switch {
 	case on && !wasOn:
-		return db.PutMeta(key, strconv.FormatInt(time.Now().UnixMilli(), 10))
+		return db.PutMeta(key, strconv.FormatInt(m.env.Now().UnixMilli(), 10))
 	case !on && wasOn:
 		return db.PutMeta(key, "")
 	case !on:

@@ -87,7 +87,7 @@ func (c *call) tellNews(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	changed, err := db.ChangedSince(c.listener, time.Now().Add(-state.NewsFor))
+	changed, err := db.ChangedSince(c.listener, c.env.Now().Add(-state.NewsFor))
 	if err != nil {
 		return err
 	}

@@ -52,13 +52,13 @@ func (c *call) onTool(ctx context.Context) error {
 func (c *call) onFile(ctx context.Context, file redact.Text) error {
 	db := c.env.Store(ctx)
 	path := file.String()
-	since := time.Now().Add(-clashWindow)
+	since := c.env.Now().Add(-clashWindow)
 	touches, err := db.Touches(c.project.ID, path, since)
 	if err != nil {
 		return err
 	}
 	branch := c.rules.Redactor.Clip(state.BranchAt(c.folder.Checkout), 200)
-	justNoted := func(t memory.Entry) bool { return t.Session == c.SessionID && time.Since(t.ActiveAt) < time.Minute }
+	justNoted := func(t memory.Entry) bool { return t.Session == c.SessionID && c.env.Now().Sub(t.ActiveAt) < time.Minute }
 	if c.Edited && !slices.ContainsFunc(touches, justNoted) {
 		c.writes = append(c.writes, func(tx *store.Tx) error { return tx.PutTouch(c.listener, c.folder.Checkout, branch, file) })
 	}
@@ -98,7 +98,7 @@ func (c *call) onFile(ctx context.Context, file redact.Text) error {
 			continue
 		}
 		named[editor.Session] = true
-		line := fmt.Sprintf("%s, %d min ago", reader.Who(editor), int(time.Since(editor.ActiveAt).Minutes()))
+		line := fmt.Sprintf("%s, %d min ago", reader.Who(editor), int(c.env.Now().Sub(editor.ActiveAt).Minutes()))
 		if purpose := c.purpose(ctx, editor); purpose != "" {
 			line += `, for "` + plain.Inert(purpose, 160) + `"`
 		}

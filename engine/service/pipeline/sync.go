@@ -153,7 +153,7 @@ func (p *pass) syncAll(ctx context.Context) error {
 		return nil
 	}
 	p.env.RefreshLinks()
-	_ = os.WriteFile(p.env.Path(state.LastSyncFile), []byte(time.Now().UTC().Format(time.RFC3339)), 0o600)
+	_ = os.WriteFile(p.env.Path(state.LastSyncFile), []byte(p.env.Now().UTC().Format(time.RFC3339)), 0o600)
 	return p.pruneDaily(ctx)
 }
 
@@ -309,15 +309,15 @@ func (p *pass) writeFiles(ctx context.Context) error {
 
 func (p *pass) pruneDaily(ctx context.Context) error {
 	db := p.env.Store(ctx)
-	today := time.Now().Format(time.DateOnly)
+	today := p.env.Now().Format(time.DateOnly)
 	if db.MetaIs("pruned", today) {
 		return nil
 	}
 	return db.WriteUnannounced(func(tx *store.Tx) error {
-		if err := tx.PruneHookState(time.Now().Add(-state.ActiveFor)); err != nil {
+		if err := tx.PruneHookState(p.env.Now().Add(-state.ActiveFor)); err != nil {
 			return err
 		}
-		if err := tx.PruneWaitingSummaries(time.Now().Add(-24 * time.Hour)); err != nil {
+		if err := tx.PruneWaitingSummaries(p.env.Now().Add(-24 * time.Hour)); err != nil {
 			return err
 		}
 		return tx.SetMeta("pruned", today)

@@ -70,7 +70,7 @@ func Unconnected(env *state.Env, tools []memory.ToolStatus) []string {
 	}
 	for _, status := range tools {
 		tool, _ := agents.Lookup(status.ID)
-		inUse := status.Enabled && status.LastCapture != nil && time.Since(*status.LastCapture) < inUseFor
+		inUse := status.Enabled && status.LastCapture != nil && env.Now().Sub(*status.LastCapture) < inUseFor
 		if inUse && canHook(tool) && tool.Present() && !agents.HasHooks(tool) {
 			ids = append(ids, tool.ID)
 		}

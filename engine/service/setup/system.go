@@ -112,7 +112,7 @@ func check(ctx context.Context, env *state.Env) (offer memory.Update, newest upd
 		if err := tx.SetMeta(latestVersion, newest.Version); err != nil {
 			return err
 		}
-		return tx.SetMeta(updateChecked, time.Now().UTC().Format(time.RFC3339))
+		return tx.SetMeta(updateChecked, env.Now().UTC().Format(time.RFC3339))
 	})
 	if err == nil {
 		offer, err = UpdateStatus(env.Store(ctx))
@@ -154,11 +154,11 @@ func CheckDaily(ctx context.Context, env *state.Env, r *state.Rules) {
 	if !r.Updates.Check || releaseAddress() == "" {
 		return
 	}
-	if last, err := lastChecked(env.Store(ctx)); err != nil || time.Since(last) < checkEvery {
+	if last, err := lastChecked(env.Store(ctx)); err != nil || env.Now().Sub(last) < checkEvery {
 		return
 	}
 	// A failed check counts too, so that a server that is down is not asked every minute.
-	_ = env.Store(ctx).PutMeta(updateChecked, time.Now().UTC().Format(time.RFC3339))
+	_ = env.Store(ctx).PutMeta(updateChecked, env.Now().UTC().Format(time.RFC3339))
 	if _, err := CheckUpdate(ctx, env); err != nil && ctx.Err() == nil {
 		env.Log("%v", err)
 	}

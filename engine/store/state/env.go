@@ -36,6 +36,8 @@ type Options struct {
 	CLI string
 	// Notify shows a notification, in place of the system's own program for it.
 	Notify func(title, body string) error
+	// Now is the clock by which the age of work is judged. It defaults to time.Now.
+	Now func() time.Time
 }
 
 // StateDir is the state folder that the options name.
@@ -94,6 +96,14 @@ func (env *Env) Close() error { return errors.Join(env.db.Close(), os.RemoveAll(
 // Store gives the database to one caller.
 func (env *Env) Store(ctx context.Context) *store.Store { return env.db.With(ctx) }
 
+// Now is the time by the options' clock. Timeouts keep to the real one.
+func (env *Env) Now() time.Time {
+	if env.Options.Now == nil {
+		return time.Now()
+	}
+	return env.Options.Now()
+}
+
 // Path names a file in the state folder.
 func (env *Env) Path(name ...string) string {
 	return filepath.Join(append([]string{env.Dir}, name...)...)
@@ -118,7 +128,7 @@ func (env *Env) OnCopy(ctx context.Context, fn func(*Env) error) error {
 		return err
 	}
 	defer scratch.Close()
-	return fn(&Env{Dir: env.Dir, db: scratch, Retired: env.Retired})
+	return fn(&Env{Dir: env.Dir, Options: Options{Now: env.Options.Now}, db: scratch, Retired: env.Retired})
 }
 
 func openOn(database, dir string, options Options, patience time.Duration) (*Env, error) {
