@@ -21,7 +21,7 @@ import (
 )
 
 func (w *world) snapshot() {
-	env := Must(state.Open(state.Options{}, time.Second))
+	env := Must(state.Open(state.Options{Home: w.Home}, time.Second))
 	defer env.Close()
 	Check(pipeline.SnapshotDaily(w.T.Context(), env))
 }
@@ -31,7 +31,7 @@ func (w *world) recoverFrom(damage func(data []byte) []byte) {
 	path := filepath.Join(w.Dir(), "membridge.db")
 	Check(w.Close())
 	WriteFile(path, string(damage([]byte(ReadFile(path)))))
-	eng, damaged, err := engine.Salvage(w.T.Context(), engine.Options{})
+	eng, damaged, err := engine.Salvage(w.T.Context(), engine.Options{Home: w.Home})
 	Check(err)
 	w.Engine = eng
 	w.T.Cleanup(func() { eng.Close() })
@@ -94,7 +94,7 @@ func TestAnEmptiedDatabaseDoesNotStartAfresh(t *testing.T) {
 	w.Import(w.Session(Claude, "a", time.Hour, Exchange("Work", "Done.")))
 	Check(w.Close())
 	WriteFile(filepath.Join(w.Dir(), "membridge.db"), "")
-	_, err := engine.Open(engine.Options{})
+	_, err := engine.Open(engine.Options{Home: w.Home})
 	InOrder(t, engine.Explain(err).Error(), "damaged", "membridge restore")
 }
 
@@ -116,7 +116,7 @@ func TestRestoreKeepsTheStricter(t *testing.T) {
 	Same(t, w.Asks(), "Launch project [redacted]")
 	Lacks(t, w.Published(w.Shop), "falcon")
 	InOrder(t, ReadFile(w.Dir(), "config.json"), "~/secret")
-	Same(t, []any{Must(pipeline.DataStatus(t.Context(), w.Env)).Encrypted, len(Must(projects.List(w.Env.Store(t.Context()))))}, []any{true, 1})
+	Same(t, []any{Must(pipeline.DataStatus(t.Context(), w.Env)).Encrypted, len(Must(projects.List(w.Home, w.Env.Store(t.Context()))))}, []any{true, 1})
 
 	Check(pipeline.Restore(t.Context(), w.Env, strings.NewReader(ReadFile(path)), pipeline.RestoreOptions{BringBack: true}))
 	Same(t, w.Asks(), "Other work | Launch project [redacted]")

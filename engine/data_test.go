@@ -13,14 +13,7 @@ import (
 	"membridge/engine/service/pipeline"
 	. "membridge/engine/store/storetest"
 	. "membridge/internal/enginetest"
-	"membridge/internal/testhome"
 )
-
-// use makes this world's home the current one, in a test that has several.
-func (w *world) use() *world {
-	testhome.Set(w.T, w.Home)
-	return w
-}
 
 func folderText(dir string) string {
 	var all strings.Builder
@@ -35,19 +28,19 @@ func TestSharedFolderGoesBothWays(t *testing.T) {
 	dir, laptop, desk := t.TempDir(), newWorld(t), newWorld(t)
 	settle := func() {
 		for _, w := range []*world{laptop, desk, laptop} {
-			w.use().Import()
+			w.Import()
 		}
 	}
 	edit := func(w *world, id, text string) {
-		Must(w.use().Notes().Update(t.Context(), id, memory.NoteChange{Text: &text}))
+		Must(w.Notes().Update(t.Context(), id, memory.NoteChange{Text: &text}))
 	}
-	note := laptop.use().Remember(memory.Fact, "Invoices are numbered per country")
+	note := laptop.Remember(memory.Fact, "Invoices are numbered per country")
 	Must(
 		laptop.Notes().
 			Add(t.Context(), memory.NoteInput{Global: true, Text: "The merger closes in spring", Visibility: memory.Confidential}),
 	)
 	Must(laptop.SetFolder(t.Context(), dir))
-	Must(desk.use().SetFolder(t.Context(), dir))
+	Must(desk.SetFolder(t.Context(), dir))
 	Same(t, desk.NoteTexts(), "Invoices are numbered per country")
 	InOrder(t, folderText(dir), "Invoices are numbered")
 	Lacks(t, folderText(dir), "merger")
@@ -63,13 +56,13 @@ func TestSharedFolderGoesBothWays(t *testing.T) {
 	InOrder(t, laptop.NoteTexts()+laptop.ReviewTexts()+desk.ReviewTexts(), "per year")
 	InOrder(t, desk.NoteTexts()+laptop.ReviewTexts()+desk.ReviewTexts(), "per customer")
 
-	gone := laptop.use().Remember(memory.Fact, "Gift cards never lapse")
+	gone := laptop.Remember(memory.Fact, "Gift cards never lapse")
 	settle()
 	path := Must(filepath.Glob(filepath.Join(dir, "*"+gone.ID+"*")))[0]
 	whole := ReadFile(path)
 	for _, damaged := range []string{whole[:len(whole)/2], strings.Replace(whole, "Gift cards never lapse", "", 1)} {
 		WriteFile(path, damaged)
-		Same(t, desk.use().Import().Problems[0].Code, "shared_folder")
+		Same(t, desk.Import().Problems[0].Code, "shared_folder")
 		InOrder(t, desk.NoteTexts(), "Gift cards")
 	}
 	WriteFile(path, whole)
@@ -91,7 +84,7 @@ func TestEncryptionCoversTheFolderAndKeepsLogsOutOfProjects(t *testing.T) {
 	InOrder(t, Must(publish.MemoryLog(t.Context(), w.Env, w.Shop)), "Coupons work")
 
 	t.Setenv("MEMBRIDGE_KEY", "not the passphrase")
-	Refused(t, Second(other.use().SetFolder(t.Context(), dir)), "passphrase")
+	Refused(t, Second(other.SetFolder(t.Context(), dir)), "passphrase")
 	t.Setenv("MEMBRIDGE_KEY", "a long passphrase")
 	Must(other.SetFolder(t.Context(), dir))
 	Same(t, other.NoteTexts(), "Invoices are numbered per country")

@@ -18,7 +18,7 @@ import (
 
 func TestDoctorNamesAMalformedHookEntry(t *testing.T) {
 	w := newWorld(t)
-	settings := filepath.Join(Must(os.UserHomeDir()), ".claude", "settings.json")
+	settings := filepath.Join(w.Home, ".claude", "settings.json")
 	const ours = `"SessionStart": [{"hooks": [{"type": "command", "command": "/bin/membridge-hook claude-code"}]}]`
 	doctor := func(theirs string) string {
 		WriteFile(settings, `{"hooks": {`+ours+`, "Stop": `+theirs+`}}`)

@@ -44,7 +44,7 @@ func (w *world) tear(table string, leaves ...int) (rows int) {
 		data = data[:len(data)-size]
 	}
 	WriteFile(path, string(data))
-	eng, damaged, err := engine.Salvage(w.T.Context(), engine.Options{})
+	eng, damaged, err := engine.Salvage(w.T.Context(), engine.Options{Home: w.Home})
 	Check(err)
 	w.Engine = eng
 	w.T.Cleanup(func() { eng.Close() })
@@ -161,7 +161,7 @@ func TestWhatARestoreReplacedLosesOnlyWhatIsErased(t *testing.T) {
 func TestAnErasureFindsWhatKilledProcessesLeft(t *testing.T) {
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "a", time.Hour, Exchange("Price the zebra feed", "Done.")))
-	env := Must(state.Open(state.Options{}, time.Second))
+	env := Must(state.Open(state.Options{Home: w.Home}, time.Second))
 	defer env.Close()
 	// A copy of a folder in use is what a kill leaves: the same files, and no lock.
 	var part string

@@ -101,7 +101,7 @@ func TestWriteFixtures(t *testing.T) {
 	bo := ana.add("Bo")
 	bo.link()
 	bo.Import(bo.Session(Claude, "wrap", time.Hour, Exchange("Add gift wrap", "Added.")))
-	ana.use().Import()
+	ana.Import()
 	keep(
 		"backend.json",
 		Must(

@@ -81,7 +81,7 @@ func TestEarlierReleasesOpenWhole(t *testing.T) {
 		stored, state := newWorld(t), t.TempDir()
 		Check(os.CopyFS(state, os.DirFS(filepath.Join(dir, "store"))))
 		Check(stored.Close())
-		stored.Engine = Must(engine.Open(engine.Options{Dir: state}))
+		stored.Engine = Must(engine.Open(engine.Options{Dir: state, Home: stored.Home}))
 		holds(t, "store", stored.contents(), kept)
 		Check(stored.Team().LogOut(t.Context())) // its backend is long gone
 		stored.Import(stored.Session(Claude, "forgotten", 0, Exchange("Price the zeppelin", "Priced.")))

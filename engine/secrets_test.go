@@ -20,7 +20,7 @@ func TestAPatternHidesAProjectsName(t *testing.T) {
 	w.Import(w.SessionIn(w.Repo("falcon"), "s1", Exchange("Tidy the cart", "Tidied.", "cart.js")))
 	names := func() string {
 		var shown []string
-		for _, p := range Must(projects.List(w.Env.Store(t.Context()))) {
+		for _, p := range Must(projects.List(w.Home, w.Env.Store(t.Context()))) {
 			shown = append(shown, p.Name)
 		}
 		for _, found := range w.SearchFor("cart").Results {

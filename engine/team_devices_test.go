@@ -19,7 +19,7 @@ import (
 )
 
 func (m member) say(ask string) {
-	m.use().Import(m.Session(Claude, ask, time.Minute, Exchange(ask, "Done.")))
+	m.Import(m.Session(Claude, ask, time.Minute, Exchange(ask, "Done.")))
 }
 
 // secondDevice returns another machine of the member's, and its id among their devices.
@@ -66,15 +66,15 @@ func TestTeamARemovedDeviceIsCutOff(t *testing.T) {
 			desktop, _ := ana.secondDevice()
 			laptop.say("Written on the laptop")
 			meanwhile(n, laptop)
-			Check(ana.use().Team().RemoveDevice(ctx, id))
+			Check(ana.Team().RemoveDevice(ctx, id))
 
-			Refused(t, laptop.use().Team().Delete(ctx), "device was removed")
+			Refused(t, laptop.Team().Delete(ctx), "device was removed")
 			laptop.ExpectNowhere("zeppelin")
 			Same(t, []any{laptop.Asks(), laptop.status().Account}, []any{"Written on the laptop", (*memory.Account)(nil)})
 			InOrder(t, laptop.problems(), "Team sync is off", "removed from Acme Rockets", "recovery code")
-			Same(t, desktop.use().Import().Problems, nil)
+			Same(t, desktop.Import().Problems, nil)
 
-			Must(laptop.use().Team().Join(ctx, code, ana.Credentials))
+			Must(laptop.Team().Join(ctx, code, ana.Credentials))
 			InOrder(t, laptop.Asks(), "zeppelin")
 			Same(t, laptop.problems(), "")
 		})
@@ -131,7 +131,7 @@ func TestTeamARemovedMemberIsToldUntilTheyDismissIt(t *testing.T) {
 	events := Must(ana.Team().Audit(t.Context()))
 	InOrder(t, fmt.Sprint(events), "Ana removed Bo", "Bo joined")
 	for range 2 {
-		Same(t, len(bo.use().Import().Problems), 1)
+		Same(t, len(bo.Import().Problems), 1)
 		InOrder(t, bo.problems(), "Team sync is off", "no longer in Acme Rockets", "invite you again")
 	}
 	Check(bo.Team().DismissLosses(t.Context()))
@@ -156,7 +156,7 @@ func TestTeamDeletingAProject(t *testing.T) {
 		ana, _ := newTeam(t, newNetwork(t))
 		bo := ana.add("Bo")
 		bo.link()
-		bo.use().Shareable(memory.Fact, "The narwhal flag is for staff")
+		bo.Shareable(memory.Fact, "The narwhal flag is for staff")
 		bo.say("bos")
 		ana.say("anas")
 		remove, want := ana.DeleteProject, "bos"
@@ -166,14 +166,14 @@ func TestTeamDeletingAProject(t *testing.T) {
 		Check(remove(t.Context(), ana.Shop))
 		ana.Import()
 		Same(t, []string{ana.Asks(), ana.NoteTexts()}, []string{"bos", "The narwhal flag is for staff"})
-		bo.use().Import()
+		bo.Import()
 		Same(t, sorted(bo.Asks()), want)
 
 		// The same on a device that only received the user's work.
 		laptop, _ := ana.secondDevice()
 		Check(laptop.DeleteProjectHere(t.Context(), laptop.Entries()[0].ProjectID))
 		laptop.Import()
-		bo.use().Import()
+		bo.Import()
 		Same(t, []string{sorted(laptop.Asks()), sorted(bo.Asks())}, []string{want, want})
 	}
 }
@@ -195,12 +195,12 @@ func TestTeamARecoveryCodeWorksAlone(t *testing.T) {
 	}
 	Same(t, backend().SQL(`select count(*) from auth.users where email = '`+stray.Email+`'`), "0")
 
-	Must(fresh.use().Team().Join(ctx, code, bo.Credentials))
+	Must(fresh.Team().Join(ctx, code, bo.Credentials))
 	Refused(t, fresh.Team().SetPrivate(ctx, "anas", true), "teammate's")
 	Check(fresh.Team().SetPrivate(ctx, "first", true))
 	Check(fresh.Forget(ctx, "second"))
 	InOrder(t, fresh.Asks(), "first")
-	ana.use().Import()
+	ana.Import()
 	Same(t, ana.Asks(), "anas")
 }
 
@@ -208,7 +208,7 @@ func TestTeamNamesakesAreTwoPeople(t *testing.T) {
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	authors := func() (names []string) {
-		ana.use().Import()
+		ana.Import()
 		for _, e := range ana.Entries() {
 			names = append(names, e.Author)
 		}

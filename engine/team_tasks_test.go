@@ -32,7 +32,7 @@ func (m member) pullFrom(other member) {
 }
 
 func (m member) onlyTask() memory.Task {
-	m.use().Import()
+	m.Import()
 	tasks := m.AllTasks()
 	if len(tasks) != 1 {
 		m.T.Fatalf("%d tasks: %+v", len(tasks), tasks)
@@ -41,12 +41,12 @@ func (m member) onlyTask() memory.Task {
 }
 
 func (m member) sent() string {
-	return string(Must(json.Marshal(Must(m.use().Team().PreviewTasks(m.T.Context(), m.Shop)))))
+	return string(Must(json.Marshal(Must(m.Team().PreviewTasks(m.T.Context(), m.Shop)))))
 }
 
 func TestTeamSharesATaskUntilItLands(t *testing.T) {
 	ana, bo := pair(t)
-	ana.use().Import(ana.GiftBranch(ana.Shop))
+	ana.Import(ana.GiftBranch(ana.Shop))
 	task := bo.onlyTask()
 	Same(t, []any{task.Title, task.Status, task.Commits[0].Subject}, []any{GiftSubject, memory.TaskOpen, GiftSubject})
 
@@ -58,19 +58,19 @@ func TestTeamSharesATaskUntilItLands(t *testing.T) {
 	)
 	InOrder(t, warning, "gift.js", "Ana's Claude Code", GiftSubject, "not landed yet")
 
-	Check(ana.use().RenameTask(t.Context(), "gift-session", "Gift cards"))
+	Check(ana.RenameTask(t.Context(), "gift-session", "Gift cards"))
 	ana.Import()
 	Same(t, bo.onlyTask().Title, "Gift cards")
 
 	ana.SquashGift(ana.Shop, "main")
-	ana.use().Import()
+	ana.Import()
 	task = bo.onlyTask()
 	Same(t, []any{task.Status, *task.PR, task.Commits[0].Hash}, []any{memory.TaskLanded, 412, ana.HashOf(ana.Shop, "main")})
 }
 
 func TestTeamSeesAMergeThatTheAuthorHasNotSent(t *testing.T) {
 	ana, bo := pair(t)
-	ana.use().Import(ana.GiftBranch(ana.Shop))
+	ana.Import(ana.GiftBranch(ana.Shop))
 	Same(t, bo.onlyTask().Status, memory.TaskOpen)
 	bo.Git(bo.Shop, "pull", "-q", ana.Shop, "gift-cards")
 	Same(t, bo.onlyTask().Status, memory.TaskLanded)
@@ -78,9 +78,9 @@ func TestTeamSeesAMergeThatTheAuthorHasNotSent(t *testing.T) {
 
 func TestTeamMakesOneTaskOfABranch(t *testing.T) {
 	ana, bo := pair(t)
-	ana.use().Import(ana.GiftBranch(ana.Shop))
+	ana.Import(ana.GiftBranch(ana.Shop))
 	bo.Git(bo.Shop, "switch", "-qc", "gift-cards")
-	bo.use().Import(bo.EditFile(bo.Shop, "bo-session", time.Hour, "Show the gift card's balance in the cart", "balance.js"))
+	bo.Import(bo.EditFile(bo.Shop, "bo-session", time.Hour, "Show the gift card's balance in the cart", "balance.js"))
 	for _, m := range []member{bo, ana} {
 		task := m.onlyTask()
 		Same(
@@ -104,7 +104,7 @@ func TestTeamTitleOwesNothingToWhatStaysHere(t *testing.T) {
 			second := ana.Session(Claude, "second", time.Hour, planned)
 			first.Branch = "accounts"
 			second.Branch = "accounts"
-			ana.use().Import(first, second)
+			ana.Import(first, second)
 			Same(t, bo.onlyTask().Title, "Migrate the Zanzibar accounts")
 			Lacks(t, ana.sent(), "Timbuktu", "Step one")
 
@@ -118,14 +118,14 @@ func TestTeamTitleOwesNothingToWhatStaysHere(t *testing.T) {
 
 func TestTeamPreviewsADeletionAndAPrivateSession(t *testing.T) {
 	ana, bo := pair(t)
-	ana.use().Import(ana.Session(Claude, "first", 3*time.Hour, Exchange("Migrate the Zanzibar accounts", "Looked.")),
+	ana.Import(ana.Session(Claude, "first", 3*time.Hour, Exchange("Migrate the Zanzibar accounts", "Looked.")),
 		ana.Session(Claude, "second", time.Hour, Exchange("Paint the login button", "Painted.")))
 	one, err := ana.Team().PreviewPrivate(t.Context(), "first")
 	Check(err)
 	Same(t, one.Tasks, []memory.ErasedTask{{Title: "Migrate the Zanzibar accounts", Asks: 1, Of: 1}})
 
-	bo.use().Import(bo.EditFile(bo.Shop, "bo-session", time.Hour, "Show the balance in the cart", "balance.js"))
-	ana.use().Import()
+	bo.Import(bo.EditFile(bo.Shop, "bo-session", time.Hour, "Show the balance in the cart", "balance.js"))
+	ana.Import()
 	own, err := ana.Team().PreviewLeave(t.Context())
 	Check(err)
 	all, err := ana.Team().PreviewDelete(t.Context())
@@ -142,10 +142,10 @@ func TestTeamPassesOnAFixWithoutItsError(t *testing.T) {
 	}
 	WriteFile(filepath.Join(ana.Shop, "refund.go"), CodeOf("refund.go"))
 	ana.CommitFile(ana.Shop, 47*time.Hour, "refund.go", "Round refunds once")
-	ana.use().Import(ana.Fixing("fixer", repair))
+	ana.Import(ana.Fixing("fixer", repair))
 	Lacks(t, ana.sent(), "TestRefundRounds", "1249", "go test")
 
-	bo.use().Import()
+	bo.Import()
 	bo.ExpectNowhere("TestRefundRounds")
 	commit := ana.HashOf(ana.Shop, "main")
 	fixes := bo.Fixes(strings.ReplaceAll(RoundingError, ":41", ":57"))
@@ -161,10 +161,9 @@ func TestTeamPassesOnAFixWithoutItsError(t *testing.T) {
 	InOrder(t, told, "fixed before", "Ana's Codex", commit[:8], repair.Answer, "refund.go")
 
 	// The turn that met the error is forgotten, and the one that fixed it stays.
-	ana.use()
 	Check(ana.Forget(t.Context(), ana.Entries()[1].ID))
 	ana.Import()
-	bo.use().Import()
+	bo.Import()
 	Same(t, []int{len(bo.Entries()), len(bo.Fixes(RoundingError))}, []int{1, 0})
 }
 
@@ -173,14 +172,14 @@ func TestTeamAsksAnEarlierLinkBeforeSharingTasks(t *testing.T) {
 	db := Must(sql.Open("sqlite3", filepath.Join(ana.Dir(), "membridge.db")))
 	Must(db.Exec(`UPDATE team_projects SET tasks = ''`))
 	Check(db.Close())
-	ana.use().Import(ana.GiftBranch(ana.Shop))
+	ana.Import(ana.GiftBranch(ana.Shop))
 	Same(t, []int{len(ana.status().TaskOffers), len(bo.onlyTask().Commits)}, []int{1, 0})
 	InOrder(t, ana.sent(), GiftSubject)
 
 	Check(ana.Team().ShareTasks(t.Context(), ana.Shop, true))
 	Same(t, []int{len(ana.status().TaskOffers), len(bo.onlyTask().Commits)}, []int{0, 1})
 
-	Check(ana.use().Team().ShareTasks(t.Context(), ana.Shop, false))
+	Check(ana.Team().ShareTasks(t.Context(), ana.Shop, false))
 	Same(t, []int{len(ana.status().TaskOffers), len(bo.onlyTask().Commits)}, []int{0, 0})
 	Lacks(t, bo.BriefText(), GiftSubject)
 }

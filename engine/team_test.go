@@ -71,11 +71,11 @@ func TestTeamSharesOnlyWhatItPreviews(t *testing.T) {
 	InOrder(t, bo.BriefText(), "Ana's Codex", "retries payments")
 	Same(t, bo.SearchFor("retries").Results[0].Author, "Ana")
 	Same(t, Must(recall.Why(ctx, bo.Env, bo.Shop, "src/checkout/pay.js", 0)).Entries[0].Author, "Ana")
-	ana.use().Import()
+	ana.Import()
 	Lacks(t, ana.Asks(), "gift wrap")
-	bo.use().Set("team.autoLink", true)
+	bo.Set("team.autoLink", true)
 	bo.Import()
-	ana.use().Import()
+	ana.Import()
 	InOrder(t, ana.Asks(), "gift wrap")
 
 	dump := string(Must(exec.Command("pg_dump", backend().Database).Output()))
@@ -98,13 +98,13 @@ func TestTeamForgettingReachesTeammates(t *testing.T) {
 	}
 	old := row("body")
 
-	Check(ana.use().Forget(ctx, zeppelin))
+	Check(ana.Forget(ctx, zeppelin))
 	Check(ana.Team().SetPrivate(ctx, "b", true))
 	private := memory.Private
 	Must(ana.Notes().Update(ctx, note.ID, memory.NoteChange{Visibility: &private}))
 	ana.Import()
 	Same(t, row("gone, length(body) < 100"), "t|t")
-	bo.use().Import()
+	bo.Import()
 	for _, word := range []string{"zeppelin", "walrus", "narwhal"} {
 		bo.ExpectNowhere(word)
 	}
@@ -115,15 +115,15 @@ func TestTeamForgettingReachesTeammates(t *testing.T) {
 	bo.Import()
 	Same(t, bo.Asks(), "Add coupons")
 
-	Check(ana.use().Team().SetPrivate(ctx, "b", false))
+	Check(ana.Team().SetPrivate(ctx, "b", false))
 	Check(ana.Team().Unlink(ctx, ana.Shop, false))
 	ana.Import(ana.Session(Claude, "c", time.Hour, Exchange("After unlinking", "Done.")))
-	bo.use().Import()
+	bo.Import()
 	Same(t, bo.Asks(), "Hide the walrus | Add coupons")
-	Same(t, Must(ana.use().Team().PreviewUnlink(ctx, ana.Shop)).Asks, 2)
+	Same(t, Must(ana.Team().PreviewUnlink(ctx, ana.Shop)).Asks, 2)
 	Same(t, Must(ana.Team().PreviewLeave(ctx)).Asks, 2)
-	Check(ana.use().Team().Unlink(ctx, ana.Shop, true))
-	bo.use().Import()
+	Check(ana.Team().Unlink(ctx, ana.Shop, true))
+	bo.Import()
 	Same(t, bo.Asks(), "")
 	Same(t, ana.Asks(), "After unlinking | Hide the walrus | Add coupons")
 }
@@ -165,10 +165,10 @@ func TestTeamWorksTogether(t *testing.T) {
 	}
 	s := ana.Session(Claude, "anas", 2*time.Minute, open)
 	s.Branch = "pay"
-	ana.use().Shareable(memory.Decision, "Use pnpm for all installs")
+	ana.Shareable(memory.Decision, "Use pnpm for all installs")
 	ana.Shareable(memory.Rule, "Never deploy on Fridays")
 	ana.Import(s)
-	bo.use().Import()
+	bo.Import()
 	here := bo.status().Presence
 	Same(t, []any{len(here), here[0].Author, here[0].Folder}, []any{1, "Ana", "src/checkout"})
 	InOrder(t, bo.Prompt(mine, "Restyle the footer"), "Split the payment step (working, Ana's Claude Code, pay")
@@ -179,8 +179,8 @@ func TestTeamWorksTogether(t *testing.T) {
 	InOrder(t, bo.BriefText(), "Never deploy on Fridays (from Ana)")
 
 	s.Turns[0].State = memory.RateLimited
-	ana.use().Import(s)
-	bo.use().Import()
+	ana.Import(s)
+	bo.Import()
 	Same(t, len(bo.status().Presence), 0)
 	InOrder(
 		t,
@@ -190,9 +190,9 @@ func TestTeamWorksTogether(t *testing.T) {
 		"Move the card form",
 	)
 	InOrder(t, bo.BriefText(), "stopped by a rate limit")
-	Check(ana.use().Dismiss(ctx, "anas"))
+	Check(ana.Dismiss(ctx, "anas"))
 	ana.Import()
-	bo.use().Import()
+	bo.Import()
 	Lacks(t, bo.BriefText(), "stopped by a rate limit")
 }
 
@@ -200,7 +200,7 @@ func TestTeamMembershipAndKeys(t *testing.T) {
 	ctx, n := t.Context(), newNetwork(t)
 	ana, recovery := newTeam(t, n)
 	say := func(m member, ask string) {
-		m.use().Import(m.Session(Claude, ask, time.Minute, Exchange(ask, "Done.")))
+		m.Import(m.Session(Claude, ask, time.Minute, Exchange(ask, "Done.")))
 	}
 	say(ana, "first")
 	bo, cy, di := ana.add("Bo"), ana.add("Cy"), ana.add("Di")
@@ -208,16 +208,16 @@ func TestTeamMembershipAndKeys(t *testing.T) {
 	stale := ana.invite()
 	Check(ana.Team().Remove(ctx, "cy"))
 	say(ana, "second")
-	Same(t, cy.use().Import().Problems[0].Code, "team_left")
+	Same(t, cy.Import().Problems[0].Code, "team_left")
 	Same(t, cy.Asks(), "")
 	Refused(t, Second(cy.Team().Join(ctx, stale, memory.Credentials{})), "revoked")
 
 	// After someone leaves, the next member to push changes the key.
-	Check(di.use().Team().Leave(ctx, false))
+	Check(di.Team().Leave(ctx, false))
 	bo.link()
 	say(bo, "third")
 	Same(t, backend().SQL(`select epoch from membridge.teams where id = '`+ana.status().Current+`'`), "3")
-	ana.use().Import()
+	ana.Import()
 	Same(t, ana.Asks(), "third | second | first")
 
 	// A login gives no key; a device link or the recovery code does.
@@ -241,7 +241,7 @@ func TestTeamMembershipAndKeys(t *testing.T) {
 	Check(bo.Team().Rename(ctx, "Acme Boats"))
 	Check(ana.Team().Refresh(ctx))
 	Same(t, []string{ana.status().Teams[0].Name, ana.status().Teams[0].Role}, []string{"Acme Boats", "admin"})
-	Check(bo.use().Team().Delete(ctx))
+	Check(bo.Team().Delete(ctx))
 	Same(t, bo.Asks(), "third")
 }
 
@@ -366,7 +366,7 @@ func TestTeamConvergesOnABadNetwork(t *testing.T) {
 	for step := range 80 {
 		m := []member{ana, bo}[steps.Intn(2)]
 		id := fmt.Sprint(m.Name, steps.Intn(4))
-		own := slices.DeleteFunc(m.use().Entries(), func(e memory.Entry) bool { return e.Remote })
+		own := slices.DeleteFunc(m.Entries(), func(e memory.Entry) bool { return e.Remote })
 		switch roll := steps.Intn(12); {
 		case roll == 0 && len(own) > 0:
 			Check(m.Forget(ctx, own[steps.Intn(len(own))].ID))
@@ -393,7 +393,7 @@ func TestTeamConvergesOnABadNetwork(t *testing.T) {
 		late()
 	}
 	for _, m := range []member{ana, bo, ana} {
-		Same(t, m.use().Import().Problems, nil)
+		Same(t, m.Import().Problems, nil)
 	}
 	Same(t, bo.Asks(), ana.Asks())
 	Same(t, ana.add("Cy").Asks(), ana.Asks())
@@ -401,6 +401,6 @@ func TestTeamConvergesOnABadNetwork(t *testing.T) {
 		t.Errorf("noticed: %v, %d entries, notice %q", noticed, len(ana.Entries()), ana.status().Notice)
 	}
 	n.requests = nil
-	ana.use().Import()
+	ana.Import()
 	Same(t, n.requests, []string{"/rest/v1/rpc/mb_pull"})
 }

@@ -104,7 +104,7 @@ func newTeam(t testing.TB, n *network) (member, string) {
 }
 
 func (m member) link() {
-	Check(m.use().Team().Link(m.T.Context(), memory.LinkOptions{Project: m.Shop}))
+	Check(m.Team().Link(m.T.Context(), memory.LinkOptions{Project: m.Shop}))
 }
 
 func (m member) invite() string {

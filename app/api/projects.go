@@ -17,7 +17,7 @@ import (
 
 func projectRoutes(rs routes, eng *engine.Engine) {
 	rs.read("GET /api/projects", func(r *http.Request) (any, error) {
-		list, err := projects.List(eng.Env.Store(r.Context()))
+		list, err := projects.List(eng.Env.Home(), eng.Env.Store(r.Context()))
 		return object{"projects": list}, err
 	})
 	rs.read("GET /api/projects/{id}", func(r *http.Request) (any, error) {

@@ -23,7 +23,7 @@ func setupRoutes(rs routes, eng *engine.Engine) {
 }
 
 func setupSteps(ctx context.Context, eng *engine.Engine) ([]SetupStep, error) {
-	projects, err := projects.List(eng.Env.Store(ctx))
+	projects, err := projects.List(eng.Env.Home(), eng.Env.Store(ctx))
 	if err != nil {
 		return nil, err
 	}

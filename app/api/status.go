@@ -59,7 +59,7 @@ func overview(r *http.Request, eng *engine.Engine) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view.Projects, err = projects.List(eng.Env.Store(ctx))
+	view.Projects, err = projects.List(eng.Env.Home(), eng.Env.Store(ctx))
 	if err != nil {
 		return nil, err
 	}

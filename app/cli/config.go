@@ -54,7 +54,7 @@ func (a *app) configCommand() *cobra.Command {
 				if args[0] != "exclude" || a.json {
 					return nil
 				}
-				projects, err := projects.List(eng.Env.Store(ctx))
+				projects, err := projects.List(eng.Env.Home(), eng.Env.Store(ctx))
 				a.sayExcluded(projects)
 				return err
 			}),

@@ -25,7 +25,7 @@ func first(args []string) string { return strings.Join(args[:min(len(args), 1)],
 
 func (a *app) projectsCommand() *cobra.Command {
 	list := a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-		projects, err := projects.List(eng.Env.Store(ctx))
+		projects, err := projects.List(eng.Env.Home(), eng.Env.Store(ctx))
 		if err != nil {
 			return err
 		}
@@ -236,7 +236,7 @@ func (a *app) removeCommand() *cobra.Command {
 		func(ctx context.Context, eng *engine.Engine, ref string) error {
 			refs := []string{ref}
 			if all {
-				projects, err := projects.List(eng.Env.Store(ctx))
+				projects, err := projects.List(eng.Env.Home(), eng.Env.Store(ctx))
 				if err != nil {
 					return err
 				}

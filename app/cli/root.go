@@ -179,7 +179,7 @@ func (a *app) projectFlag(cmd *cobra.Command, into *string, fallback string) {
 func (a *app) completeProjects(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if eng, err := engine.Open(a.options()); err == nil {
 		defer eng.Close()
-		projects, _ := projects.List(eng.Env.Store(cmd.Context()))
+		projects, _ := projects.List(eng.Env.Home(), eng.Env.Store(cmd.Context()))
 		for _, p := range projects {
 			names = append(names, plain.Line(p.Name))
 		}

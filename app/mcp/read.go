@@ -28,7 +28,7 @@ func (s *server) addReadTools() {
 }
 
 func (s *server) listProjects(c call, _ struct{}) (string, error) {
-	projects, err := projects.List(s.engine.Env.Store(c))
+	projects, err := projects.List(s.engine.Env.Home(), s.engine.Env.Store(c))
 	var lines []string
 	for i, p := range projects {
 		if i == 2*maxListed {

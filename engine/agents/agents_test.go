@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 	"membridge/internal/testhome"
 )
 
@@ -74,18 +75,18 @@ func TestSetUpThenRemovalRestoresEveryByte(t *testing.T) {
 		l := ledger{}
 		for _, want := range []string{"updated", ""} {
 			if hooks, rule := action(
-				InstallHooks(l, "claude-code", hookPath),
+				InstallHooks(paths.Home(), l, "claude-code", hookPath),
 			), action(
-				AllowSummary(l, "claude-code", cliPath),
+				AllowSummary(paths.Home(), l, "claude-code", cliPath),
 			); hooks != want ||
 				rule != want {
 				t.Fatalf("got %q and %q, want %q", hooks, rule, want)
 			}
 		}
-		if !HooksInstalled("claude-code") || !strings.Contains(get(path), `"Bash('/My Apps/bin/membridge' summary add *)"`) {
+		if !HooksInstalled(paths.Home(), "claude-code") || !strings.Contains(get(path), `"Bash('/My Apps/bin/membridge' summary add *)"`) {
 			t.Fatalf("not installed: %s", get(path))
 		}
-		for _, step := range rapid.Permutation([]func(Ledger, Tool) (memory.FileChange, error){RemoveHooks, DisallowSummary}).Draw(t, "order") {
+		for _, step := range rapid.Permutation([]func(Ledger, Tool) (memory.FileChange, error){func(l Ledger, tool Tool) (memory.FileChange, error) { return RemoveHooks(paths.Home(), l, tool) }, func(l Ledger, tool Tool) (memory.FileChange, error) { return DisallowSummary(paths.Home(), l, tool) }}).Draw(t, "order") {
 			if got := action(step(l, listed("claude-code"))); got != "restored" {
 				t.Fatal(got)
 			}
@@ -99,12 +100,12 @@ func TestSetUpThenRemovalRestoresEveryByte(t *testing.T) {
 func TestRemovalKeepsLaterEdits(t *testing.T) {
 	path := filepath.Join(scratchHome(t), ".codex", "hooks.json")
 	l := ledger{}
-	action(InstallHooks(l, "codex", hookPath))
+	action(InstallHooks(paths.Home(), l, "codex", hookPath))
 	if text := get(path); !strings.HasPrefix(text, "{\n  \"hooks\": {\n    \"SessionStart\": [\n      {\n        \"hooks\": [\n") {
 		t.Errorf("untidy:\n%s", text)
 	}
 	put(path, strings.Replace(get(path), `"hooks": [`, `"hooks": [{"command": "mine"},`, 1))
-	action(RemoveHooks(l, listed("codex")))
+	action(RemoveHooks(paths.Home(), l, listed("codex")))
 	if got := string(readJSON(path).Get()); got != `{"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]}}` {
 		t.Error(got)
 	}
@@ -115,27 +116,27 @@ func TestNothingIsLeftInAnEmptyHome(t *testing.T) {
 	for _, client := range mcpClients() {
 		l := ledger{}
 		got := action(
-			InstallMCP(l, client.ID, cliPath, false),
+			InstallMCP(home, l, client.ID, cliPath, false),
 		) + action(
-			InstallMCP(l, client.ID, cliPath, false),
+			InstallMCP(home, l, client.ID, cliPath, false),
 		) + " " + action(
-			InstallMCP(l, client.ID, cliPath, true),
+			InstallMCP(home, l, client.ID, cliPath, true),
 		)
-		snippet, _ := MCPSnippet(client.ID, cliPath, true)
-		if got != "created updated" || !MCPInstalled(client.ID) || get(client.MCPFile()) != snippet {
-			t.Errorf("%s: %s\n%s\nwant\n%s", client.ID, got, get(client.MCPFile()), snippet)
+		snippet, _ := MCPSnippet(home, client.ID, cliPath, true)
+		if got != "created updated" || !MCPInstalled(home, client.ID) || get(client.MCPFile(home)) != snippet {
+			t.Errorf("%s: %s\n%s\nwant\n%s", client.ID, got, get(client.MCPFile(home)), snippet)
 		}
-		if got := action(RemoveMCP(l, client)); got != "deleted" || MCPInstalled(client.ID) || len(l) > 0 {
+		if got := action(RemoveMCP(home, l, client)); got != "deleted" || MCPInstalled(home, client.ID) || len(l) > 0 {
 			t.Errorf("%s: %s", client.ID, got)
 		}
 	}
 	for _, tool := range All() {
 		if l := (ledger{}); tool.HookFile != "" {
-			got := action(InstallHooks(l, tool.ID, hookPath)) + action(InstallHooks(l, tool.ID, hookPath))
-			action(AllowSummary(l, tool.ID, cliPath))
-			hooked := strings.Join(Hooked(), " ")
-			action(DisallowSummary(l, tool))
-			if got += action(RemoveHooks(l, tool)); got != "createddeleted" || hooked != tool.ID {
+			got := action(InstallHooks(home, l, tool.ID, hookPath)) + action(InstallHooks(home, l, tool.ID, hookPath))
+			action(AllowSummary(home, l, tool.ID, cliPath))
+			hooked := strings.Join(Hooked(home), " ")
+			action(DisallowSummary(home, l, tool))
+			if got += action(RemoveHooks(home, l, tool)); got != "createddeleted" || hooked != tool.ID {
 				t.Errorf("%s: %s, with %q hooked", tool.ID, got, hooked)
 			}
 		}
@@ -154,9 +155,9 @@ func TestCodexConfigIsRestored(t *testing.T) {
 			}
 			put(path, text)
 			l := ledger{}
-			installed := action(InstallMCP(l, "codex", cliPath, false))
+			installed := action(InstallMCP(paths.Home(), l, "codex", cliPath, false))
 			put(path, get(path)+later)
-			if got := action(RemoveMCP(l, listed("codex"))); installed != "updated" || got != "restored" || get(path) != text+later {
+			if got := action(RemoveMCP(paths.Home(), l, listed("codex"))); installed != "updated" || got != "restored" || get(path) != text+later {
 				t.Errorf("%s, %s: %q became %q", installed, got, text+later, get(path))
 			}
 		}
@@ -172,7 +173,7 @@ func TestUnusableSettingsAreLeftAlone(t *testing.T) {
 	} {
 		path := filepath.Join(home, c[0])
 		put(path, c[1])
-		got := action(InstallHooks(ledger{}, "codex", hookPath)) + action(InstallMCP(ledger{}, "codex", cliPath, false))
+		got := action(InstallHooks(home, ledger{}, "codex", hookPath)) + action(InstallMCP(home, ledger{}, "codex", cliPath, false))
 		if !strings.Contains(got, path) || !strings.Contains(got, c[2]) || get(path) != c[1] {
 			t.Errorf("%q: %s", c[1], got)
 		}

@@ -23,13 +23,13 @@ func SummaryCommand(id, cliPath string) string {
 
 // AllowSummary lets the tool run SummaryCommand, and nothing else, without asking.
 // It does nothing for a tool that has no such rules.
-func AllowSummary(l Ledger, id, cliPath string) (memory.FileChange, error) {
+func AllowSummary(home string, l Ledger, id, cliPath string) (memory.FileChange, error) {
 	tool, _ := Lookup(id)
 	allow := tool.Allow
 	if allow.Text == nil {
 		return memory.FileChange{}, nil
 	}
-	path, rule := tool.File(allow.File), allow.Text(cliPath, SummaryCommand(id, cliPath))
+	path, rule := tool.File(home, allow.File), allow.Text(cliPath, SummaryCommand(id, cliPath))
 	if allow.List == nil {
 		return editOwnFile(l, path, ruleNotice+rule+"\n")
 	}
@@ -43,12 +43,12 @@ func AllowSummary(l Ledger, id, cliPath string) (memory.FileChange, error) {
 }
 
 // DisallowSummary takes out the rule that AllowSummary added.
-func DisallowSummary(l Ledger, tool Tool) (memory.FileChange, error) {
+func DisallowSummary(home string, l Ledger, tool Tool) (memory.FileChange, error) {
 	allow := tool.Allow
 	if allow.Text == nil {
 		return memory.FileChange{}, nil
 	}
-	path := tool.File(allow.File)
+	path := tool.File(home, allow.File)
 	if allow.List == nil {
 		return removed(editOwnFile(l, path, ""))
 	}
@@ -60,11 +60,11 @@ func DisallowSummary(l Ledger, tool Tool) (memory.FileChange, error) {
 }
 
 // AllowFile is the file of our own that holds a tool's allow rule, or "" if it has none.
-func AllowFile(tool Tool) string {
+func AllowFile(home string, tool Tool) string {
 	if tool.Allow.Text == nil || tool.Allow.List != nil {
 		return ""
 	}
-	return tool.File(tool.Allow.File)
+	return tool.File(home, tool.Allow.File)
 }
 
 // dropOtherRules takes out of a list the rules that are like this one, but for our program at another path.

@@ -8,11 +8,12 @@ import (
 
 	"membridge/engine/agents/agentstest"
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 )
 
 // FuzzAdapters checks that no bytes crash an adapter, and that a file read in two pieces gives the asks that it gives whole.
 func FuzzAdapters(f *testing.F) {
-	adapters := Readers(memory.AdapterSettings{})
+	adapters := Readers(paths.Home(), memory.AdapterSettings{})
 	for i, adapter := range adapters {
 		if sample, err := os.ReadFile(filepath.Join("testdata", adapter.Tool().ID+".jsonl")); err == nil {
 			_, text := sampleFile(adapter.Tool().ID, string(sample))

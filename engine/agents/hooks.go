@@ -43,20 +43,20 @@ func hookedTool(id string) (Tool, error) {
 
 // InstallHooks appends our hooks after the user's. Ours are updated where they stand, because
 // Codex withdraws its trust from a hook whose position changes.
-func InstallHooks(l Ledger, id, hookPath string) (memory.FileChange, error) {
+func InstallHooks(home string, l Ledger, id, hookPath string) (memory.FileChange, error) {
 	tool, err := hookedTool(id)
 	if err != nil {
 		return memory.FileChange{}, err
 	}
 	form := tool.HookForm
 	if form.Plugin != "" {
-		return editOwnFile(l, tool.File(tool.HookFile), strings.Replace(form.Plugin, programMark, string(encode(hookPath)), 1))
+		return editOwnFile(l, tool.File(home, tool.HookFile), strings.Replace(form.Plugin, programMark, string(encode(hookPath)), 1))
 	}
 	handler := hookHandler{"command", hookCommand(tool, hookPath, runtime.GOOS), hookTimeout}
 	if form.Milliseconds {
 		handler.Timeout *= 1000
 	}
-	return editJSON(l, tool.File(tool.HookFile), func(s settings) error {
+	return editJSON(l, tool.File(home, tool.HookFile), func(s settings) error {
 		if form.Versioned && s.Get("version") == nil {
 			s.made.Version = true
 			if err := s.set(1, "version"); err != nil {
@@ -80,14 +80,14 @@ func InstallHooks(l Ledger, id, hookPath string) (memory.FileChange, error) {
 }
 
 // RemoveHooks takes out our hooks and nothing else.
-func RemoveHooks(l Ledger, tool Tool) (memory.FileChange, error) {
+func RemoveHooks(home string, l Ledger, tool Tool) (memory.FileChange, error) {
 	if _, err := hookedTool(tool.ID); err != nil {
 		return memory.FileChange{}, err
 	}
 	if tool.HookForm.Plugin != "" {
-		return removed(editOwnFile(l, tool.File(tool.HookFile), ""))
+		return removed(editOwnFile(l, tool.File(home, tool.HookFile), ""))
 	}
-	return removed(editJSON(l, tool.File(tool.HookFile), func(s settings) error {
+	return removed(editJSON(l, tool.File(home, tool.HookFile), func(s settings) error {
 		others := false
 		for event := range decode[map[string]json.RawMessage](s, hookRoot(tool.HookForm)) {
 			for _, handler := range slices.Backward(s.ourHooks(tool, event)) {
@@ -108,17 +108,17 @@ func RemoveHooks(l Ledger, tool Tool) (memory.FileChange, error) {
 
 // HooksInstalled reports whether the tool's settings call our hook when a session starts.
 // It cannot tell whether Codex's user has approved it.
-func HooksInstalled(id string) bool {
+func HooksInstalled(home, id string) bool {
 	tool, _ := Lookup(id)
-	return HasHooks(tool)
+	return HasHooks(home, tool)
 }
 
 // HasHooks is HooksInstalled for one of a tool's profiles.
-func HasHooks(tool Tool) bool {
-	if tool.HookFile == "" || !paths.Exists(tool.File(tool.HookFile)) {
+func HasHooks(home string, tool Tool) bool {
+	if tool.HookFile == "" || !paths.Exists(tool.File(home, tool.HookFile)) {
 		return false
 	}
-	return tool.HookForm.Plugin != "" || len(readJSON(tool.File(tool.HookFile)).ourHooks(tool, tool.Hooks[0].Event)) > 0
+	return tool.HookForm.Plugin != "" || len(readJSON(tool.File(home, tool.HookFile)).ourHooks(tool, tool.Hooks[0].Event)) > 0
 }
 
 func hookRoot(f spec.HookForm) string {

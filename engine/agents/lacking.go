@@ -10,11 +10,11 @@ import (
 )
 
 // LacksHooks reports whether a tool has our hooks, but not all that InstallHooks would give it now.
-func LacksHooks(t Tool) bool {
-	if !HasHooks(t) {
+func LacksHooks(home string, t Tool) bool {
+	if !HasHooks(home, t) {
 		return false
 	}
-	path := t.File(t.HookFile)
+	path := t.File(home, t.HookFile)
 	if t.HookForm.Plugin != "" {
 		_, current, _ := strings.Cut(t.HookForm.Plugin, programMark)
 		installed, err := os.ReadFile(path)

@@ -13,11 +13,11 @@ import (
 
 // MalformedHooks says what is wrong in a settings file that holds our hooks, or "".
 // One bad entry, whoever wrote it, can make a tool skip the whole file.
-func MalformedHooks(t Tool) string {
+func MalformedHooks(home string, t Tool) string {
 	if t.HookFile == "" || t.HookForm.Plugin != "" {
 		return ""
 	}
-	data, _ := os.ReadFile(t.File(t.HookFile))
+	data, _ := os.ReadFile(t.File(home, t.HookFile))
 	if !bytes.Contains(data, []byte(hookProgram)) {
 		return ""
 	}

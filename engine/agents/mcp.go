@@ -47,7 +47,7 @@ func mcpClient(id string) (Tool, error) {
 	)
 }
 
-func usesTOML(t Tool) bool { return strings.HasSuffix(t.MCPFile(), ".toml") }
+func usesTOML(home string, t Tool) bool { return strings.HasSuffix(t.MCPFile(home), ".toml") }
 
 func serverEntry(t Tool, cliPath string, write bool) server {
 	args := []string{"mcp"}
@@ -70,20 +70,20 @@ func serverPath(t Tool, s settings) []string {
 }
 
 // InstallMCP registers the server with a client. What the user added to an entry of ours stays.
-func InstallMCP(l Ledger, id, cliPath string, write bool) (memory.FileChange, error) {
+func InstallMCP(home string, l Ledger, id, cliPath string, write bool) (memory.FileChange, error) {
 	client, err := mcpClient(id)
 	if err != nil {
 		return memory.FileChange{}, err
 	}
 	entry := serverEntry(client, cliPath, write)
-	if usesTOML(client) {
+	if usesTOML(home, client) {
 		return editFile(
 			l,
-			client.MCPFile(),
+			client.MCPFile(home),
 			func(old []byte, _ *scaffold) ([]byte, error) { return putTable(string(old), client.MCP.Key, &entry) },
 		)
 	}
-	return editJSON(l, client.MCPFile(), func(s settings) error {
+	return editJSON(l, client.MCPFile(home), func(s settings) error {
 		path := serverPath(client, s)
 		if s.Get(path...) == nil {
 			return s.set(entry, path...)
@@ -100,64 +100,64 @@ func InstallMCP(l Ledger, id, cliPath string, write bool) (memory.FileChange, er
 }
 
 // RemoveMCP takes our entry out of a client's list.
-func RemoveMCP(l Ledger, client Tool) (memory.FileChange, error) {
+func RemoveMCP(home string, l Ledger, client Tool) (memory.FileChange, error) {
 	if _, err := mcpClient(client.ID); err != nil {
 		return memory.FileChange{}, err
 	}
-	if usesTOML(client) {
+	if usesTOML(home, client) {
 		return removed(
 			editFile(
 				l,
-				client.MCPFile(),
+				client.MCPFile(home),
 				func(old []byte, _ *scaffold) ([]byte, error) { return putTable(string(old), client.MCP.Key, nil) },
 			),
 		)
 	}
-	return removed(editJSON(l, client.MCPFile(), func(s settings) error {
+	return removed(editJSON(l, client.MCPFile(home), func(s settings) error {
 		s.Delete(serverPath(client, s)...)
 		return nil
 	}))
 }
 
 // MCPInstalled reports whether a client lists the server.
-func MCPInstalled(id string) bool {
+func MCPInstalled(home, id string) bool {
 	client, _ := Lookup(id)
-	return HasMCP(client)
+	return HasMCP(home, client)
 }
 
 // HasMCP is MCPInstalled for one of a client's profiles.
-func HasMCP(client Tool) bool { return mcpEntry(client) != "" }
+func HasMCP(home string, client Tool) bool { return mcpEntry(home, client) != "" }
 
 // MCPWrites reports whether our entry in a client's list lets it save notes.
-func MCPWrites(id string) bool {
+func MCPWrites(home, id string) bool {
 	client, _ := Lookup(id)
-	return strings.Contains(mcpEntry(client), `"`+writeFlag+`"`)
+	return strings.Contains(mcpEntry(home, client), `"`+writeFlag+`"`)
 }
 
 // mcpEntry is our entry in a client's list as JSON, or "".
-func mcpEntry(client Tool) string {
+func mcpEntry(home string, client Tool) string {
 	if client.MCP.Key == "" {
 		return ""
 	}
-	if usesTOML(client) {
-		data, _ := os.ReadFile(client.MCPFile())
+	if usesTOML(home, client) {
+		data, _ := os.ReadFile(client.MCPFile(home))
 		if _, ours, _ := parseTOML(string(data), client.MCP.Key); ours != nil {
 			return string(encode(ours))
 		}
 		return ""
 	}
-	s := readJSON(client.MCPFile())
+	s := readJSON(client.MCPFile(home))
 	return string(s.Get(serverPath(client, s)...))
 }
 
 // MCPSnippet is the text to paste into a client's MCPFile by hand.
-func MCPSnippet(id, cliPath string, write bool) (string, error) {
+func MCPSnippet(home, id, cliPath string, write bool) (string, error) {
 	client, err := mcpClient(id)
 	if err != nil {
 		return "", err
 	}
 	entry := serverEntry(client, cliPath, write)
-	if usesTOML(client) {
+	if usesTOML(home, client) {
 		return strings.Join(entry.tomlLines(client.MCP.Key), "\n") + "\n", nil
 	}
 	return string(encode(map[string]any{client.MCP.Key: map[string]any{serverName: entry}})) + "\n", nil

@@ -7,7 +7,7 @@ import (
 )
 
 // EditedProfiles lists a tool in each home where the ledger has a file that still holds our hooks or server.
-func EditedProfiles(l Ledger, tool Tool) ([]Tool, error) {
+func EditedProfiles(home string, l Ledger, tool Tool) ([]Tool, error) {
 	if tool.Home.Env == "" {
 		return nil, nil
 	}
@@ -24,7 +24,7 @@ func EditedProfiles(l Ledger, tool Tool) ([]Tool, error) {
 		}
 		for _, folder := range folders {
 			profile := tool.In(folder)
-			if profile.File(profile.HookFile) == path && HasHooks(profile) || profile.MCPFile() == path && HasMCP(profile) {
+			if profile.File(home, profile.HookFile) == path && HasHooks(home, profile) || profile.MCPFile(home) == path && HasMCP(home, profile) {
 				profiles = append(profiles, profile)
 				break
 			}

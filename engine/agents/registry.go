@@ -7,15 +7,15 @@ import (
 )
 
 // Readers returns the built-in adapters, switched on or not, and then the user's own.
-func Readers(settings memory.AdapterSettings) []transcript.Adapter {
+func Readers(home string, settings memory.AdapterSettings) []transcript.Adapter {
 	var adapters []transcript.Adapter
 	for _, tool := range All() {
 		if tool.History != nil {
-			adapters = append(adapters, tool.History)
+			adapters = append(adapters, tool.History(home))
 		}
 	}
 	for _, config := range settings.Custom {
-		adapters = append(adapters, custom.Adapter{Config: config})
+		adapters = append(adapters, custom.Adapter{Home: home, Config: config})
 	}
 	return adapters
 }

@@ -13,7 +13,7 @@ func (fullLedger) PutRecord(string, string, []byte) error { return errors.New("t
 // A folder that the ledger does not know of would stay after an uninstall.
 func TestNothingIsMadeThatCouldNotBeRecorded(t *testing.T) {
 	home := scratchHome(t)
-	if _, err := InstallHooks(fullLedger{}, "codex", hookPath); err == nil {
+	if _, err := InstallHooks(home, fullLedger{}, "codex", hookPath); err == nil {
 		t.Error("the failure was not reported")
 	}
 	if made, _ := os.ReadDir(home); len(made) > 0 {

@@ -10,6 +10,7 @@ import (
 	"membridge/engine/agents/agentstest"
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 )
 
 // document is how a format that is read whole holds the lines of its sample.
@@ -40,7 +41,7 @@ var databases = map[string]struct{ name, script string }{
 // BenchmarkRead gives each adapter 20 MB of the same conversation, since the cost of a byte depends
 // on what it holds. Each turn is an ask, a file of 6 KB written, a command with 6 KB of output, and an answer.
 func BenchmarkRead(b *testing.B) {
-	for _, adapter := range Readers(memory.AdapterSettings{}) {
+	for _, adapter := range Readers(paths.Home(), memory.AdapterSettings{}) {
 		id := adapter.Tool().ID
 		if template, err := os.ReadFile(filepath.Join("testdata", id+".jsonl")); err == nil {
 			b.Run(id, func(b *testing.B) {

@@ -23,7 +23,7 @@ func TestEveryDescriptorIsWhole(t *testing.T) {
 			check(!slices.Contains(names, name), "has another tool's name")
 			names = append(names, name)
 		}
-		check(tool.History == nil || tool.History.Tool() == tool.Label(), "has another tool's history")
+		check(tool.History == nil || tool.History("").Tool() == tool.Label(), "has another tool's history")
 		hooked := tool.HookFile != ""
 		check(hooked == (tool.Dialect.Event != nil && tool.Dialect.Answer != nil), "needs a hook file and a dialect, or neither")
 		check(hooked == (len(tool.Hooks) > 0 || tool.HookForm.Plugin != ""), "needs a hook file and hooks, or neither")

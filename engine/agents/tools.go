@@ -66,13 +66,13 @@ func Configurable() []Tool {
 }
 
 // Installed lists the tools on this machine that get a brief in every project.
-func Installed() []string {
-	return idsWhere(func(tool Tool) bool { return len(tool.Context) > 0 && !tool.OnlyWhereUsed && tool.Present() })
+func Installed(home string) []string {
+	return idsWhere(func(tool Tool) bool { return len(tool.Context) > 0 && !tool.OnlyWhereUsed && tool.Present(home) })
 }
 
 // Hooked lists the tools that have our hooks.
-func Hooked() []string {
-	return idsWhere(func(tool Tool) bool { return HooksInstalled(tool.ID) })
+func Hooked(home string) []string {
+	return idsWhere(func(tool Tool) bool { return HooksInstalled(home, tool.ID) })
 }
 
 // Chats lists the tools whose conversations come from an export.

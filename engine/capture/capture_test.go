@@ -182,7 +182,7 @@ func TestAMovedCheckoutKeepsItsHistory(t *testing.T) {
 	w.SaveSession(w.Session(Codex, "s2", time.Minute, Exchange("After the move", "Ok.")))
 	w.Reimport()
 
-	projects := Must(projects.List(w.Env.Store(t.Context())))
+	projects := Must(projects.List(w.Home, w.Env.Store(t.Context())))
 	Same(
 		t,
 		[]any{len(projects), projects[0].Name, projects[0].Entries, w.Entries()[1].Files},
@@ -207,7 +207,7 @@ func TestFoldersOfOneNameAreSeparateUntilMerged(t *testing.T) {
 
 	Check(w.DeleteProject(t.Context(), "shop"))
 	w.Reimport()
-	Same(t, len(Must(projects.List(w.Env.Store(t.Context())))), 0)
+	Same(t, len(Must(projects.List(w.Home, w.Env.Store(t.Context())))), 0)
 	Same(t, w.Git(w.Shop, "status", "--porcelain", "--ignored"), "")
 }
 

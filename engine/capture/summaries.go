@@ -34,7 +34,7 @@ func AddSummary(options state.Options, dir string, input io.Reader) (memory.Chec
 	if err != nil {
 		return c, err
 	}
-	folder, err := projects.InspectPath(dir)
+	folder, err := projects.InspectPath(options.HomeDir(), dir)
 	if err != nil {
 		return c, err
 	}
@@ -130,7 +130,7 @@ func Summaries(ctx context.Context, env *state.Env, r *state.Rules) error {
 func projectAround(ctx context.Context, env *state.Env, dir string) (store.Project, string, error) {
 	p, checkout, err := projects.At(ctx, env, dir)
 	_, isRepo := git.At(dir)
-	if parent := filepath.Dir(dir); errors.Is(err, memory.ErrNotFound) && !isRepo && parent != dir && !projects.IsTooBroad(parent) {
+	if parent := filepath.Dir(dir); errors.Is(err, memory.ErrNotFound) && !isRepo && parent != dir && !projects.IsTooBroad(env.Home(), parent) {
 		return projectAround(ctx, env, parent)
 	}
 	return p, checkout, err

@@ -56,7 +56,7 @@ func TestOneCallIsOneSummary(t *testing.T) {
 		w := newWorld(t)
 		s := w.Session(Codex, "s1", 5*time.Second, Exchange("Add gift cards", ""))
 		w.Import(s, w.Session(Claude, "other", 2*time.Second, Exchange("Tidy up", "Tidied.")))
-		Must(capture.AddSummary(engine.Options{}, w.Shop, strings.NewReader(wombatSummary)))
+		Must(capture.AddSummary(engine.Options{Home: w.Home}, w.Shop, strings.NewReader(wombatSummary)))
 		if syncBetween {
 			w.Import()
 		}
@@ -71,12 +71,12 @@ func TestASummaryWaitsForItsSession(t *testing.T) {
 	w := newWorld(t)
 	plain := filepath.Join(w.Home, "code", "plain")
 	Check(os.MkdirAll(filepath.Join(plain, "src"), 0o755))
-	Must(capture.AddSummary(engine.Options{}, filepath.Join(plain, "src"), strings.NewReader("session: late\ndid: Priced it.")))
+	Must(capture.AddSummary(engine.Options{Home: w.Home}, filepath.Join(plain, "src"), strings.NewReader("session: late\ndid: Priced it.")))
 	w.Import()
 	w.Import(w.SessionIn(plain, "late", Exchange("Price the feed", "Ok.", "feed.go")))
 	Same(t, w.Summaries("late"), []string{"Priced it."})
 
-	Must(capture.AddSummary(engine.Options{}, plain, strings.NewReader(wombatSummary)))
+	Must(capture.AddSummary(engine.Options{Home: w.Home}, plain, strings.NewReader(wombatSummary)))
 	Check(w.Forget(t.Context(), "late"))
 	w.ExpectNowhere("wombat")
 }
@@ -102,7 +102,7 @@ func TestWhatAnEarlierReleaseLeftIsTakenIn(t *testing.T) {
 	InOrder(t, ReadFile(handoff.Path), "Add gift cards", "Ask finance first.")
 
 	// That release did not record who asked for the file.
-	env := Must(state.Open(state.Options{}, time.Second))
+	env := Must(state.Open(state.Options{Home: w.Home}, time.Second))
 	defer env.Close()
 	Check(env.Store(t.Context()).DeleteRecord(state.MarksOwner(w.Shop), "handoff-asked"))
 	file := filepath.Join(w.Shop, ".membridge", "summaries.jsonl")

@@ -71,7 +71,7 @@ func LogWork(ctx context.Context, env *state.Env, log memory.WorkLog) (memory.En
 	for _, file := range log.Artifacts {
 		file = strings.TrimSpace(file)
 		if file != "" {
-			turn.Files = append(turn.Files, state.FileName(r.Redactor, projects.FileIn(dir, file)))
+			turn.Files = append(turn.Files, state.FileName(r.Redactor, projects.FileIn(env.Home(), dir, file)))
 		}
 	}
 	err = env.Store(ctx).Write(func(tx *store.Tx) error {

@@ -102,7 +102,7 @@ func (n Book) Draft(ctx context.Context, input memory.NoteInput) (store.Note, er
 	draft.ProjectID = p.ID
 	draft.ProjectName = p.Name
 	draft.Scope = "project"
-	Place(&draft, dir)
+	Place(n.env.Home(), &draft, dir)
 	draft.Source.Head = git.Head(ctx, dir)
 	return draft, nil
 }
@@ -151,7 +151,7 @@ func (n Book) NewNote(input memory.NoteInput) store.Note {
 
 // Place names a note's files, as they were typed in the current folder, from the top of a checkout.
 // It looks at the disk, so it comes before the transaction.
-func Place(note *store.Note, checkout string) {
+func Place(home string, note *store.Note, checkout string) {
 	note.Checkout = checkout
 	if checkout == "" {
 		return
@@ -160,14 +160,14 @@ func Place(note *store.Note, checkout string) {
 	for _, file := range note.Files {
 		file = strings.TrimSpace(file)
 		if file != "" {
-			files = append(files, projects.FileIn(checkout, file))
+			files = append(files, projects.FileIn(home, checkout, file))
 		}
 	}
 	note.Files = files
 }
 
 // PlaceRecorded is Place for files that a session named, to which this process's folder means nothing.
-func PlaceRecorded(note *store.Note, checkout string) {
+func PlaceRecorded(home string, note *store.Note, checkout string) {
 	var files []string
 	for _, file := range note.Files {
 		file = strings.TrimSpace(file)
@@ -177,7 +177,7 @@ func PlaceRecorded(note *store.Note, checkout string) {
 		files = append(files, file)
 	}
 	note.Files = files
-	Place(note, checkout)
+	Place(home, note, checkout)
 }
 
 // Affirm takes a note as true of its files as they are now. SketchFiles reads them once it is saved.

@@ -36,7 +36,7 @@ func (n Book) placeFiles(ctx context.Context, id string, files *[]string) (*[]st
 		return nil, err
 	}
 	note.Files = *files
-	Place(&note, homeOf(db, note))
+	Place(n.env.Home(), &note, homeOf(db, note))
 	return &note.Files, nil
 }
 

@@ -30,7 +30,7 @@ func (n Book) DraftSummary(session store.Session, checkout string, c memory.Chec
 			draft.ProjectID = session.Project
 			draft.SummaryOf = session.ID
 			draft.Source.TS = c.TS
-			PlaceRecorded(&draft, checkout)
+			PlaceRecorded(n.env.Home(), &draft, checkout)
 			drafts = append(drafts, draft)
 		}
 	}

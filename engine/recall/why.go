@@ -33,7 +33,7 @@ func Why(ctx context.Context, env *state.Env, projectRef, file string, line int)
 	}
 	why := memory.Why{File: filepath.ToSlash(file), Line: line, Decisions: []string{}, Tasks: []memory.Task{}}
 	if dir != "" {
-		why.File = projects.FileIn(dir, file)
+		why.File = projects.FileIn(env.Home(), dir, file)
 	}
 	tasks.Refresh(ctx, env, r, p.ID)
 	db := env.Store(ctx)

@@ -125,10 +125,10 @@ func (t Client) PreviewLink(ctx context.Context, options memory.LinkOptions) (pr
 		if err != nil {
 			return err
 		}
-		if preview.Entries, err = packer.allEntries(link); err != nil {
+		if preview.Entries, err = packer.allEntries(t.env.Home(), link); err != nil {
 			return err
 		}
-		preview.Notes, err = packer.allNotes(link)
+		preview.Notes, err = packer.allNotes(t.env.Home(), link)
 		return err
 	})
 	return preview, err
@@ -163,7 +163,7 @@ func (t Client) Link(ctx context.Context, options memory.LinkOptions) error {
 		if _, missing := projectdir.ReadOwn(projects.MainCheckout(p), teamFile); missing != nil &&
 			paths.IsDir(projects.MainCheckout(p)) {
 			pointer, _ := json.MarshalIndent(teamPointer{team.ID, link.Shared}, "", "  ")
-			if err = projectdir.WriteOwn(*p.Path, teamFile, append(pointer, '\n')); err != nil {
+			if err = projectdir.WriteOwn(t.env.Home(), *p.Path, teamFile, append(pointer, '\n')); err != nil {
 				err = fmt.Errorf("writing %s: %w", teamFile, err)
 			}
 		}

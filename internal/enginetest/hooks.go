@@ -24,7 +24,7 @@ func (m *Machine) Fire(s demo.Session, event string, more Fields) string {
 		input["transcript_path"] = m.SaveSession(s)
 	}
 	maps.Copy(input, more)
-	output := hooks.Run(m.T.Context(), engine.Options{Notify: m.notify}, s.Tool, bytes.NewReader(storetest.Must(json.Marshal(input))))
+	output := hooks.Run(m.T.Context(), engine.Options{Home: m.Home, Notify: m.notify}, s.Tool, bytes.NewReader(storetest.Must(json.Marshal(input))))
 	if len(output) == 0 {
 		return ""
 	}
@@ -57,6 +57,6 @@ func (m *Machine) StopTurn(s demo.Session, more Fields) string {
 }
 
 func (m *Machine) Summarise(text string) error {
-	_, err := capture.AddSummary(engine.Options{}, m.Shop, strings.NewReader(text))
+	_, err := capture.AddSummary(engine.Options{Home: m.Home}, m.Shop, strings.NewReader(text))
 	return err
 }

@@ -33,7 +33,7 @@ type Machine struct {
 func NewMachine(t testing.TB) *Machine {
 	t.Helper()
 	m := &Machine{T: t, Home: storetest.NewHome(t)}
-	m.Engine = storetest.Must(engine.Open(engine.Options{}))
+	m.Engine = storetest.Must(engine.Open(engine.Options{Home: m.Home}))
 	t.Cleanup(func() { _ = m.Close() })
 	m.Shop = m.Repo("shop")
 	return m

@@ -27,16 +27,19 @@ const (
 )
 
 // Adapter is the transcript.Adapter for Aider.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool      { return Tool.Label() }
-func (Adapter) Roots() []string        { return nil }
+func (a Adapter) Roots() []string      { return nil }
 func (Adapter) Match(path string) bool { return filepath.Base(path) == chatFile }
 
 // Find looks in the known checkouts, the current folder, and the folders where people usually keep their code.
-func (Adapter) Find(checkouts []string) (files []transcript.File, _ error) {
+func (a Adapter) Find(checkouts []string) (files []transcript.File, _ error) {
 	here, _ := os.Getwd()
-	dirs, home := append(slices.Clone(checkouts), here), transcript.Home("")
+	dirs, home := append(slices.Clone(checkouts), here), transcript.Home(a.Home, "")
 	tops, _ := os.ReadDir(home)
 	for _, top := range tops {
 		if slices.Contains([]string{"code", "src", "dev", "developer", "projects", "repos", "git", "work", "workspace"}, strings.ToLower(top.Name())) {

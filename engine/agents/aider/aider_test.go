@@ -10,6 +10,7 @@ import (
 
 	"membridge/engine/agents/agentstest"
 	"membridge/engine/agents/transcript"
+	"membridge/engine/system/paths"
 	"membridge/internal/testhome"
 )
 
@@ -64,14 +65,14 @@ func TestHistory(t *testing.T) {
 		grown := ""
 		for line := range strings.Lines(text) {
 			grown += line
-			if save(t, path, grown); reading.Continue(Adapter{}, path) != nil {
+			if save(t, path, grown); reading.Continue(Adapter{Home: paths.Home()}, path) != nil {
 				t.Fatalf("failed at %q", line)
 			}
 		}
 		want := strings.ReplaceAll(`D "Add login\nwith a form" done "Added the form.\n\n`+"```\\n```"+`" [D/login.py] []
 D "Why?" done "> a quotation" [] []
 D "Migrate the tables" rate_limited "" [] []`, "D", dir)
-		if got := agentstest.Outline(reading.Turns); got != want || got != agentstest.Outline(agentstest.Read(t, Adapter{}, path).Turns) || reading.Turns[2].TS.Local().Minute() != 20 {
+		if got := agentstest.Outline(reading.Turns); got != want || got != agentstest.Outline(agentstest.Read(t, Adapter{Home: paths.Home()}, path).Turns) || reading.Turns[2].TS.Local().Minute() != 20 {
 			t.Errorf("got\n%s", got)
 		}
 	}
@@ -84,11 +85,11 @@ func TestOnlyTheUsersOwnHistoryIsRead(t *testing.T) {
 	path := filepath.Join(dir, chatFile)
 	_ = exec.Command("git", "init", dir).Run()
 	save(t, path, "Something else\n")
-	if files, _ := transcript.Find(Adapter{}); len(files) != 1 || !errors.Is(new(agentstest.Reading).Continue(Adapter{}, path), transcript.ErrUnrecognised) {
+	if files, _ := transcript.Find(Adapter{Home: paths.Home()}); len(files) != 1 || !errors.Is(new(agentstest.Reading).Continue(Adapter{Home: paths.Home()}, path), transcript.ErrUnrecognised) {
 		t.Errorf("found %v", files)
 	}
 	_ = exec.Command("git", "-C", dir, "add", ".").Run()
-	if err := new(agentstest.Reading).Continue(Adapter{}, path); err == nil || !strings.Contains(err.Error(), "git tracks it") {
+	if err := new(agentstest.Reading).Continue(Adapter{Home: paths.Home()}, path); err == nil || !strings.Contains(err.Error(), "git tracks it") {
 		t.Error(err)
 	}
 }
@@ -96,12 +97,12 @@ func TestOnlyTheUsersOwnHistoryIsRead(t *testing.T) {
 func TestThinkingIsNoPartOfTheAnswer(t *testing.T) {
 	const chat = "# aider chat started at 2026-12-21 09:00:00\n\n#### Why?  \n\n" +
 		"<thinking-content-1a>\nLet me see.\n</thinking-content-1a>\n\nIt rounds twice.\n"
-	turns := agentstest.ReadData(t, Adapter{}, ".aider.chat.history.md", []byte(chat)).Turns
+	turns := agentstest.ReadData(t, Adapter{Home: paths.Home()}, ".aider.chat.history.md", []byte(chat)).Turns
 	agentstest.Want(t, turns[0].Answer, "It rounds twice.")
 }
 
 func TestAHistoryWhoseSpacesWereTrimmed(t *testing.T) {
 	const text = "# aider chat started at 2026-01-01 10:00:00\n\n> Aider v1\n\n#### Add login\n\nAdded it.\n\n> Tokens: 5 sent\n"
-	turn := agentstest.ReadData(t, Adapter{}, chatFile, []byte(text)).Turns[0]
+	turn := agentstest.ReadData(t, Adapter{Home: paths.Home()}, chatFile, []byte(text)).Turns[0]
 	agentstest.Want(t, []string{turn.Ask, turn.Answer}, "[Add login Added it.]")
 }

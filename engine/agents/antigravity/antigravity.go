@@ -15,13 +15,16 @@ import (
 )
 
 // Adapter is the transcript.Adapter for Antigravity.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() (roots []string) {
+func (a Adapter) Roots() (roots []string) {
 	for _, product := range []string{"antigravity-cli", "antigravity", "antigravity-ide"} {
-		roots = append(roots, transcript.Home("", ".gemini", product, "brain"))
+		roots = append(roots, transcript.Home(a.Home, "", ".gemini", product, "brain"))
 	}
 	return roots
 }

@@ -11,15 +11,18 @@ import (
 )
 
 // Adapter is the transcript.Adapter for Claude Code.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string {
+func (a Adapter) Roots() []string {
 	if os.Getenv("MEMBRIDGE_CLAUDE_DIR") != "" {
-		return []string{transcript.Home("MEMBRIDGE_CLAUDE_DIR")}
+		return []string{transcript.Home(a.Home, "MEMBRIDGE_CLAUDE_DIR")}
 	}
-	return []string{filepath.Join(transcript.Home("CLAUDE_CONFIG_DIR", ".claude"), "projects")}
+	return []string{filepath.Join(transcript.Home(a.Home, "CLAUDE_CONFIG_DIR", ".claude"), "projects")}
 }
 
 func (Adapter) Match(path string) bool { return strings.HasSuffix(path, ".jsonl") }

@@ -21,12 +21,15 @@ const (
 )
 
 // Adapter is the transcript.Adapter for Cline.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string {
-	return append([]string{Tool.File("data/sessions"), Tool.File("data/tasks")}, extension.Roots()...)
+func (a Adapter) Roots() []string {
+	return append([]string{Tool.File(a.Home, "data/sessions"), Tool.File(a.Home, "data/tasks")}, extension.Roots(a.Home)...)
 }
 
 func (Adapter) Match(path string) bool {

@@ -8,6 +8,7 @@ import (
 
 	"membridge/engine/agents/spec"
 	"membridge/engine/agents/transcript"
+	"membridge/engine/system/paths"
 )
 
 //go:embed plugin.js
@@ -17,7 +18,7 @@ var plugin string
 var Tool = spec.Descriptor{
 	ID:      "cline",
 	Name:    "Cline",
-	History: Adapter{},
+	History: New,
 	Home:    spec.Location{Env: "CLINE_DIR", Default: ".cline"},
 
 	Context:       [][]string{{"AGENTS.md"}},
@@ -37,6 +38,6 @@ var Tool = spec.Descriptor{
 func hookEvent(input gjson.Result) spec.Event {
 	event := spec.ReadPlugin(input)
 	session := filepath.Base(event.SessionID)
-	event.Transcript = filepath.Join(transcript.Home("CLINE_DIR", ".cline"), "data", "sessions", session, session+suffix)
+	event.Transcript = filepath.Join(transcript.Home(paths.Home(), "CLINE_DIR", ".cline"), "data", "sessions", session, session+suffix)
 	return event
 }

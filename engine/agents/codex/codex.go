@@ -11,14 +11,17 @@ import (
 )
 
 // Adapter is the transcript.Adapter for Codex.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string {
-	sessions := filepath.Join(transcript.Home("CODEX_HOME", ".codex"), "sessions")
+func (a Adapter) Roots() []string {
+	sessions := filepath.Join(transcript.Home(a.Home, "CODEX_HOME", ".codex"), "sessions")
 	if os.Getenv("MEMBRIDGE_CODEX_DIR") != "" {
-		sessions = transcript.Home("MEMBRIDGE_CODEX_DIR")
+		sessions = transcript.Home(a.Home, "MEMBRIDGE_CODEX_DIR")
 	}
 	return []string{sessions, filepath.Join(filepath.Dir(sessions), "archived_sessions")}
 }

@@ -10,20 +10,24 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 )
 
 // Adapter is the transcript.Adapter for Copilot CLI.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string {
-	return []string{filepath.Join(transcript.Home("COPILOT_HOME", ".copilot"), "session-state")}
+func (a Adapter) Roots() []string {
+	return []string{filepath.Join(transcript.Home(a.Home, "COPILOT_HOME", ".copilot"), "session-state")}
 }
 
 // Transcript is where a session's events are written.
 func Transcript(session string) string {
-	return filepath.Join(Adapter{}.Roots()[0], filepath.Base(session), "events.jsonl")
+	return filepath.Join(New(paths.Home()).Roots()[0], filepath.Base(session), "events.jsonl")
 }
 
 func (Adapter) Match(path string) bool { return filepath.Base(path) == "events.jsonl" }

@@ -15,7 +15,7 @@ import (
 var Tool = spec.Descriptor{
 	ID:      "copilot",
 	Name:    "Copilot CLI",
-	History: Adapter{},
+	History: New,
 	Home:    spec.Location{Env: "COPILOT_HOME", Default: ".copilot"},
 
 	Context: [][]string{

@@ -14,18 +14,22 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 )
 
 const transcripts = "*/agent-transcripts/**/*.jsonl"
 
 // Adapter is the transcript.Adapter for Cursor.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string {
-	settings, _ := os.UserConfigDir()
-	return []string{transcript.Home("", ".cursor", "projects"), filepath.Join(settings, "Cursor", "User", "globalStorage")}
+func (a Adapter) Roots() []string {
+	settings := paths.ConfigDir(a.Home)
+	return []string{transcript.Home(a.Home, "", ".cursor", "projects"), filepath.Join(settings, "Cursor", "User", "globalStorage")}
 }
 
 func (Adapter) Match(path string) bool {

@@ -16,13 +16,18 @@ import (
 )
 
 // Adapter is the transcript.Adapter for one configured tool.
-type Adapter struct{ Config memory.CustomAdapter }
+type Adapter struct {
+	Home   string
+	Config memory.CustomAdapter
+}
 
 func (a Adapter) Tool() memory.Tool {
 	return memory.Tool{ID: a.Config.ID, Name: cmp.Or(a.Config.DisplayName, a.Config.ID)}
 }
 
-func (a Adapter) Roots() []string { return []string{filepath.Clean(paths.ExpandHome(a.Config.Dir))} }
+func (a Adapter) Roots() []string {
+	return []string{filepath.Clean(paths.ExpandHome(a.Home, a.Config.Dir))}
+}
 
 func (Adapter) Match(path string) bool {
 	ext := strings.ToLower(filepath.Ext(path))
@@ -51,7 +56,7 @@ func (p *parser) Line(line string, b *transcript.Builder) transcript.Verdict {
 		return transcript.Malformed
 	}
 	if dir != "" {
-		b.Dir = strings.Clone(paths.ExpandHome(dir))
+		b.Dir = strings.Clone(paths.ExpandHome(paths.Home(), dir))
 	}
 	b.Session = strings.Clone(cmp.Or(get(line, p.fields.Session).String(), b.Session, p.name))
 	if text == "" && dir == "" && role == "" {

@@ -15,12 +15,15 @@ import (
 )
 
 // Adapter is the transcript.Adapter for Gemini CLI.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string {
-	home := transcript.Home("GEMINI_CLI_HOME")
+func (a Adapter) Roots() []string {
+	home := transcript.Home(a.Home, "GEMINI_CLI_HOME")
 	// In its sandbox on a Mac, it writes under .cache.
 	return []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")}
 }

@@ -21,7 +21,7 @@ var Tool = spec.Descriptor{
 	ID:      string(fork),
 	Name:    "Kilo Code",
 	Aliases: []string{"kilocode"},
-	History: Adapter{},
+	History: New,
 	Home:    spec.Location{Env: "XDG_CONFIG_HOME", Path: "kilo", Default: ".config/kilo"},
 
 	Context:       [][]string{{"AGENTS.md"}, {"CLAUDE.md"}},
@@ -40,17 +40,22 @@ var Tool = spec.Descriptor{
 }
 
 // Adapter is the transcript.Adapter for Kilo Code.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string { return append([]string{fork.Root()}, extension.Roots()...) }
+func (a Adapter) Roots() []string {
+	return append([]string{fork.Root(a.Home)}, extension.Roots(a.Home)...)
+}
 
 func (Adapter) Match(path string) bool { return fork.Match(path) || clinetask.Match(path) }
 
-func (Adapter) Find([]string) ([]transcript.File, error) {
-	databases, databasesErr := fork.Find()
-	tasks, tasksErr := clinetask.Find(extension.Roots())
+func (a Adapter) Find([]string) ([]transcript.File, error) {
+	databases, databasesErr := fork.Find(a.Home)
+	tasks, tasksErr := clinetask.Find(extension.Roots(a.Home))
 	return append(databases, tasks...), errors.Join(databasesErr, tasksErr)
 }
 

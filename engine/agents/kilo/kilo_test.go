@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"membridge/engine/agents/agentstest"
+	"membridge/engine/system/paths"
 )
 
-func TestSuite(t *testing.T) { agentstest.Run(t, Adapter{}, "testdata") }
+func TestSuite(t *testing.T) { agentstest.Run(t, Adapter{Home: paths.Home()}, "testdata") }
 
 func TestItReadsItsOwnDatabaseAndNotOpencodes(t *testing.T) {
 	data := t.TempDir()
@@ -18,9 +19,9 @@ func TestItReadsItsOwnDatabaseAndNotOpencodes(t *testing.T) {
 	script, _ := os.ReadFile("../opencode/testdata/opencode.sql")
 	agentstest.Database(t, filepath.Join(data, "opencode", "opencode.db"), string(script))
 	agentstest.Database(t, filepath.Join(data, "kilo", "kilo.db"), string(script))
-	files, err := Adapter{}.Find(nil)
+	files, err := Adapter{Home: paths.Home()}.Find(nil)
 	if err != nil || len(files) != 1 || filepath.Base(files[0].Path) != "kilo.db" {
 		t.Fatal(files, err)
 	}
-	agentstest.Want(t, agentstest.Read(t, Adapter{}, files[0].Path).Turns[0].Ask, "Add login")
+	agentstest.Want(t, agentstest.Read(t, Adapter{Home: paths.Home()}, files[0].Path).Turns[0].Ask, "Add login")
 }

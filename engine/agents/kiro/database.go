@@ -23,14 +23,14 @@ const (
 	timeoutNudge = "You took too long to respond"
 )
 
-func dataFolder() string {
+func dataFolder(home string) string {
 	switch runtime.GOOS {
 	case "darwin":
-		return transcript.Home("", "Library", "Application Support", "kiro-cli")
+		return transcript.Home(home, "", "Library", "Application Support", "kiro-cli")
 	case "windows":
-		return filepath.Join(transcript.Home("LOCALAPPDATA", "AppData", "Local"), "kiro-cli")
+		return filepath.Join(transcript.Home(home, "LOCALAPPDATA", "AppData", "Local"), "kiro-cli")
 	}
-	return filepath.Join(transcript.Home("XDG_DATA_HOME", ".local", "share"), "kiro-cli")
+	return filepath.Join(transcript.Home(home, "XDG_DATA_HOME", ".local", "share"), "kiro-cli")
 }
 
 // conversations is the database's sessions, but for those that were resumed into the folder of files.

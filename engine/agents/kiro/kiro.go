@@ -16,14 +16,19 @@ import (
 )
 
 // Adapter is the transcript.Adapter for Kiro CLI.
-type Adapter struct{}
+type Adapter struct{ Home string }
 
-func (Adapter) Tool() memory.Tool { return Tool.Label() }
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
-func (Adapter) Roots() []string { return []string{Tool.File("sessions/cli"), dataFolder()} }
+func (a Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Match(path string) bool {
-	if strings.HasPrefix(path, dataFolder()+string(filepath.Separator)) {
+func (a Adapter) Roots() []string {
+	return []string{Tool.File(a.Home, "sessions/cli"), dataFolder(a.Home)}
+}
+
+func (a Adapter) Match(path string) bool {
+	if strings.HasPrefix(path, dataFolder(a.Home)+string(filepath.Separator)) {
 		return filepath.Base(path) == databaseFile
 	}
 	return strings.HasSuffix(path, ".jsonl")

@@ -16,22 +16,25 @@ import (
 )
 
 // Adapter is the transcript.Adapter for opencode.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string { return []string{Fork(id).Root()} }
+func (a Adapter) Roots() []string { return []string{Fork(id).Root(a.Home)} }
 
 func (Adapter) Match(path string) bool { return Fork(id).Match(path) }
 
-func (Adapter) Find([]string) ([]transcript.File, error) { return Fork(id).Find() }
+func (a Adapter) Find([]string) ([]transcript.File, error) { return Fork(id).Find(a.Home) }
 
 // Fork is the id of opencode, or of a tool that is made from it and names its files after itself.
 type Fork string
 
 // Root is the folder of its databases, of which each release channel has one.
-func (f Fork) Root() string {
-	return filepath.Join(transcript.Home("XDG_DATA_HOME", ".local", "share"), string(f))
+func (f Fork) Root(home string) string {
+	return filepath.Join(transcript.Home(home, "XDG_DATA_HOME", ".local", "share"), string(f))
 }
 
 // Match reports whether a path names one of them.
@@ -40,8 +43,8 @@ func (f Fork) Match(path string) bool {
 }
 
 // Find lists them.
-func (f Fork) Find() ([]transcript.File, error) {
-	return transcript.Glob([]string{f.Root()}, string(f)+"*.db")
+func (f Fork) Find(home string) ([]transcript.File, error) {
+	return transcript.Glob([]string{f.Root(home)}, string(f)+"*.db")
 }
 
 func (Adapter) Read(path string, from transcript.Cursor, emit func(transcript.Batch) error) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/agents/spec"
+	"membridge/engine/system/paths"
 )
 
 //go:embed plugin.js
@@ -18,7 +19,7 @@ const id = "opencode"
 var Tool = spec.Descriptor{
 	ID:      id,
 	Name:    "opencode",
-	History: Adapter{},
+	History: New,
 	Home:    spec.Location{Env: "XDG_CONFIG_HOME", Path: "opencode", Default: ".config/opencode"},
 
 	Context:       [][]string{{"AGENTS.md"}, {"CLAUDE.md"}},
@@ -49,7 +50,7 @@ func (f Fork) Dialect() spec.Dialect {
 	dialect := spec.PluginDialect
 	dialect.Event = func(input gjson.Result) spec.Event {
 		event := spec.ReadPlugin(input)
-		event.Transcript = filepath.Join(f.Root(), string(f)+".db")
+		event.Transcript = filepath.Join(f.Root(paths.Home()), string(f)+".db")
 		return event
 	}
 	return dialect

@@ -15,11 +15,14 @@ import (
 const newestVersion = 3
 
 // Adapter is the transcript.Adapter for pi.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string { return []string{Tool.File("sessions")} }
+func (a Adapter) Roots() []string { return []string{Tool.File(a.Home, "sessions")} }
 
 func (Adapter) Match(path string) bool { return strings.HasSuffix(path, ".jsonl") }
 

@@ -13,11 +13,14 @@ import (
 )
 
 // Adapter is the transcript.Adapter for Qwen Code.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string { return []string{Tool.File("projects")} }
+func (a Adapter) Roots() []string { return []string{Tool.File(a.Home, "projects")} }
 
 func (Adapter) Match(path string) bool {
 	folder := filepath.Dir(path)

@@ -15,7 +15,7 @@ var Tool = spec.Descriptor{
 	ID:      "roo",
 	Name:    "Roo Code",
 	Aliases: []string{"roo-code"},
-	History: Adapter{},
+	History: New,
 	Home:    spec.Location{Default: "Code/User/globalStorage/" + string(extension), AppData: true},
 
 	// It gets no rule file: one in .roo/rules would hide the user's .roorules or .clinerules.
@@ -26,11 +26,14 @@ var Tool = spec.Descriptor{
 }
 
 // Adapter is the transcript.Adapter for Roo Code.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string { return extension.Roots() }
+func (a Adapter) Roots() []string { return extension.Roots(a.Home) }
 
 func (Adapter) Match(path string) bool { return clinetask.Match(path) }
 

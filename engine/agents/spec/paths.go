@@ -39,27 +39,28 @@ func (d Descriptor) In(folder string) Descriptor {
 }
 
 // Resolve gives the absolute path, or "" when there is no home folder.
-func (l Location) Resolve() string {
+func (l Location) Resolve(home string) string {
 	if dir := l.Folder(); dir != "" {
 		return filepath.Join(dir, l.Path)
 	}
-	find := os.UserHomeDir
+	base := home
 	if l.AppData {
-		find = os.UserConfigDir
+		base = paths.ConfigDir(home)
 	}
-	base, err := find()
-	if err != nil {
+	if base == "" {
 		return ""
 	}
 	return filepath.Join(base, l.Default)
 }
 
 // Present reports whether the tool has been used on this machine.
-func (d Descriptor) Present() bool { return d.Home.Default != "" && paths.Exists(d.Home.Resolve()) }
+func (d Descriptor) Present(home string) bool {
+	return d.Home.Default != "" && paths.Exists(d.Home.Resolve(home))
+}
 
 // File is the path of a file in the tool's own folder, or "" when there is no home folder.
-func (d Descriptor) File(name string) string {
-	home := d.Home.Resolve()
+func (d Descriptor) File(userHome, name string) string {
+	home := d.Home.Resolve(userHome)
 	if home == "" {
 		return ""
 	}
@@ -67,14 +68,14 @@ func (d Descriptor) File(name string) string {
 }
 
 // MCPFile is the file in which the tool lists its servers.
-func (d Descriptor) MCPFile() string {
+func (d Descriptor) MCPFile(home string) string {
 	if len(d.MCP.Files) == 0 {
-		return d.MCP.Elsewhere.Resolve()
+		return d.MCP.Elsewhere.Resolve(home)
 	}
 	for _, name := range d.MCP.Files {
-		if paths.Exists(d.File(name)) {
-			return d.File(name)
+		if paths.Exists(d.File(home, name)) {
+			return d.File(home, name)
 		}
 	}
-	return d.File(d.MCP.Files[len(d.MCP.Files)-1])
+	return d.File(home, d.MCP.Files[len(d.MCP.Files)-1])
 }

@@ -20,7 +20,7 @@ type Descriptor struct {
 	Colour string
 
 	// History reads the tool's transcripts.
-	History transcript.Adapter
+	History func(home string) transcript.Adapter
 	// Chat is set when its conversations come from an export instead. Those are never shared by default.
 	Chat bool
 

@@ -221,12 +221,11 @@ func Stat(path string) (File, bool) {
 }
 
 // Home returns the folder that an environment variable names, or else one in the user's home.
-func Home(variable string, fallback ...string) string {
+func Home(home, variable string, fallback ...string) string {
 	if dir := os.Getenv(variable); dir != "" {
 		dir, _ = filepath.Abs(dir)
 		return dir
 	}
-	home, _ := os.UserHomeDir()
 	return filepath.Join(append([]string{home}, fallback...)...)
 }
 

@@ -18,14 +18,17 @@ import (
 )
 
 // Adapter is the transcript.Adapter for VS Code.
-type Adapter struct{}
+type Adapter struct{ Home string }
+
+// New reads the history of the user with this home folder.
+func New(home string) transcript.Adapter { return Adapter{Home: home} }
 
 func (Adapter) Tool() memory.Tool { return Tool.Label() }
 
-func (Adapter) Roots() []string {
+func (a Adapter) Roots() []string {
 	insiders := spec.Location{Default: "Code - Insiders/User/workspaceStorage", AppData: true}
-	remote := transcript.Home("", ".vscode-server", "data", "User", "workspaceStorage")
-	return []string{Tool.File("workspaceStorage"), insiders.Resolve(), remote}
+	remote := transcript.Home(a.Home, "", ".vscode-server", "data", "User", "workspaceStorage")
+	return []string{Tool.File(a.Home, "workspaceStorage"), insiders.Resolve(a.Home), remote}
 }
 
 const (

@@ -55,7 +55,7 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 		return memory.Handoff{}, source, err
 	}
 	built := memory.Handoff{Task: task.ID, Entry: source.Last()}
-	dir := workFolder(built.Entry)
+	dir := workFolder(env.Home(), built.Entry)
 	if dir == "" {
 		built.Text = source.Full()
 		return built, source, nil
@@ -96,13 +96,13 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 	if err := env.Store(ctx).PutRecord(state.MarksOwner(dir), askedRecord, nil); err != nil {
 		return built, source, err
 	}
-	return built, source, writeHandoff(env.Store(ctx), dir, generated, words)
+	return built, source, writeHandoff(env.Home(), env.Store(ctx), dir, generated, words)
 }
 
 // workFolder is the worktree in which an entry's work would go on, or "" if there is none here.
-func workFolder(entry memory.Entry) string {
+func workFolder(home string, entry memory.Entry) string {
 	for _, dir := range []string{entry.Checkout, projects.MainCheckout(store.Project{Project: memory.Project{Path: entry.Project}})} {
-		if dir != "" && paths.IsDir(dir) && !projects.IsTooBroad(dir) {
+		if dir != "" && paths.IsDir(dir) && !projects.IsTooBroad(home, dir) {
 			return dir
 		}
 	}

@@ -23,7 +23,7 @@ const (
 	askedRecord = "handoff-asked"
 )
 
-func writeHandoff(db *store.Store, dir, generated, words string) error {
+func writeHandoff(home string, db *store.Store, dir, generated, words string) error {
 	records, err := db.Records(state.MarksOwner(dir))
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func writeHandoff(db *store.Store, dir, generated, words string) error {
 	if text := brief.WithUsersWords(generated, words); text == "" {
 		err = projectdir.DeleteOwn(dir, File)
 	} else {
-		err = projectdir.WriteOwn(dir, File, []byte(text))
+		err = projectdir.WriteOwn(home, dir, File, []byte(text))
 	}
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func writeHandoff(db *store.Store, dir, generated, words string) error {
 }
 
 // Strip leaves of a checkout's handoff only what the user wrote.
-func Strip(db *store.Store, dir string) error {
+func Strip(home string, db *store.Store, dir string) error {
 	records, err := db.Records(state.MarksOwner(dir))
 	if err != nil {
 		return err
@@ -62,11 +62,11 @@ func Strip(db *store.Store, dir string) error {
 	if err != nil {
 		return err
 	}
-	return writeHandoff(db, dir, "", words)
+	return writeHandoff(home, db, dir, "", words)
 }
 
 // StripUnasked is Strip for a handoff that an earlier release wrote, unless git tracks it.
-func StripUnasked(ctx context.Context, db *store.Store, dir string) error {
+func StripUnasked(ctx context.Context, home string, db *store.Store, dir string) error {
 	records, err := db.Records(state.MarksOwner(dir))
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func StripUnasked(ctx context.Context, db *store.Store, dir string) error {
 	if !brief.IsHandoffUntracked(ctx, dir) {
 		return nil // the next sync asks git again
 	}
-	return Strip(db, dir)
+	return Strip(home, db, dir)
 }
 
 // Document reads a project's "handoff.md" or "project-context.md". One that does not exist is empty.
@@ -109,7 +109,7 @@ func SaveDocument(ctx context.Context, env *state.Env, ref, name, text string) e
 	case strings.TrimSpace(text) == "":
 		err = projectdir.DeleteOwn(dir, name)
 	default:
-		err = projectdir.WriteOwn(dir, name, []byte(text))
+		err = projectdir.WriteOwn(env.Home(), dir, name, []byte(text))
 	}
 	return err
 }

@@ -25,7 +25,7 @@ func Launch(ctx context.Context, env *state.Env, toolID string, options Options)
 	if err != nil {
 		return memory.Launch{}, err
 	}
-	launch := memory.Launch{Dir: workFolder(built.Entry), From: built.Entry.Session, Argv: tool.Launch}
+	launch := memory.Launch{Dir: workFolder(env.Home(), built.Entry), From: built.Entry.Session, Argv: tool.Launch}
 	if launch.Dir == "" {
 		return launch, state.NotFound(
 			"%s has no folder on this machine; clone it and run `membridge init` there",
@@ -84,7 +84,7 @@ func OpenTerminal(ctx context.Context, env *state.Env, toolID, id string) error 
 		return err
 	}
 	// An app's PATH may lack what a terminal's has, so a tool that has been used here counts as installed.
-	usedOnMac := runtime.GOOS == "darwin" && tool.Present()
+	usedOnMac := runtime.GOOS == "darwin" && tool.Present(env.Home())
 	if _, err := exec.LookPath(tool.Launch[0]); err != nil && !usedOnMac {
 		return state.Invalid(
 			"%s is not installed: there is no `%s` command. Install it, or choose another tool",

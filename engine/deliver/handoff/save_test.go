@@ -36,6 +36,6 @@ func TestStripLeavesWhatTheUserWrote(t *testing.T) {
 	w.Put(w.Turn("s1", "Round the totals"))
 	path := Must(handoff.Save(t.Context(), w.Env, handoff.Options{Session: "s1"})).Path
 	WriteFile(path, ReadFile(path)+"\nAsk Ana first.\n")
-	Check(handoff.Strip(w.Env.Store(t.Context()), w.Shop))
+	Check(handoff.Strip(w.Home, w.Env.Store(t.Context()), w.Shop))
 	Equal(t, ReadFile(path), brief.WithUsersWords("", "Ask Ana first."))
 }

@@ -11,8 +11,8 @@ import (
 
 // writeBlock keeps body between <!-- marker:begin --> and <!-- marker:end --> in any project file, which it
 // creates if need be. An empty body takes the block out. The change has no action when nothing changed.
-func writeBlock(_ context.Context, l Ledger, checkout, file, marker, body string, dryRun bool) (memory.FileChange, error) {
-	if marker == "" || marker == "membridge" || strings.ContainsAny(marker, " \r\n") || !projectdir.IsProject(checkout) {
+func writeBlock(_ context.Context, home string, l Ledger, checkout, file, marker, body string, dryRun bool) (memory.FileChange, error) {
+	if marker == "" || marker == "membridge" || strings.ContainsAny(marker, " \r\n") || !projectdir.IsProject(home, checkout) {
 		return memory.FileChange{}, fmt.Errorf("%w: cannot keep a block named %q in %s", memory.ErrInvalid, marker, checkout)
 	}
 	r, err := start(l, checkout, dryRun)

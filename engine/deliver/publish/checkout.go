@@ -74,8 +74,8 @@ func start(l Ledger, checkout string, dryRun bool) (*run, error) {
 }
 
 // apply brings a checkout's brief, context files and .membridge/ into line with the request.
-func apply(ctx context.Context, l Ledger, req contents) Result {
-	if !projectdir.IsProject(req.Checkout) {
+func apply(ctx context.Context, home string, l Ledger, req contents) Result {
+	if !projectdir.IsProject(home, req.Checkout) {
 		return Result{}
 	}
 	r, err := start(l, req.Checkout, req.DryRun)

@@ -17,6 +17,7 @@ import (
 
 	"membridge/engine/agents"
 	"membridge/engine/store/projectdir"
+	"membridge/engine/system/paths"
 	"membridge/internal/testhome"
 )
 
@@ -102,7 +103,7 @@ func (p project) request(mode string) contents {
 }
 
 func (p project) apply(mode string) Result {
-	return apply(context.Background(), p.ledger, p.request(mode))
+	return apply(context.Background(), paths.Home(), p.ledger, p.request(mode))
 }
 func (p project) remove() Result { return Remove(context.Background(), p.ledger, p.dir, false) }
 
@@ -182,7 +183,7 @@ func TestWhereTheBriefGoes(t *testing.T) {
 			before := p.snapshot()
 			dry := p.request(c.mode)
 			dry.DryRun = true
-			planned := apply(t.Context(), p.ledger, dry)
+			planned := apply(t.Context(), paths.Home(), p.ledger, dry)
 			if !maps.Equal(before, p.snapshot()) || len(p.ledger) > 0 {
 				t.Error("a dry run wrote")
 			}
@@ -248,7 +249,7 @@ func TestInjectThenRemoveIsTheIdentity(t *testing.T) {
 		for range 2 {
 			req := p.request("files")
 			req.Block = news + strings.Join(rapid.SliceOfN(piece, 0, 4).Draw(t, "brief"), "")
-			apply(context.Background(), p.ledger, req)
+			apply(context.Background(), paths.Home(), p.ledger, req)
 			if got := p.read("AGENTS.md"); damaged == nil && strings.Count(got, news) != 1 {
 				t.Fatalf("got %q", got)
 			}
@@ -313,12 +314,12 @@ func TestAToolGetsAPointerWhereItIsUsedWithNoHook(t *testing.T) {
 		p.apply("auto")
 		req := p.request("auto")
 		req.Tools, req.Hooked = strings.Fields(c.tools), strings.Fields(c.hooked)
-		apply(t.Context(), p.ledger, req)
+		apply(t.Context(), paths.Home(), p.ledger, req)
 		if got := p.holders(pointer); got != c.want || p.git("status", "--porcelain") != "" {
 			t.Errorf("%s: the pointer is in %q", c.tools, got)
 		}
 		req.Brief = "Something else happened."
-		if changes := apply(t.Context(), p.ledger, req).Changes; len(changes) != 1 || p.read(".git/"+projectdir.BriefFile) != req.Brief+"\n" {
+		if changes := apply(t.Context(), paths.Home(), p.ledger, req).Changes; len(changes) != 1 || p.read(".git/"+projectdir.BriefFile) != req.Brief+"\n" {
 			t.Errorf("%s: a new brief changed %v", c.tools, changes)
 		}
 		if c.tools == "cursor" && !strings.HasPrefix(p.read(c.want), "---\nalwaysApply: true\n---\n") {
@@ -334,7 +335,7 @@ func TestLeavingFilesModeTakesTheMemoryOut(t *testing.T) {
 	p := newProject(t, true, nil)
 	req := p.request("files")
 	req.Files = map[string][]byte{"memory.md": []byte(news)}
-	apply(t.Context(), p.ledger, req)
+	apply(t.Context(), paths.Home(), p.ledger, req)
 	if got := p.holders(news); got != ".membridge/memory.md AGENTS.md CLAUDE.md" {
 		t.Fatal(got)
 	}
@@ -347,11 +348,11 @@ func TestLeavingFilesModeTakesTheMemoryOut(t *testing.T) {
 
 func TestGitSeesTheProjectContextOnlyWithCommitMemory(t *testing.T) {
 	p := newProject(t, true, nil)
-	must(projectdir.WriteOwn(p.dir, "project-context.md", []byte("We sell feed.")))
+	must(projectdir.WriteOwn(paths.Home(), p.dir, "project-context.md", []byte("We sell feed.")))
 	for _, commit := range []bool{true, false} {
 		req := p.request("auto")
 		req.CommitMemory = commit
-		apply(t.Context(), p.ledger, req)
+		apply(t.Context(), paths.Home(), p.ledger, req)
 		if status := p.git("status", "--porcelain"); (status != "") != commit {
 			t.Errorf("with commitMemory %v, git status is %q", commit, status)
 		}
@@ -411,11 +412,11 @@ func TestRemovalKeepsTheUsersWords(t *testing.T) {
 	p := newProject(t, true, nil)
 	p.apply("auto")
 	for _, name := range []string{"plan.json", "handoff.md", "team.json"} {
-		must(projectdir.WriteOwn(p.dir, name, []byte("generated")))
+		must(projectdir.WriteOwn(paths.Home(), p.dir, name, []byte("generated")))
 	}
 	p.write(".membridge/handoff.md", "my words")
 	for _, name := range []string{override, "docs/ai/rules.md"} {
-		_, err := writeBlock(t.Context(), p.ledger, p.dir, name, "membridge-rules", "Use tabs.", false)
+		_, err := writeBlock(t.Context(), paths.Home(), p.ledger, p.dir, name, "membridge-rules", "Use tabs.", false)
 		must(err)
 	}
 	if strings.Contains(p.read(override), pointer) || !strings.Contains(p.git("status", "--porcelain"), "?? "+override) {
@@ -439,7 +440,7 @@ func TestNothingIsWrittenWithNothingToSayOrAtHome(t *testing.T) {
 	p := newProject(t, true, map[string]string{"AGENTS.md": "a"})
 	req := p.request("pointer")
 	req.Brief = ""
-	if changes := apply(t.Context(), p.ledger, req).Changes; len(changes) > 0 {
+	if changes := apply(t.Context(), paths.Home(), p.ledger, req).Changes; len(changes) > 0 {
 		t.Error(changes)
 	}
 	testhome.Set(t, p.dir)

@@ -15,13 +15,13 @@ func Deliveries(ctx context.Context, env *state.Env, ref string) ([]memory.Deliv
 	if err != nil {
 		return nil, err
 	}
-	request, _, err := contentsOf(ctx, env, r, found, dir, currentAudience())
+	request, _, err := contentsOf(ctx, env, r, found, dir, currentAudience(env.Home()))
 	if err != nil {
 		return nil, err
 	}
 	blocked := memory.Delivery{Via: "none", Fixes: []string{}}
 	switch {
-	case !paths.IsDir(dir) || projects.IsTooBroad(dir):
+	case !paths.IsDir(dir) || projects.IsTooBroad(env.Home(), dir):
 		blocked.Reason = "no_folder"
 		blocked.Detail = "There is no project folder to write into."
 	case found.Paused || projects.PausedBy(r, dir) != "":
@@ -40,7 +40,7 @@ func Deliveries(ctx context.Context, env *state.Env, ref string) ([]memory.Deliv
 		blocked.Detail = "The project has had no agent work for 30 days."
 	default:
 		request.DryRun = true
-		return append([]memory.Delivery{}, apply(ctx, env.Store(ctx), request).Deliveries...), nil
+		return append([]memory.Delivery{}, apply(ctx, env.Home(), env.Store(ctx), request).Deliveries...), nil
 	}
 	deliveries := []memory.Delivery{}
 	for _, blocked.Tool = range request.Tools {

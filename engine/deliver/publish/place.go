@@ -31,7 +31,7 @@ func loadPlaces(env *state.Env) (all places) {
 			all.ruleFolders = append(all.ruleFolders, filepath.Dir(tool.RuleFile))
 		}
 		for _, profile := range env.Profiles(tool) {
-			if home := profile.Home.Resolve(); tool.Home.Default != "" && paths.IsDir(home) {
+			if home := profile.Home.Resolve(env.Home()); tool.Home.Default != "" && paths.IsDir(home) {
 				all.addHome(projects.Resolve(home), tool)
 			}
 		}
@@ -49,11 +49,11 @@ func (all *places) addHome(home string, tool agents.Tool) {
 }
 
 // bar says why nothing may be written in a project's checkout, or is empty. It is given the checkouts inside that one.
-func (all places) bar(p store.Project, dir string, inside []store.Checkout) refusal {
+func (all places) bar(home string, p store.Project, dir string, inside []store.Checkout) refusal {
 	switch {
 	case all.isGlobal(dir):
 		return refusal{Reason: "shared", Detail: "A tool reads its instructions for every project from this folder."}
-	case holdsProjects(p, dir, inside):
+	case holdsProjects(home, p, dir, inside):
 		return refusal{Reason: "shared", Detail: "The projects inside this folder would read a file put here."}
 	}
 	return refusal{}
@@ -72,17 +72,16 @@ func (all places) isGlobal(dir string) bool {
 	return slices.ContainsFunc(all.globalFiles, func(file string) bool { return filepath.Dir(file) == dir })
 }
 
-func holdsProjects(p store.Project, dir string, inside []store.Checkout) bool {
+func holdsProjects(home string, p store.Project, dir string, inside []store.Checkout) bool {
 	for _, other := range inside {
 		if other.Project != p.ID && paths.IsDir(other.Path) {
 			return true
 		}
 	}
-	if projects.Inspect(dir).HasTop() {
+	if projects.Inspect(home, dir).HasTop() {
 		return false
 	}
-	_, holdsWorktrees := projects.GroupLayout(dir)
-	home, _ := os.UserHomeDir()
+	_, holdsWorktrees := projects.GroupLayout(home, dir)
 	return holdsWorktrees || dir == projects.Resolve(os.TempDir()) || strings.HasPrefix(home, dir+string(filepath.Separator)) ||
 		holdsRepository(dir)
 }

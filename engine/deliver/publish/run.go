@@ -33,8 +33,8 @@ const (
 // audience is the tools on this machine that want a brief, and those that run our hooks.
 type audience struct{ installed, hooked []string }
 
-func currentAudience() audience {
-	return audience{installed: agents.Installed(), hooked: agents.Hooked()}
+func currentAudience(home string) audience {
+	return audience{installed: agents.Installed(home), hooked: agents.Hooked(home)}
 }
 
 func isActive(env *state.Env, p store.Project) bool {
@@ -75,7 +75,7 @@ func contentsOf(
 	if err != nil {
 		return request, due, err
 	}
-	request.Bar = loadPlaces(env).bar(p, dir, inside)
+	request.Bar = loadPlaces(env).bar(env.Home(), p, dir, inside)
 	// A folder in which only probes and observers ran has nobody to brief.
 	idle, err := env.Store(ctx).HasOnlyIdleScripts(p.ID)
 	if err != nil {
@@ -155,7 +155,7 @@ func Run(ctx context.Context, env *state.Env, request Request) (Report, error) {
 		return Report{}, nil
 	}
 	known := loadPlaces(env)
-	tools := currentAudience()
+	tools := currentAudience(env.Home())
 	// Projects share no file, so several can wait for git and the disk at once.
 	publishers := make([]publisher, len(all))
 	failures := make([]error, len(all))
@@ -211,7 +211,7 @@ func (p *publisher) addWorktrees(ctx context.Context, known []store.Checkout) (a
 	for _, dir := range main.Worktrees() {
 		checkout := store.Checkout{Project: p.project.ID, Path: projects.Resolve(dir)}
 		isKnown := slices.ContainsFunc(known, func(c store.Checkout) bool { return c.Path == checkout.Path })
-		if isKnown || projects.Inspect(dir).Main != *p.project.Path || !p.wants(ctx, checkout) {
+		if isKnown || projects.Inspect(p.env.Home(), dir).Main != *p.project.Path || !p.wants(ctx, checkout) {
 			continue
 		}
 		taken, err := db.ProjectAt(checkout.Path)
@@ -231,13 +231,13 @@ func (p *publisher) addWorktrees(ctx context.Context, known []store.Checkout) (a
 
 func (p *publisher) wants(ctx context.Context, checkout store.Checkout) bool {
 	// Every worktree in a folder that holds them would read a file put there.
-	if _, holdsWorktrees := projects.GroupLayout(checkout.Path); holdsWorktrees || p.project.BlockOff {
+	if _, holdsWorktrees := projects.GroupLayout(p.env.Home(), checkout.Path); holdsWorktrees || p.project.BlockOff {
 		return false
 	}
 	if !isActive(p.env, p.project) && !p.env.Store(ctx).PlannedSince(p.project.ID, p.env.Now().Add(-state.ActiveFor)) {
 		return false
 	}
-	return !p.project.Paused && !projects.IsTooBroad(checkout.Path) && projects.PausedBy(p.Rules, checkout.Path) == ""
+	return !p.project.Paused && !projects.IsTooBroad(p.env.Home(), checkout.Path) && projects.PausedBy(p.Rules, checkout.Path) == ""
 }
 
 // withdraw takes what we generated out of a checkout that is no longer kept up to date, where it would go stale.
@@ -254,7 +254,7 @@ func (p *publisher) withdraw(ctx context.Context, checkout store.Checkout) error
 	if !p.project.BlockOff {
 		request.Mode = cmp.Or(p.project.Inject, p.Rules.Inject) // a pointer that the user chose stays
 	}
-	result := apply(ctx, p.env.Store(ctx), request)
+	result := apply(ctx, p.env.Home(), p.env.Store(ctx), request)
 	result.Problems = slices.DeleteFunc(result.Problems, func(problem memory.Problem) bool { return !isFailure(problem) })
 	return p.record(ctx, store.Checkout{Path: checkout.Path}, result)
 }
@@ -262,7 +262,7 @@ func (p *publisher) withdraw(ctx context.Context, checkout store.Checkout) error
 // key changes whenever anything that a checkout's files are made from may have.
 func (p *publisher) key(dir string, inside []store.Checkout) string {
 	files := fingerprint(dir, p.Rules.TargetsOf(p.project))
-	bar := p.places.bar(p.project, dir, inside)
+	bar := p.places.bar(p.env.Home(), p.project, dir, inside)
 	return store.ID(state.Build.Version, fmt.Sprint(p.project.Revision, p.tools, bar), p.Rules.Stamp, state.BranchAt(dir), files)
 }
 
@@ -297,7 +297,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	}
 	request.DryRun = p.DryRun
 	request.BriefOnly = p.MidTurn
-	result := apply(ctx, db, request)
+	result := apply(ctx, p.env.Home(), db, request)
 	checkout.Due = due
 	if p.MidTurn {
 		// It looked at no context file, so the problems on record stand.
@@ -313,7 +313,7 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	if ctx.Err() != nil {
 		return nil
 	}
-	return projects.RefreshIdentity(ctx, p.env.Store(ctx), p.project)
+	return projects.RefreshIdentity(ctx, p.env.Home(), p.env.Store(ctx), p.project)
 }
 
 // record reports what was done in a checkout, and saves how it stands.

@@ -121,7 +121,7 @@ func Reseal(dir, passphrase string, sealed bool) error {
 }
 
 func prepareFolder(ctx context.Context, env *state.Env, path string) (string, error) {
-	path, err := filepath.Abs(paths.ExpandHome(path))
+	path, err := filepath.Abs(paths.ExpandHome(env.Home(), path))
 	if err != nil {
 		return "", err
 	}

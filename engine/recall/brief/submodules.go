@@ -52,7 +52,7 @@ func (s source) writeParentRules(w *Writer) error {
 
 // OfParents is all that can be said in a submodule that is no project yet. It is "" in any other folder.
 func OfParents(ctx context.Context, env *state.Env, r *state.Rules, ref string, budget int) (string, error) {
-	folder, err := projects.InspectPath(ref)
+	folder, err := projects.InspectPath(env.Home(), ref)
 	if err != nil {
 		return "", err
 	}

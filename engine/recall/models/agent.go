@@ -24,11 +24,11 @@ func usesAgent(r *state.Rules) bool {
 
 func agentClient(r *state.Rules) (llm.Client, error) {
 	if r.Models.Provider == claude.Tool.ID {
-		program, err := llm.FindAgent(claude.Tool.Launch[0])
+		program, err := llm.FindAgent(r.Home, claude.Tool.Launch[0])
 		return llm.ClaudeCode{Program: program}, explain(r, err)
 	}
-	program, err := llm.FindAgent(codex.Tool.Launch[0])
-	return llm.Codex{Program: program, Config: codex.Tool.File("config.toml")}, explain(r, err)
+	program, err := llm.FindAgent(r.Home, codex.Tool.Launch[0])
+	return llm.Codex{Program: program, Config: codex.Tool.File(r.Home, "config.toml")}, explain(r, err)
 }
 
 func today() string { return time.Now().Format(time.DateOnly) }

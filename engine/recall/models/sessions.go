@@ -176,7 +176,7 @@ func (m Service) extractSession(ctx context.Context, r *state.Rules, session sho
 		note.SummaryOf = cited.Session
 		note.Source.Entry = cited.ID
 		note.Source.TS = cited.TS
-		notes.PlaceRecorded(note, cited.Checkout)
+		notes.PlaceRecorded(r.Home, note, cited.Checkout)
 	})
 }
 
@@ -211,7 +211,7 @@ func (m Service) ExtractText(
 				note.ProjectName = place.ProjectName
 				note.Scope = place.Scope
 				note.Source.Head = place.Source.Head
-				notes.Place(note, place.Checkout)
+				notes.Place(m.env.Home(), note, place.Checkout)
 			},
 		)
 		return err

@@ -48,7 +48,7 @@ func Diagnostics(ctx context.Context, env *state.Env) (memory.Diagnostics, error
 		d.Problems = state.AppendNew(d.Problems, problem.Code)
 	}
 	log, _ := os.ReadFile(env.Path(state.LogFile))
-	if home, _ := os.UserHomeDir(); len(home) > 1 {
+	if home := env.Home(); len(home) > 1 {
 		log = bytes.ReplaceAll(log, []byte(home), []byte("~"))
 	}
 	for line := range strings.Lines(string(log)) {

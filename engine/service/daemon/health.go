@@ -49,10 +49,10 @@ func Status(ctx context.Context, env *state.Env) (memory.Status, error) {
 	if err != nil {
 		return status, err
 	}
-	status.Problems = append(projects.ExplainDenials(status.Problems), off...)
+	status.Problems = append(projects.ExplainDenials(env.Home(), status.Problems), off...)
 	r, err := env.Rules()
 	if err != nil {
-		r = &state.Rules{Settings: config.Default()}
+		r = &state.Rules{Settings: config.Default(), Home: env.Home()}
 		status.Problems = slices.Insert(
 			status.Problems,
 			0,

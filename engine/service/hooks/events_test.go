@@ -227,7 +227,7 @@ func TestHooksStaySilentOnBadInput(t *testing.T) {
 		never,
 	}
 	for _, input := range inputs {
-		Same(t, len(hooks.Run(t.Context(), engine.Options{}, Claude, input)), 0)
+		Same(t, len(hooks.Run(t.Context(), engine.Options{Home: w.Home}, Claude, input)), 0)
 	}
 	db := Must(sql.Open("sqlite3", filepath.Join(w.Dir(), "membridge.db")+"?_txlock=immediate"))
 	defer db.Close()

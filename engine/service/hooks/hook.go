@@ -197,7 +197,7 @@ func (c *call) locate(ctx context.Context) (captured bool, err error) {
 	if c.rules, err = c.env.Rules(); err != nil {
 		return false, err
 	}
-	c.folder = projects.Inspect(c.Cwd)
+	c.folder = projects.Inspect(c.env.Home(), c.Cwd)
 	private, err := projects.RecordIfPrivate(ctx, c.env, c.rules, c.folder)
 	if err != nil {
 		return false, err
@@ -213,12 +213,12 @@ func (c *call) locate(ctx context.Context) (captured bool, err error) {
 		return false, nil
 	}
 	soon := git.Until(ctx, time.Now().Add(git.Patience))
-	id, err := projects.Known(soon, c.env.Store(soon), &c.folder)
+	id, err := projects.Known(soon, c.env.Home(), c.env.Store(soon), &c.folder)
 	if err != nil {
 		return false, err
 	}
 	if id == "" {
-		if projects.IsTooBroad(c.folder.Checkout) || !c.folder.Exists {
+		if projects.IsTooBroad(c.env.Home(), c.folder.Checkout) || !c.folder.Exists {
 			return false, nil
 		}
 		id, c.folder, err = projects.Register(ctx, c.env, c.Cwd)

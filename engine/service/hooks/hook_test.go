@@ -19,7 +19,7 @@ func start(t *testing.T, w *World, session string) string {
 	turn.Files = append(turn.Files, w.Text("cart.go"))
 	w.Put(turn)
 	event := map[string]string{"hook_event_name": "SessionStart", "source": "startup", "session_id": session, "cwd": w.Shop}
-	return string(hooks.Run(t.Context(), state.Options{}, "claude-code", bytes.NewReader(Must(json.Marshal(event)))))
+	return string(hooks.Run(t.Context(), state.Options{Home: w.Home}, "claude-code", bytes.NewReader(Must(json.Marshal(event)))))
 }
 
 func TestAHookIsSilentWhilePausedOrUnsure(t *testing.T) {
@@ -36,7 +36,7 @@ func TestAHookIsSilentWhilePausedOrUnsure(t *testing.T) {
 
 func TestBadInputIsLoggedWithoutItsWords(t *testing.T) {
 	w := NewWorld(t)
-	output := hooks.Run(t.Context(), state.Options{}, "claude-code", strings.NewReader(`{"prompt": "zebrafish`))
+	output := hooks.Run(t.Context(), state.Options{Home: w.Home}, "claude-code", strings.NewReader(`{"prompt": "zebrafish`))
 	Equal(t, string(output), "")
 	log := ReadFile(w.Env.Path(state.LogFile))
 	Holds(t, log, "hook claude-code")
@@ -48,7 +48,7 @@ func TestTheCallerIsToldFromItsInput(t *testing.T) {
 	start(t, w, "s1")
 	fire := func(tool string, event map[string]any) string {
 		input := append([]byte("\uFEFF"), Must(json.Marshal(event))...)
-		return string(hooks.Run(t.Context(), state.Options{}, tool, bytes.NewReader(input)))
+		return string(hooks.Run(t.Context(), state.Options{Home: w.Home}, tool, bytes.NewReader(input)))
 	}
 	cli := map[string]any{"hook_event_name": "SessionStart", "session_id": "s2", "cwd": w.Shop}
 	Holds(t, fire("copilot", cli), `{"additionalContext":`)
@@ -73,7 +73,7 @@ func TestASessionIsBriefedWhileAnotherProcessWrites(t *testing.T) {
 	start(t, w, "s1")
 	event := map[string]string{"hook_event_name": "SessionStart", "source": "startup", "session_id": "s2", "cwd": w.Shop}
 	Check(w.DB.Write(func(*store.Tx) error {
-		output := hooks.Run(t.Context(), state.Options{}, "claude-code", bytes.NewReader(Must(json.Marshal(event))))
+		output := hooks.Run(t.Context(), state.Options{Home: w.Home}, "claude-code", bytes.NewReader(Must(json.Marshal(event))))
 		Holds(t, string(output), "Round the cart totals once")
 		return nil
 	}))

@@ -34,7 +34,7 @@ func recipient(db *store.Store, r *state.Rules, session string) (string, error) 
 	if listeners, err = db.Listeners(rows[0].ID); err != nil {
 		return "", err
 	}
-	if len(listeners) == 0 && !agents.HooksInstalled(rows[0].Tool) {
+	if len(listeners) == 0 && !agents.HooksInstalled(r.Home, rows[0].Tool) {
 		tool := r.ToolName(rows[0].Tool)
 		return "", state.Invalid("%s runs no MemBridge hooks, so the message would never arrive; run `membridge setup`", tool)
 	}

@@ -52,7 +52,7 @@ func (p *place) asked(dir string) string {
 func (p *place) hooked(dir string) string {
 	p.sessions++
 	event := map[string]string{"hook_event_name": "SessionStart", "source": "startup", "session_id": fmt.Sprint("h", p.sessions), "cwd": dir}
-	return string(hooks.Run(p.t.Context(), state.Options{}, "claude-code", bytes.NewReader(Must(json.Marshal(event)))))
+	return string(hooks.Run(p.t.Context(), state.Options{Home: p.Home}, "claude-code", bytes.NewReader(Must(json.Marshal(event)))))
 }
 
 func (p *place) rule(dir, text string, visibility memory.Visibility) {
@@ -130,7 +130,7 @@ func TestASubmoduleAndItsParentHearOfEachOther(t *testing.T) {
 		Lacks(t, text, "takeover")
 	}
 	subagent := fmt.Sprintf(`{"hook_event_name":"SubagentStart","session_id":"s1","agent_id":"a1","cwd":%q}`, lib)
-	Holds(t, string(hooks.Run(t.Context(), state.Options{}, "claude-code", strings.NewReader(subagent))), parentsRule)
+	Holds(t, string(hooks.Run(t.Context(), state.Options{Home: p.Home}, "claude-code", strings.NewReader(subagent))), parentsRule)
 
 	// A text for a file holds nothing of another repository.
 	found, _, err := projects.Find(t.Context(), p.Env, lib)

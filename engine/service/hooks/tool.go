@@ -58,7 +58,9 @@ func (c *call) onFile(ctx context.Context, file redact.Text) error {
 		return err
 	}
 	branch := c.rules.Redactor.Clip(state.BranchAt(c.folder.Checkout), 200)
-	justNoted := func(t memory.Entry) bool { return t.Session == c.SessionID && c.env.Now().Sub(t.ActiveAt) < time.Minute }
+	justNoted := func(t memory.Entry) bool {
+		return t.Session == c.SessionID && c.env.Now().Sub(t.ActiveAt) < time.Minute
+	}
 	if c.Edited && !slices.ContainsFunc(touches, justNoted) {
 		c.writes = append(c.writes, func(tx *store.Tx) error { return tx.PutTouch(c.listener, c.folder.Checkout, branch, file) })
 	}

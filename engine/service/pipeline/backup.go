@@ -73,16 +73,16 @@ func SetEncryption(ctx context.Context, env *state.Env, on bool, passphrase stri
 	if err := saveEncryption(env.Store(ctx), "on"); err != nil {
 		return err
 	}
-	return removeLogs(env.Store(ctx))
+	return removeLogs(env.Home(), env.Store(ctx))
 }
 
-func removeLogs(db *store.Store) error {
+func removeLogs(home string, db *store.Store) error {
 	checkouts, err := db.Checkouts("")
 	for _, checkout := range checkouts {
 		if checkout.Published != "" && paths.IsDir(checkout.Path) {
 			err = errors.Join(err, projectdir.DeleteOwn(checkout.Path, "memory.md"), projectdir.DeleteOwn(checkout.Path, "memory.json"))
 		}
-		err = errors.Join(err, handoff.Strip(db, checkout.Path))
+		err = errors.Join(err, handoff.Strip(home, db, checkout.Path))
 	}
 	return err
 }

@@ -96,7 +96,7 @@ func (p *pass) purge(ctx context.Context, dir string) error {
 	}
 	err = errors.Join(
 		capture.TakeSummariesFile(ctx, p.env.Store(ctx), p.rules, dir),
-		handoff.Strip(p.env.Store(ctx), dir),
+		handoff.Strip(p.env.Home(), p.env.Store(ctx), dir),
 		publish.PurgeStatic(ctx, p.env, p.rules, dir))
 	if err != nil {
 		return err

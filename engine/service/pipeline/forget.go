@@ -25,7 +25,7 @@ func RemoveBlock(ctx context.Context, env *state.Env, ref string) (changes []mem
 		if err := projects.Update(env.Store(ctx), found.ID, func(p *store.Project) { p.BlockOff = true }); err != nil {
 			return err
 		}
-		changes, err = RemoveFiles(ctx, env.Store(ctx), found.ID, false)
+		changes, err = RemoveFiles(ctx, env.Home(), env.Store(ctx), found.ID, false)
 		return err
 	})
 	return changes, err
@@ -33,7 +33,7 @@ func RemoveBlock(ctx context.Context, env *state.Env, ref string) (changes []mem
 
 // RemoveFiles takes what MemBridge wrote out of a project's checkouts, or with an empty id out of all, as many as it can.
 func RemoveFiles(
-	ctx context.Context,
+	ctx context.Context, home string,
 	db *store.Store,
 	projectID string,
 	dryRun bool,
@@ -48,7 +48,7 @@ func RemoveFiles(
 			continue
 		}
 		if !dryRun {
-			failures = errors.Join(failures, handoff.Strip(db, checkout.Path))
+			failures = errors.Join(failures, handoff.Strip(home, db, checkout.Path))
 		}
 		result := publish.Remove(ctx, db, checkout.Path, dryRun)
 		changes = append(changes, result.Changes...)
@@ -110,7 +110,7 @@ func DeleteProject(ctx context.Context, env *state.Env, ref string, takeBack boo
 				return err
 			}
 		}
-		if _, err := RemoveFiles(ctx, env.Store(ctx), found.ID, false); err != nil {
+		if _, err := RemoveFiles(ctx, env.Home(), env.Store(ctx), found.ID, false); err != nil {
 			return err
 		}
 		folders, err := projects.Folders(env.Store(ctx), found.ID)

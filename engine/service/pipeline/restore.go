@@ -110,7 +110,7 @@ func stage(ctx context.Context, env *state.Env, in io.Reader, options RestoreOpt
 	if in == nil {
 		err = unpackSnapshot(env, dir)
 	} else {
-		err = unpack(in, options.Passphrase, dir, current)
+		err = unpack(env.Home(), in, options.Passphrase, dir, current)
 	}
 	if err != nil {
 		return s, err
@@ -164,7 +164,7 @@ func unpackSnapshot(env *state.Env, dir string) error {
 }
 
 // unpack also takes a bare database, which is what our own safety copies are.
-func unpack(in io.Reader, passphrase, dir string, current memory.Settings) error {
+func unpack(home string, in io.Reader, passphrase, dir string, current memory.Settings) error {
 	const sqliteHeader = "SQLite format 3\x00"
 	buffered := bufio.NewReader(in)
 	database := filepath.Join(dir, state.DatabaseFile)
@@ -181,7 +181,7 @@ func unpack(in io.Reader, passphrase, dir string, current memory.Settings) error
 	if err := config.KeepStricter(settings, current); err != nil {
 		return err
 	}
-	_, err := state.LoadRules(settings)
+	_, err := state.LoadRules(home, settings)
 	return err
 }
 

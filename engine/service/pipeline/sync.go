@@ -257,7 +257,7 @@ func (p *pass) takeOldFiles(ctx context.Context) (failures error) {
 
 func (p *pass) takeOldFilesIn(ctx context.Context, checkout string) error {
 	db := p.env.Store(ctx)
-	return errors.Join(capture.TakeSummariesFile(ctx, db, p.rules, checkout), handoff.StripUnasked(ctx, db, checkout))
+	return errors.Join(capture.TakeSummariesFile(ctx, db, p.rules, checkout), handoff.StripUnasked(ctx, p.env.Home(), db, checkout))
 }
 
 // updateNotes ends by applying the rules, since the shared folder may say that a note was forgotten.
@@ -287,7 +287,7 @@ func (p *pass) writeFiles(ctx context.Context) error {
 	request := publish.Request{Rules: p.rules, DryRun: p.DryRun}
 	request.Background = p.background()
 	request.MidTurn = p.midTurn
-	request.Withdrawing = func(ctx context.Context, dir string) error { return handoff.Strip(p.env.Store(ctx), dir) }
+	request.Withdrawing = func(ctx context.Context, dir string) error { return handoff.Strip(p.env.Home(), p.env.Store(ctx), dir) }
 	if p.Project != "" {
 		project, _, err := projects.Find(ctx, p.env, p.Project)
 		if err != nil {

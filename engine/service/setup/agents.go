@@ -23,16 +23,16 @@ func List(_ context.Context, env *state.Env) ([]memory.Integration, error) {
 	for _, tool := range agents.Configurable() {
 		i := memory.Integration{
 			Tool:      tool.Label(),
-			Present:   tool.Present(),
+			Present:   tool.Present(env.Home()),
 			CanHook:   canHook(tool),
 			CanMCP:    canMCP(tool),
 			CanLaunch: len(tool.Launch) > 0,
-			Hooks:     agents.HooksInstalled(tool.ID),
-			MCP:       agents.MCPInstalled(tool.ID),
-			MCPWrite:  agents.MCPWrites(tool.ID),
-			Files:     settingsFiles(tool),
+			Hooks:     agents.HooksInstalled(env.Home(), tool.ID),
+			MCP:       agents.MCPInstalled(env.Home(), tool.ID),
+			MCPWrite:  agents.MCPWrites(env.Home(), tool.ID),
+			Files:     settingsFiles(env.Home(), tool),
 		}
-		i.HooksOutdated = agents.LacksHooks(tool)
+		i.HooksOutdated = agents.LacksHooks(env.Home(), tool)
 		if seen, ok := transcript.Stat(env.HookSeenPath(tool.ID)); ok && i.Hooks {
 			i.HooksSeen = &seen.ModTime
 		} else {
@@ -85,7 +85,7 @@ func each(
 		}
 		env.RememberProfiles() // setting up may have made the folder
 		consent := ""
-		if slices.ContainsFunc(agents.All(), anyProfile(ctx, env, agents.HasHooks)) {
+		if slices.ContainsFunc(agents.All(), anyProfile(ctx, env, func(tool agents.Tool) bool { return agents.HasHooks(env.Home(), tool) })) {
 			consent = "1"
 		}
 		return env.Store(ctx).Write(func(tx *store.Tx) error {
@@ -100,7 +100,7 @@ func each(
 
 // SetupHooks adds our hooks beside the user's own, with the one rule that lets an agent save its summary unprompted.
 func SetupHooks(ctx context.Context, env *state.Env, tools ...string) ([]string, error) {
-	return each(ctx, env, tools, canHook, agents.Tool.Present, func(id string) (memory.FileChange, error) {
+	return each(ctx, env, tools, canHook, isPresent(env), func(id string) (memory.FileChange, error) {
 		return addHooks(ctx, env, id)
 	})
 }
@@ -109,30 +109,30 @@ func addHooks(ctx context.Context, env *state.Env, id string) (none memory.FileC
 	if err := env.MakeLinks(); err != nil {
 		return none, err
 	}
-	if !agents.HooksInstalled(id) {
+	if !agents.HooksInstalled(env.Home(), id) {
 		_ = os.Remove(env.HookSeenPath(id))
 	}
-	if _, err := agents.InstallHooks(env.Store(ctx), id, env.LinkPath(state.HookLink)); err != nil {
+	if _, err := agents.InstallHooks(env.Home(), env.Store(ctx), id, env.LinkPath(state.HookLink)); err != nil {
 		return none, err
 	}
-	return agents.AllowSummary(env.Store(ctx), id, env.LinkPath(state.CLILink))
+	return agents.AllowSummary(env.Home(), env.Store(ctx), id, env.LinkPath(state.CLILink))
 }
 
 // RemoveHooks takes out exactly what SetupHooks added, in every profile.
 func RemoveHooks(ctx context.Context, env *state.Env, tools ...string) ([]string, error) {
 	remove := inEveryProfile(ctx, env, func(tool agents.Tool) error {
-		if _, err := agents.DisallowSummary(env.Store(ctx), tool); err != nil {
+		if _, err := agents.DisallowSummary(env.Home(), env.Store(ctx), tool); err != nil {
 			return err
 		}
-		_, err := agents.RemoveHooks(env.Store(ctx), tool)
+		_, err := agents.RemoveHooks(env.Home(), env.Store(ctx), tool)
 		return err
 	})
-	return each(ctx, env, tools, canHook, anyProfile(ctx, env, agents.Tool.Present), remove)
+	return each(ctx, env, tools, canHook, anyProfile(ctx, env, isPresent(env)), remove)
 }
 
 // SetupMCP registers the MCP server. With write set, agents may save notes through it.
 func SetupMCP(ctx context.Context, env *state.Env, write bool, tools ...string) ([]string, error) {
-	return each(ctx, env, tools, canMCP, agents.Tool.Present, func(id string) (memory.FileChange, error) {
+	return each(ctx, env, tools, canMCP, isPresent(env), func(id string) (memory.FileChange, error) {
 		return addMCP(ctx, env, id, write)
 	})
 }
@@ -141,16 +141,16 @@ func addMCP(ctx context.Context, env *state.Env, id string, write bool) (none me
 	if err := env.MakeLinks(); err != nil {
 		return none, err
 	}
-	return agents.InstallMCP(env.Store(ctx), id, env.LinkPath(state.CLILink), write)
+	return agents.InstallMCP(env.Home(), env.Store(ctx), id, env.LinkPath(state.CLILink), write)
 }
 
 // RemoveMCP takes out exactly what SetupMCP added, in every profile.
 func RemoveMCP(ctx context.Context, env *state.Env, tools ...string) ([]string, error) {
 	remove := inEveryProfile(ctx, env, func(tool agents.Tool) error {
-		_, err := agents.RemoveMCP(env.Store(ctx), tool)
+		_, err := agents.RemoveMCP(env.Home(), env.Store(ctx), tool)
 		return err
 	})
-	return each(ctx, env, tools, canMCP, anyProfile(ctx, env, agents.Tool.Present), remove)
+	return each(ctx, env, tools, canMCP, anyProfile(ctx, env, isPresent(env)), remove)
 }
 
 // MCPSnippet is what to paste into a client's settings by hand. An unknown client gets the commonest form.
@@ -163,7 +163,7 @@ func MCPSnippet(_ context.Context, env *state.Env, tool string, write bool) (str
 	if err := env.MakeLinks(); err != nil {
 		return "", err
 	}
-	return agents.MCPSnippet(tool, env.LinkPath(state.CLILink), write)
+	return agents.MCPSnippet(env.Home(), tool, env.LinkPath(state.CLILink), write)
 }
 
 func Problems(ctx context.Context, env *state.Env) (problems []memory.Problem) {
@@ -171,10 +171,10 @@ func Problems(ctx context.Context, env *state.Env) (problems []memory.Problem) {
 	_, noLink := os.Stat(env.LinkPath(state.HookLink))
 	for _, i := range all {
 		tool, _ := agents.Lookup(i.ID)
-		fault := agents.MalformedHooks(tool)
+		fault := agents.MalformedHooks(env.Home(), tool)
 		switch {
 		case fault != "":
-			path := tool.File(tool.HookFile)
+			path := tool.File(env.Home(), tool.HookFile)
 			problems = append(problems, memory.Problem{
 				Code:     "hooks_malformed",
 				Severity: "error",
@@ -205,4 +205,8 @@ func Problems(ctx context.Context, env *state.Env) (problems []memory.Problem) {
 		}
 	}
 	return problems
+}
+
+func isPresent(env *state.Env) func(agents.Tool) bool {
+	return func(tool agents.Tool) bool { return tool.Present(env.Home()) }
 }

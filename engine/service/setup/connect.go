@@ -23,7 +23,7 @@ const (
 // Connect gives each tool the hooks and the MCP server that it supports.
 // With a nil write, a tool may save notes only if it could before.
 func Connect(ctx context.Context, env *state.Env, write *bool, tools ...string) ([]string, error) {
-	done, err := each(ctx, env, tools, canConnect, agents.Tool.Present, func(id string) (none memory.FileChange, err error) {
+	done, err := each(ctx, env, tools, canConnect, isPresent(env), func(id string) (none memory.FileChange, err error) {
 		tool, _ := agents.Lookup(id)
 		if canHook(tool) {
 			if _, err := addHooks(ctx, env, id); err != nil {
@@ -34,7 +34,7 @@ func Connect(ctx context.Context, env *state.Env, write *bool, tools ...string) 
 			return none, nil
 		}
 		if write == nil {
-			return addMCP(ctx, env, id, agents.MCPWrites(id))
+			return addMCP(ctx, env, id, agents.MCPWrites(env.Home(), id))
 		}
 		return addMCP(ctx, env, id, *write)
 	})
@@ -71,7 +71,7 @@ func Unconnected(env *state.Env, tools []memory.ToolStatus) []string {
 	for _, status := range tools {
 		tool, _ := agents.Lookup(status.ID)
 		inUse := status.Enabled && status.LastCapture != nil && env.Now().Sub(*status.LastCapture) < inUseFor
-		if inUse && canHook(tool) && tool.Present() && !agents.HasHooks(tool) {
+		if inUse && canHook(tool) && tool.Present(env.Home()) && !agents.HasHooks(env.Home(), tool) {
 			ids = append(ids, tool.ID)
 		}
 	}
@@ -89,16 +89,16 @@ func isConnected(tool memory.Integration) bool {
 }
 
 // settingsFiles lists the files that Connect writes for a tool.
-func settingsFiles(tool agents.Tool) []string {
+func settingsFiles(home string, tool agents.Tool) []string {
 	files := []string{}
 	if canHook(tool) {
-		files = state.AppendNew(files, tool.File(tool.HookFile))
+		files = state.AppendNew(files, tool.File(home, tool.HookFile))
 	}
 	if tool.Allow.Text != nil {
-		files = state.AppendNew(files, tool.File(tool.Allow.File))
+		files = state.AppendNew(files, tool.File(home, tool.Allow.File))
 	}
 	if canMCP(tool) {
-		files = state.AppendNew(files, tool.MCPFile())
+		files = state.AppendNew(files, tool.MCPFile(home))
 	}
 	return files
 }

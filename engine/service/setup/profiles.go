@@ -13,10 +13,10 @@ import (
 // profiles lists a tool in each home that was seen or set up. Older versions left only the ledger to tell.
 func profiles(ctx context.Context, env *state.Env, tool agents.Tool) ([]agents.Tool, error) {
 	all := env.Profiles(tool)
-	edited, err := agents.EditedProfiles(env.Store(ctx), tool)
+	edited, err := agents.EditedProfiles(env.Home(), env.Store(ctx), tool)
 	for _, profile := range edited {
 		listed := slices.ContainsFunc(all, func(p agents.Tool) bool {
-			return p.Home.Resolve() == profile.Home.Resolve() && p.MCPFile() == profile.MCPFile()
+			return p.Home.Resolve(env.Home()) == profile.Home.Resolve(env.Home()) && p.MCPFile(env.Home()) == profile.MCPFile(env.Home())
 		})
 		if !listed {
 			all = append(all, profile)

@@ -27,7 +27,7 @@ func TestAProfileThatWasSeenOnceIsRead(t *testing.T) {
 			Equal(t, w.Asks(), "")
 
 			t.Setenv(c.variable, filepath.Join(w.Home, "work"))
-			Check(Must(state.Open(state.Options{}, state.WritePatience)).Close())
+			Check(Must(state.Open(state.Options{Home: w.Home}, state.WritePatience)).Close())
 			t.Setenv(c.variable, "")
 			Must(pipeline.Sync(t.Context(), w.Env, pipeline.Request{}))
 			Equal(t, w.Asks(), "Round the totals")

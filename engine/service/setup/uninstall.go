@@ -115,7 +115,7 @@ func (u *uninstall) note(change memory.FileChange, err error) error {
 }
 
 func (u *uninstall) fromProjects(ctx context.Context) error {
-	changes, err := pipeline.RemoveFiles(ctx, u.env.Store(ctx), "", u.dryRun)
+	changes, err := pipeline.RemoveFiles(ctx, u.env.Home(), u.env.Store(ctx), "", u.dryRun)
 	// Instructions may have been appended in a folder that is no project.
 	owners, ownersErr := u.env.Store(ctx).RecordOwners()
 	for _, owner := range owners {
@@ -157,25 +157,25 @@ func (u *uninstall) fromProfile(ctx context.Context, tool agents.Tool) (err erro
 		return nil
 	}
 	ledger := u.env.Store(ctx)
-	if canHook(tool) && tool.Present() {
-		failure := errors.Join(u.note(agents.DisallowSummary(ledger, tool)), u.note(agents.RemoveHooks(ledger, tool)))
-		err = ifOurs(failure, tool.File(tool.HookFile))
+	if canHook(tool) && tool.Present(u.env.Home()) {
+		failure := errors.Join(u.note(agents.DisallowSummary(u.env.Home(), ledger, tool)), u.note(agents.RemoveHooks(u.env.Home(), ledger, tool)))
+		err = ifOurs(failure, tool.File(u.env.Home(), tool.HookFile))
 	}
 	if canMCP(tool) {
-		err = errors.Join(err, ifOurs(u.note(agents.RemoveMCP(ledger, tool)), tool.MCPFile()))
+		err = errors.Join(err, ifOurs(u.note(agents.RemoveMCP(u.env.Home(), ledger, tool)), tool.MCPFile(u.env.Home())))
 	}
 	return err
 }
 
 func (u *uninstall) listProfile(tool agents.Tool) {
-	if agents.HasHooks(tool) {
-		_ = u.note(memory.FileChange{Path: tool.File(tool.HookFile), Action: "restored"}, nil)
-		if rule := agents.AllowFile(tool); rule != "" {
+	if agents.HasHooks(u.env.Home(), tool) {
+		_ = u.note(memory.FileChange{Path: tool.File(u.env.Home(), tool.HookFile), Action: "restored"}, nil)
+		if rule := agents.AllowFile(u.env.Home(), tool); rule != "" {
 			_ = u.note(memory.FileChange{Path: rule, Action: "deleted"}, nil)
 		}
 	}
-	if agents.HasMCP(tool) {
-		_ = u.note(memory.FileChange{Path: tool.MCPFile(), Action: "restored"}, nil)
+	if agents.HasMCP(u.env.Home(), tool) {
+		_ = u.note(memory.FileChange{Path: tool.MCPFile(u.env.Home()), Action: "restored"}, nil)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 	"membridge/internal/testhome"
 )
 
@@ -92,7 +93,7 @@ func TestWhatIsSetIsRead(t *testing.T) {
 }
 
 func TestAnExclusionMatchesAccentsInEitherEncoding(t *testing.T) {
-	if !Excluded([]string{"caf\u00e9"}, "/code/cafe\u0301") || !Excluded([]string{"cafe\u0301"}, "/code/caf\u00e9") {
+	if !Excluded(paths.Home(), []string{"caf\u00e9"}, "/code/cafe\u0301") || !Excluded(paths.Home(), []string{"cafe\u0301"}, "/code/caf\u00e9") {
 		t.Error("the folder is not excluded")
 	}
 }
@@ -101,7 +102,7 @@ func TestExcluded(t *testing.T) {
 	testhome.Set(t, "/home/u")
 	for pattern, want := range map[string]bool{"*archive*": true, "~/Old-Archive": true, "/home/u/old-archive/app/": true, "app": true, "*app*": true,
 		"/home/*/old-*": true, "/home/u/old": false, "ap": false, "~/other": false} {
-		if got := Excluded([]string{pattern}, "/home/u/old-archive/app"); got != want {
+		if got := Excluded(paths.Home(), []string{pattern}, "/home/u/old-archive/app"); got != want {
 			t.Errorf("%q: %v", pattern, got)
 		}
 	}

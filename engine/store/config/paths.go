@@ -15,8 +15,8 @@ import (
 type Exclusion []string
 
 // NewExclusion follows the links in an absolute pattern. A relative one may match at any depth.
-func NewExclusion(pattern string) Exclusion {
-	pattern = paths.ExpandHome(strings.TrimSpace(pattern))
+func NewExclusion(home, pattern string) Exclusion {
+	pattern = paths.ExpandHome(home, strings.TrimSpace(pattern))
 	if !filepath.IsAbs(pattern) {
 		return Exclusion{"**/" + pattern}
 	}
@@ -39,6 +39,6 @@ func (e Exclusion) Covers(path string) bool {
 }
 
 // Excluded reports whether any of some patterns covers a folder.
-func Excluded(patterns []string, path string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return NewExclusion(pattern).Covers(path) })
+func Excluded(home string, patterns []string, path string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return NewExclusion(home, pattern).Covers(path) })
 }

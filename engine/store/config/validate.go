@@ -69,9 +69,9 @@ func Validate(s memory.Settings) error {
 	}
 	for _, pattern := range s.Exclude {
 		c.require(strings.TrimSpace(pattern) != "", "exclude", "has an empty pattern")
-		c.require(!isUnresolved(paths.ExpandHome(pattern)), "exclude", "%q would match nothing; write the path in full, or from ~", pattern)
+		c.require(!isUnresolved(paths.ExpandHome(paths.Home(), pattern)), "exclude", "%q would match nothing; write the path in full, or from ~", pattern)
 		c.require(
-			filepath.IsAbs(paths.ExpandHome(pattern)) || doublestar.ValidatePattern(filepath.ToSlash(pattern)),
+			filepath.IsAbs(paths.ExpandHome(paths.Home(), pattern)) || doublestar.ValidatePattern(filepath.ToSlash(pattern)),
 			"exclude",
 			"%q is not a valid glob",
 			pattern,
@@ -102,7 +102,7 @@ func (c *checker) customAdapters(adapters []memory.CustomAdapter) {
 			a.ID,
 		)
 		c.require(!slices.Contains(taken, a.ID), field, "the id %q is taken", a.ID)
-		c.require(filepath.IsAbs(paths.ExpandHome(a.Dir)), field, "%s needs a dir that is absolute or starts with ~", a.ID)
+		c.require(filepath.IsAbs(paths.ExpandHome(paths.Home(), a.Dir)), field, "%s needs a dir that is absolute or starts with ~", a.ID)
 		c.require(
 			a.Fields.Project != "" && a.Fields.Timestamp != "" && a.Fields.Text != "",
 			field,

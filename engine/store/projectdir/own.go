@@ -47,8 +47,8 @@ func (f *Folder) hideOwn() error {
 }
 
 // WriteOwn writes one file in a checkout's .membridge/, and hides that folder from git.
-func WriteOwn(checkout, name string, data []byte) error {
-	if !IsProject(checkout) {
+func WriteOwn(home, checkout, name string, data []byte) error {
+	if !IsProject(home, checkout) {
 		return fmt.Errorf("%s is not a project folder", checkout)
 	}
 	f, err := Open(checkout, false)
@@ -84,8 +84,7 @@ func DeleteOwn(checkout, name string) error {
 }
 
 // IsProject refuses the home folder and the root, whose context files every project would inherit.
-func IsProject(checkout string) bool {
-	home, _ := os.UserHomeDir()
+func IsProject(home, checkout string) bool {
 	homeInfo, _ := os.Stat(home)
 	info, _ := os.Stat(checkout)
 	return filepath.IsAbs(checkout) && filepath.Dir(checkout) != filepath.Clean(checkout) && !os.SameFile(info, homeInfo)

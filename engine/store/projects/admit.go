@@ -39,7 +39,7 @@ func NewGate(env *state.Env, r *state.Rules) *Gate {
 	g := &Gate{env: env, rules: r, temporary: []string{Resolve(os.TempDir()), Resolve("/tmp")}}
 	for _, tool := range agents.All() {
 		if tool.Home.Default != "" {
-			g.toolHomes = append(g.toolHomes, Resolve(tool.Home.Resolve()))
+			g.toolHomes = append(g.toolHomes, Resolve(tool.Home.Resolve(env.Home())))
 		}
 	}
 	return g
@@ -226,7 +226,7 @@ func (g *Gate) projectOf(tx *store.Tx, s *site, at time.Time) (id string, err er
 		}
 	}
 	if s.project == "" {
-		s.project, err = RegisterFolder(tx, &s.placed)
+		s.project, err = RegisterFolder(g.env.Home(), tx, &s.placed)
 	}
 	return s.project, err
 }

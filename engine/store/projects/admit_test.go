@@ -28,7 +28,7 @@ func (w *world) filesIn(project string) string {
 
 func (w *world) projectNames() string {
 	var names []string
-	for _, p := range Must(projects.List(w.Env.Store(w.T.Context()))) {
+	for _, p := range Must(projects.List(w.Home, w.Env.Store(w.T.Context()))) {
 		names = append(names, p.Name)
 	}
 	slices.Sort(names)
@@ -174,7 +174,7 @@ func TestAnUnrelatedRepositoryAtAKnownPathIsANewProject(t *testing.T) {
 	w.Reimport()
 	Lacks(t, w.BriefText()+w.Published(w.Shop), "zebra")
 	Same(t, w.Asks(), "Start a blog | Build the zebra shop")
-	Same(t, len(Must(projects.List(w.Env.Store(t.Context())))), 2)
+	Same(t, len(Must(projects.List(w.Home, w.Env.Store(t.Context())))), 2)
 }
 
 func TestNamesakesAreToldApart(t *testing.T) {

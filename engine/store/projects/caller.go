@@ -16,15 +16,15 @@ func callersProject(ctx context.Context, env *state.Env) (string, error) {
 		return "", nil
 	}
 	q := env.Store(ctx).Queries
-	folder := Inspect(env.Caller.Dir)
-	id, err := match(q, &folder)
+	folder := Inspect(env.Home(), env.Caller.Dir)
+	id, err := match(env.Home(), q, &folder)
 	if err != nil {
 		return id, err
 	}
 	if id != "" || folder.HasTop() {
 		return id, nil
 	}
-	above, err := Above(q, folder.Dir)
+	above, err := Above(env.Home(), q, folder.Dir)
 	if err != nil {
 		return "", err
 	}
@@ -43,7 +43,7 @@ func IsOutsider(env *state.Env, projectID string) bool {
 	if own != "" {
 		return own != projectID
 	}
-	return env.Caller.Agent || Inspect(env.Caller.Dir).HasTop()
+	return env.Caller.Agent || Inspect(env.Home(), env.Caller.Dir).HasTop()
 }
 
 // Withholds reports whether a note is confidential to a project that is not the caller's.

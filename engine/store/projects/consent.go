@@ -29,8 +29,7 @@ const deniedCode = "folder_denied"
 var lstat, open = os.Lstat, os.Open
 
 // protectorOf returns the protected folder that holds a path, with its own path made absolute.
-func protectorOf(path string) (protectedFolder, bool) {
-	home, _ := os.UserHomeDir()
+func protectorOf(home, path string) (protectedFolder, bool) {
 	for _, folder := range protectedFolders {
 		folder.path = filepath.Join(home, folder.path)
 		if paths.IsWithin(path, folder.path) {
@@ -54,7 +53,7 @@ func isDenial(err error) bool { return errors.Is(err, syscall.EPERM) }
 
 // awaitConsent holds back the turns of a folder in which a marker could not be seen.
 func (g *Gate) awaitConsent(ctx context.Context, s *site) {
-	folder, protected := protectorOf(s.Dir)
+	folder, protected := protectorOf(g.env.Home(), s.Dir)
 	if !protected || s.private {
 		return
 	}
@@ -69,10 +68,10 @@ func (g *Gate) awaitConsent(ctx context.Context, s *site) {
 }
 
 // ExplainDenials puts one problem in place of all those that come from a protected folder's being closed to us.
-func ExplainDenials(problems []memory.Problem) []memory.Problem {
+func ExplainDenials(home string, problems []memory.Problem) []memory.Problem {
 	explained := []memory.Problem{}
 	for _, problem := range problems {
-		if folder, protected := protectorOf(problem.Path); protected && isClosed(problem.Path) {
+		if folder, protected := protectorOf(home, problem.Path); protected && isClosed(problem.Path) {
 			problem = folder.problem()
 		}
 		if problem.Code != deniedCode || !slices.Contains(explained, problem) {

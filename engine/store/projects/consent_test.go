@@ -40,9 +40,9 @@ func TestADenialIsOneProblem(t *testing.T) {
 		{Code: "inject_git", Path: filepath.Join(w.Home, "Desktop", "b")},
 		{Code: "git_slow", Path: w.Shop},
 	}
-	Equal(t, projects.ExplainDenials(problems), problems)
+	Equal(t, projects.ExplainDenials(w.Home, problems), problems)
 	defer projects.Deny()()
-	explained := projects.ExplainDenials(problems)
+	explained := projects.ExplainDenials(w.Home, problems)
 	Equal(t, explained[1:], problems[2:])
 	Holds(t, explained[0].Fix, "Files and Folders")
 }

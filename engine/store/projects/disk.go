@@ -24,12 +24,12 @@ func (d *Disk) IsDir(path string) bool {
 
 // LookAround asks the disk all that Register will. Folders that are registered together share a Disk,
 // since each may ask whether another exists.
-func (f *Folder) LookAround(q store.Queries, disk *Disk) error {
+func (f *Folder) LookAround(home string, q store.Queries, disk *Disk) error {
 	f.disk = disk
 	disk.IsDir(f.Checkout)
 	disk.IsDir(f.Main)
 	trial := *f
-	id, err := match(q, &trial)
+	id, err := match(home, q, &trial)
 	if err != nil {
 		return err
 	}

@@ -17,14 +17,14 @@ func TestRegisterGoesByWhatWasSeenBeforeItsTransaction(t *testing.T) {
 	Check(w.DB.Write(func(tx *store.Tx) error { return tx.PutProject(shop) }))
 	moved := filepath.Join(w.Home, "code", "store")
 	Check(os.Rename(w.Shop, moved))
-	folder := projects.Inspect(moved)
+	folder := projects.Inspect(w.Home, moved)
 	folder.Remote = shop.Remote
-	Check(folder.LookAround(w.DB.Queries, new(projects.Disk)))
+	Check(folder.LookAround(w.Home, w.DB.Queries, new(projects.Disk)))
 
 	// A second look would find the old folder, and take this one for another clone.
 	Check(os.Mkdir(w.Shop, 0o700))
 	Check(w.DB.Write(func(tx *store.Tx) error {
-		Equal(t, Must(projects.RegisterFolder(tx, &folder)), w.ShopID)
+		Equal(t, Must(projects.RegisterFolder(w.Home, tx, &folder)), w.ShopID)
 		return nil
 	}))
 }

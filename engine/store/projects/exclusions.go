@@ -22,8 +22,8 @@ func noteExclusions(ctx context.Context, env *state.Env, r *state.Rules) error {
 		return err
 	}
 	for _, pattern := range r.Exclude {
-		if path := paths.ExpandHome(pattern); filepath.IsAbs(path) {
-			if err := pinExcluded(ctx, env.Store(ctx), r, Inspect(path)); err != nil {
+		if path := paths.ExpandHome(env.Home(), pattern); filepath.IsAbs(path) {
+			if err := pinExcluded(ctx, env.Store(ctx), r, Inspect(env.Home(), path)); err != nil {
 				return err
 			}
 		}
@@ -78,7 +78,7 @@ func (g *Gate) exclusionOf(p store.Pause) config.Exclusion {
 	}
 	exclusion, known := g.exclusions.Load(pattern)
 	if !known {
-		exclusion, _ = g.exclusions.LoadOrStore(pattern, config.NewExclusion(pattern))
+		exclusion, _ = g.exclusions.LoadOrStore(pattern, config.NewExclusion(g.env.Home(), pattern))
 	}
 	return exclusion.(config.Exclusion)
 }

@@ -117,11 +117,11 @@ func isPath(ref string) bool {
 }
 
 // FolderMeant is the folder that a ref is the path of. For a name or an id, it is the checkout that Find gave.
-func FolderMeant(ref, checkout string) string {
+func FolderMeant(home, ref, checkout string) string {
 	if !isPath(ref) {
 		return checkout
 	}
-	folder, _ := InspectPath(ref) // Find has reported that
+	folder, _ := InspectPath(home, ref) // Find has reported that
 	return folder.Dir
 }
 
@@ -132,18 +132,18 @@ func MainCheckout(p store.Project) string {
 	return *p.Path
 }
 
-func InspectPath(path string) (Folder, error) {
-	path, err := filepath.Abs(cmp.Or(wsl.Local(path), paths.ExpandHome(path)))
-	return Inspect(path), err
+func InspectPath(home, path string) (Folder, error) {
+	path, err := filepath.Abs(cmp.Or(wsl.Local(path), paths.ExpandHome(home, path)))
+	return Inspect(home, path), err
 }
 
 // At finds a folder's project, following the project there if this is where it has moved.
 func At(ctx context.Context, env *state.Env, path string) (store.Project, string, error) {
-	folder, err := InspectPath(path)
+	folder, err := InspectPath(env.Home(), path)
 	if err != nil {
 		return store.Project{}, "", err
 	}
-	id, err := Known(ctx, env.Store(ctx), &folder)
+	id, err := Known(ctx, env.Home(), env.Store(ctx), &folder)
 	if id == "" && err == nil {
 		id, err = followTo(ctx, env, folder)
 	}
@@ -208,12 +208,12 @@ func FindWritable(ctx context.Context, env *state.Env, ref string) (*state.Rules
 
 // FileIn names a file from the top of a checkout. A relative path is taken from the current folder
 // if that is inside the checkout, and otherwise from its top.
-func FileIn(checkout, path string) string {
-	folder := Inspect(checkout)
+func FileIn(home, checkout, path string) string {
+	folder := Inspect(home, checkout)
 	folder.Checkout = checkout
 	if !filepath.IsAbs(path) {
 		base := checkout
-		if here, err := InspectPath("."); err == nil && strings.HasPrefix(here.Dir, checkout+string(filepath.Separator)) {
+		if here, err := InspectPath(home, "."); err == nil && strings.HasPrefix(here.Dir, checkout+string(filepath.Separator)) {
 			base = here.Dir
 		}
 		path = filepath.Join(base, path)

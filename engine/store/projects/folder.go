@@ -38,13 +38,13 @@ type Folder struct {
 }
 
 // Inspect looks at a directory, which need not exist any more. It does not start git.
-func Inspect(dir string) Folder {
+func Inspect(home, dir string) Folder {
 	f := Folder{Named: filepath.Clean(dir), Dir: Resolve(dir)}
 	f.Checkout = f.Dir
 	f.Main = f.Dir
 	f.Exists = paths.IsDir(f.Dir)
 	// A home folder under git, for dotfiles, does not make one project of everything in it.
-	if repo, ok := git.Find(f.Dir); ok && (repo.Checkout == f.Dir || !IsTooBroad(repo.Checkout)) {
+	if repo, ok := git.Find(f.Dir); ok && (repo.Checkout == f.Dir || !IsTooBroad(home, repo.Checkout)) {
 		f.Checkout = repo.Checkout
 		f.Main = repo.Main
 		f.IsRepo = true
@@ -52,7 +52,7 @@ func Inspect(dir string) Folder {
 		if repo.BareName() != "" {
 			f.siblings = repo.Worktrees()
 		}
-	} else if top, main, ok := jjWorkspace(f.Dir); ok {
+	} else if top, main, ok := jjWorkspace(home, f.Dir); ok {
 		f.Checkout = top
 		f.Main = main
 		f.IsWorkspace = true
@@ -60,7 +60,7 @@ func Inspect(dir string) Folder {
 	if f.Exists {
 		return f
 	}
-	if checkout, top, ok := innerWorktree(f.Dir); ok {
+	if checkout, top, ok := innerWorktree(home, f.Dir); ok {
 		f.Checkout = top
 		if !f.IsRepo {
 			f.Main = checkout
@@ -150,8 +150,7 @@ func Resolve(path string) string {
 }
 
 // IsTooBroad reports whether a folder is the home folder or a root, into which nothing is ever written.
-func IsTooBroad(dir string) bool {
-	home, _ := os.UserHomeDir()
+func IsTooBroad(home, dir string) bool {
 	return dir == filepath.Dir(dir) || home != "" && slices.Contains([]string{filepath.Clean(home), Resolve(home)}, dir)
 }
 

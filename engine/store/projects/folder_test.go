@@ -53,13 +53,13 @@ func TestInspectFindsTheCheckout(t *testing.T) {
 	} {
 		want.Named, want.Dir = home+dir, home+dir
 		want.Checkout, want.Main = home+want.Checkout, home+want.Main
-		got := Inspect(home + dir)
+		got := Inspect(home, home+dir)
 		got.repo = git.Repo{}
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", dir, got)
 		}
 	}
-	branch := Inspect(home + "/branch")
+	branch := Inspect(home, home+"/branch")
 	branch.loadIdentity(t.Context())
 	if branch.Remote != "example.com/ana/shop" || branch.RootCommit != gitIn(t, shop, "rev-parse", "HEAD") {
 		t.Errorf("got %+v", branch)
@@ -72,7 +72,7 @@ func TestFilesAreNamedFromTheTopOfTheCheckout(t *testing.T) {
 	if err := os.Symlink(home+"/shop", home+"/link"); err != nil {
 		t.Fatal(err)
 	}
-	folder := Inspect(home + "/link/src")
+	folder := Inspect(home, home+"/link/src")
 	for path, want := range map[string]string{
 		"/shop/src/a.go":                     "src/a.go",
 		"/link/src/a.go":                     "src/a.go",
@@ -102,7 +102,7 @@ func TestAMarkerPausesAllBelowIt(t *testing.T) {
 
 func TestTheHomeFolderIsTooBroad(t *testing.T) {
 	home := emptyHome(t, "shop")
-	if !IsTooBroad(home) || !IsTooBroad("/") || IsTooBroad(home+"/shop") {
+	if !IsTooBroad(home, home) || !IsTooBroad(home, "/") || IsTooBroad(home, home+"/shop") {
 		t.Error("only the home folder and the root are too broad")
 	}
 }

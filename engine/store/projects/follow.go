@@ -35,7 +35,7 @@ func pins(db *store.Store, r *state.Rules) (found []store.Project, err error) {
 	for _, p := range pauses {
 		text, isPin := strings.CutPrefix(p.Project, pinPrefix)
 		parts := strings.SplitN(text, " ", 3)
-		if isPin && len(parts) == 3 && p.Until.IsZero() && config.Excluded(r.Exclude, parts[2]) {
+		if isPin && len(parts) == 3 && p.Until.IsZero() && config.Excluded(r.Home, r.Exclude, parts[2]) {
 			pin := store.Project{RootCommit: parts[1]}
 			pin.ID, pin.Remote, pin.Path = p.Project, parts[0], &parts[2]
 			found = append(found, pin)
@@ -46,7 +46,7 @@ func pins(db *store.Store, r *state.Rules) (found []store.Project, err error) {
 
 // pinExcluded records which repository a folder is, if it is an excluded one, so that it is known under another name.
 func pinExcluded(ctx context.Context, db *store.Store, r *state.Rules, folder Folder) error {
-	if !folder.IsRepo && folder.Remote+folder.RootCommit == "" || !config.Excluded(r.Exclude, folder.Main) {
+	if !folder.IsRepo && folder.Remote+folder.RootCommit == "" || !config.Excluded(r.Home, r.Exclude, folder.Main) {
 		return nil
 	}
 	known, err := pins(db, r)
@@ -79,15 +79,15 @@ func followExclusion(ctx context.Context, env *state.Env, r *state.Rules, folder
 	if err != nil {
 		return true, err
 	}
-	if config.Excluded(r.Exclude, folder.Main) {
+	if config.Excluded(env.Home(), r.Exclude, folder.Main) {
 		return true, pinExcluded(ctx, env.Store(ctx), r, folder)
 	}
-	gone = slices.DeleteFunc(gone, func(pin store.Project) bool { return Inspect(*pin.Path).IsRepo })
+	gone = slices.DeleteFunc(gone, func(pin store.Project) bool { return Inspect(env.Home(), *pin.Path).IsRepo })
 	if len(gone) == 0 || !folder.IsRepo {
 		return false, nil
 	}
 	// A clone that was a project all along is not where the excluded one went.
-	id, err := match(env.Store(ctx).Queries, &folder)
+	id, err := match(env.Home(), env.Store(ctx).Queries, &folder)
 	if err != nil {
 		return true, err
 	}
@@ -112,7 +112,7 @@ func followExclusion(ctx context.Context, env *state.Env, r *state.Rules, folder
 
 // followHome excludes under this home folder what was excluded under another, as in a backup from another computer.
 func followHome(ctx context.Context, env *state.Env, r *state.Rules) error {
-	home := paths.ExpandHome("~")
+	home := paths.ExpandHome(env.Home(), "~")
 	former, err := env.Store(ctx).Meta(homeKey)
 	if err != nil {
 		return err

@@ -37,8 +37,8 @@ func vouchFor(tx *store.Tx, folders []string) error {
 
 // Known returns the project that already has a folder, or "". It first takes the folder from a project
 // whose repository has been replaced by an unrelated one.
-func Known(ctx context.Context, db *store.Store, folder *Folder) (string, error) {
-	id, err := match(db.Queries, folder)
+func Known(ctx context.Context, home string, db *store.Store, folder *Folder) (string, error) {
+	id, err := match(home, db.Queries, folder)
 	if err != nil {
 		return id, err
 	}
@@ -85,15 +85,17 @@ func JoinWorktrees(ctx context.Context, env *state.Env, r *state.Rules) error {
 	if err != nil {
 		return err
 	}
-	all = slices.DeleteFunc(all, func(p store.Project) bool { return layoutOf(p).Name == "" })
+	all = slices.DeleteFunc(all, func(p store.Project) bool { return layoutOf(env.Home(), p).Name == "" })
 	// A worktree beside its repository may make known the project that the others join.
-	slices.SortStableFunc(all, func(a, b store.Project) int { return len(layoutOf(b).Sibling) - len(layoutOf(a).Sibling) })
+	slices.SortStableFunc(all, func(a, b store.Project) int {
+		return len(layoutOf(env.Home(), b).Sibling) - len(layoutOf(env.Home(), a).Sibling)
+	})
 	for _, p := range all {
 		linked := slices.ContainsFunc(links, func(l store.Link) bool { return l.Project == p.ID })
 		if p.Paused || linked {
 			continue
 		}
-		into, err := ownerOf(ctx, env, r, p, layoutOf(p))
+		into, err := ownerOf(ctx, env, r, p, layoutOf(env.Home(), p))
 		if err != nil {
 			return err
 		}
@@ -114,14 +116,14 @@ func JoinWorktrees(ctx context.Context, env *state.Env, r *state.Rules) error {
 }
 
 // layoutOf is set for a project that was only ever seen in worktrees that are gone.
-func layoutOf(p store.Project) Layout {
+func layoutOf(home string, p store.Project) Layout {
 	if p.Path == nil || p.RootCommit != "" || p.Registered {
 		return Layout{}
 	}
-	if layout, ok := GroupLayout(*p.Path); ok {
+	if layout, ok := GroupLayout(home, *p.Path); ok {
 		return layout
 	}
-	return Inspect(*p.Path).Layout
+	return Inspect(home, *p.Path).Layout
 }
 
 // ownerOf returns the only project that a layout can mean, or "".
@@ -134,7 +136,7 @@ func ownerOf(ctx context.Context, env *state.Env, r *state.Rules, orphan store.P
 		return id, err
 	}
 	namesakes, err := env.Store(ctx).ProjectsNamed(layout.Name)
-	namesakes = slices.DeleteFunc(namesakes, func(p store.Project) bool { return !mayOwn(p, orphan) })
+	namesakes = slices.DeleteFunc(namesakes, func(p store.Project) bool { return !mayOwn(env.Home(), p, orphan) })
 	if err != nil {
 		return "", err
 	}
@@ -144,21 +146,21 @@ func ownerOf(ctx context.Context, env *state.Env, r *state.Rules, orphan store.P
 	return namesakes[0].ID, nil
 }
 
-func mayOwn(p, orphan store.Project) bool {
+func mayOwn(home string, p, orphan store.Project) bool {
 	otherRemote := p.Remote != "" && orphan.Remote != "" && p.Remote != orphan.Remote
-	return p.ID != orphan.ID && p.Path != nil && paths.IsDir(*p.Path) && !otherRemote && layoutOf(p).Name == ""
+	return p.ID != orphan.ID && p.Path != nil && paths.IsDir(*p.Path) && !otherRemote && layoutOf(home, p).Name == ""
 }
 
 // mayBelongTo lists the projects that one whose folder is gone may have been a worktree of: "app-fix-cart" of "app".
-func mayBelongTo(orphan store.Project, all []store.Project) []string {
+func mayBelongTo(home string, orphan store.Project, all []store.Project) []string {
 	ids := []string{}
-	if orphan.Path == nil || paths.IsDir(*orphan.Path) && layoutOf(orphan).Name == "" {
+	if orphan.Path == nil || paths.IsDir(*orphan.Path) && layoutOf(home, orphan).Name == "" {
 		return ids
 	}
 	for _, p := range all {
 		rest, named := strings.CutPrefix(strings.ToLower(orphan.BaseName), strings.ToLower(p.BaseName))
 		otherRoot := orphan.RootCommit != "" && orphan.RootCommit != p.RootCommit
-		if named && (rest == "" || strings.ContainsAny(rest[:1], "-_.@+")) && !otherRoot && mayOwn(p, orphan) {
+		if named && (rest == "" || strings.ContainsAny(rest[:1], "-_.@+")) && !otherRoot && mayOwn(home, p, orphan) {
 			ids = append(ids, p.ID)
 		}
 	}
@@ -184,8 +186,8 @@ func NoticeReplaced(ctx context.Context, env *state.Env, background *git.Backgro
 		if p.Path == nil {
 			continue
 		}
-		folder := Inspect(*p.Path)
-		if _, err := Known(background.Impatient(ctx), env.Store(background.Impatient(ctx)), &folder); err != nil {
+		folder := Inspect(env.Home(), *p.Path)
+		if _, err := Known(background.Impatient(ctx), env.Home(), env.Store(background.Impatient(ctx)), &folder); err != nil {
 			return err
 		}
 	}

@@ -113,7 +113,7 @@ func TestAnExcludedProjectIsHiddenAtOnce(t *testing.T) {
 	w := newWorld(t)
 	w.WorkIn(w.Shop)
 	Must(w.Notes().Add(ctx, memory.NoteInput{Project: w.Shop, Text: "A zebra eats twice a day"}))
-	Must(capture.AddSummary(engine.Options{}, w.Shop, strings.NewReader("did: Priced the zebra feed.")))
+	Must(capture.AddSummary(engine.Options{Home: w.Home}, w.Shop, strings.NewReader("did: Priced the zebra feed.")))
 	w.Import(w.SessionIn(w.Repo("api"), "other", Exchange("Tidy the cart", "Tidied.")))
 
 	WriteFile(w.Env.Path(state.ConfigFile), `{"exclude": ["\u00a0 ~/code/shop\u200b "]}`)

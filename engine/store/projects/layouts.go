@@ -46,10 +46,10 @@ func worktreeLayout(dir string) (Layout, bool) {
 }
 
 // innerWorktree splits the path of a worktree inside a checkout into that checkout and the worktree's top.
-func innerWorktree(dir string) (checkout, top string, ok bool) {
+func innerWorktree(home, dir string) (checkout, top string, ok bool) {
 	for _, inner := range innerWorktrees {
 		inner = string(filepath.Separator) + inner
-		if parent, rest, ok := strings.Cut(dir, inner); ok && !IsTooBroad(parent) {
+		if parent, rest, ok := strings.Cut(dir, inner); ok && !IsTooBroad(home, parent) {
 			name, _, _ := strings.Cut(rest, string(filepath.Separator))
 			return parent, parent + inner + name, true
 		}
@@ -58,11 +58,11 @@ func innerWorktree(dir string) (checkout, top string, ok bool) {
 }
 
 // jjWorkspace finds the top of a Jujutsu workspace, and that of the one that holds its repository.
-func jjWorkspace(dir string) (top, main string, ok bool) {
+func jjWorkspace(home, dir string) (top, main string, ok bool) {
 	for _, top := range ancestors(dir) {
 		repo := filepath.Join(top, ".jj", "repo")
 		info, err := os.Stat(repo)
-		if err != nil || IsTooBroad(top) {
+		if err != nil || IsTooBroad(home, top) {
 			continue
 		}
 		if !info.Mode().IsRegular() || info.Size() > 4096 {
@@ -85,9 +85,9 @@ func groupsWorktrees(dir string) bool {
 }
 
 // GroupLayout is the layout of the worktrees that a folder holds, if it is such a folder and no checkout itself.
-func GroupLayout(dir string) (Layout, bool) {
+func GroupLayout(home, dir string) (Layout, bool) {
 	layout, ok := worktreeLayout(filepath.Join(dir, "worktree"))
-	if !ok || layout.group != dir || Inspect(dir).IsRepo {
+	if !ok || layout.group != dir || Inspect(home, dir).IsRepo {
 		return Layout{}, false
 	}
 	return layout, true

@@ -120,7 +120,7 @@ func (g *Gate) Locate(ctx context.Context, work Work) Location {
 			p.loadIdentity(g.Background.Impatient(ctx), work, start)
 			g.awaitConsent(ctx, p.site)
 			p.branch = state.BranchAt(p.Checkout)
-			_ = p.placed.LookAround(g.env.Store(ctx).Queries, &g.disk) // Register makes the same reads, and reports them
+			_ = p.placed.LookAround(g.env.Home(), g.env.Store(ctx).Queries, &g.disk) // Register makes the same reads, and reports them
 		})
 	}
 	l.settle()
@@ -219,7 +219,7 @@ func (g *Gate) site(ctx context.Context, dir string) *site {
 }
 
 func (g *Gate) inspect(ctx context.Context, dir string) *site {
-	s := &site{Folder: Inspect(dir)}
+	s := &site{Folder: Inspect(g.env.Home(), dir)}
 	s.private = PausedBy(g.rules, s.Named, s.Dir, s.Main, cmp.Or(s.Layout.Sibling, s.Main)) != ""
 	if s.private {
 		s.markedAt, _ = offSince(s.Dir)
@@ -236,12 +236,12 @@ func (g *Gate) inspect(ctx context.Context, dir string) *site {
 
 func (g *Gate) recognise(ctx context.Context, s *site) error {
 	db := g.env.Store(ctx)
-	parents, err := relativesAt(db.Queries, superprojects(s.Checkout))
+	parents, err := relativesAt(g.env.Home(), db.Queries, superprojects(g.env.Home(), s.Checkout))
 	if err != nil {
 		return err
 	}
 	s.parents = parents
-	id, err := Known(ctx, g.env.Store(ctx), &s.Folder)
+	id, err := Known(ctx, g.env.Home(), g.env.Store(ctx), &s.Folder)
 	if id != "" || err != nil {
 		s.known = []string{id}
 		if !s.HasTop() {
@@ -250,7 +250,7 @@ func (g *Gate) recognise(ctx context.Context, s *site) error {
 		return err
 	}
 	if !s.HasTop() {
-		s.within, err = Above(db.Queries, s.Dir)
+		s.within, err = Above(g.env.Home(), db.Queries, s.Dir)
 		return err
 	}
 	if s.Layout.Name == "" {

@@ -24,7 +24,7 @@ func RecordIfPrivate(ctx context.Context, env *state.Env, r *state.Rules, folder
 		if excluded {
 			return true, nil
 		}
-		if paused, err := hasPausedParent(env.Store(ctx), folder.Checkout); paused {
+		if paused, err := hasPausedParent(env.Home(), env.Store(ctx), folder.Checkout); paused {
 			return true, err
 		}
 		return false, endMarkers(ctx, env)

@@ -16,7 +16,7 @@ import (
 )
 
 // match returns the project that already has this folder, or "". It may widen the folder's checkout.
-func match(q store.Queries, f *Folder) (string, error) {
+func match(home string, q store.Queries, f *Folder) (string, error) {
 	for _, path := range f.aliases() {
 		id, err := q.ProjectAt(path)
 		if err != nil {
@@ -36,7 +36,7 @@ func match(q store.Queries, f *Folder) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if id == "" || IsTooBroad(dir) {
+		if id == "" || IsTooBroad(home, dir) {
 			continue
 		}
 		if p, err := q.Project(id); err != nil || p.Registered || !f.disk.IsDir(dir) {
@@ -62,8 +62,8 @@ func Moved(q store.Queries, f Folder) (store.Project, bool, error) {
 }
 
 // RegisterFolder returns a folder's project, following a move or creating the project if need be.
-func RegisterFolder(tx *store.Tx, f *Folder) (string, error) {
-	id, err := match(tx.Queries, f)
+func RegisterFolder(home string, tx *store.Tx, f *Folder) (string, error) {
+	id, err := match(home, tx.Queries, f)
 	if err == nil && id == "" {
 		id, err = adopt(tx, *f)
 	}
@@ -135,13 +135,13 @@ func SameRepository(p store.Project, remote, rootCommit string) bool {
 }
 
 // Above returns the nearest project's checkout that holds a folder, or "".
-func Above(q store.Queries, dir string) (string, error) {
+func Above(home string, q store.Queries, dir string) (string, error) {
 	for _, dir := range ancestors(dir) {
 		id, err := q.ProjectAt(dir)
 		if err != nil {
 			return dir, err
 		}
-		if id != "" && !IsTooBroad(dir) {
+		if id != "" && !IsTooBroad(home, dir) {
 			return dir, nil
 		}
 	}

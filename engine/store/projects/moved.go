@@ -3,7 +3,6 @@ package projects
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -24,7 +23,7 @@ func FindMoved(ctx context.Context, env *state.Env) ([]store.Checkout, error) {
 	if len(missing) == 0 {
 		return nil, nil
 	}
-	home, _ := os.UserHomeDir()
+	home := env.Home()
 	roots := []string{home}
 	for _, checkout := range missing {
 		roots = append(roots, filepath.Dir(checkout.Path))
@@ -32,7 +31,7 @@ func FindMoved(ctx context.Context, env *state.Env) ([]store.Checkout, error) {
 	slices.Sort(roots)
 	for _, root := range slices.Compact(roots) {
 		// macOS would ask for consent at one folder after another.
-		if runtime.GOOS == "darwin" && IsTooBroad(root) {
+		if runtime.GOOS == "darwin" && IsTooBroad(env.Home(), root) {
 			continue
 		}
 		for dir := range RepositoriesUnder(root) {

@@ -16,7 +16,7 @@ import (
 // PausedBy says what, outside the store, keeps any of these folders from being captured.
 func PausedBy(r *state.Rules, dirs ...string) string {
 	for _, dir := range slices.Compact(dirs) {
-		if config.Excluded(r.Exclude, dir) {
+		if config.Excluded(r.Home, r.Exclude, dir) {
 			return PausedByExclude
 		}
 		if _, off := offSince(dir); off {

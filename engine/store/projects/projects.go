@@ -52,14 +52,14 @@ func CheckoutPaths(db *store.Store) (paths []string, err error) {
 }
 
 // List returns every project, most recently active first.
-func List(db *store.Store) ([]memory.Project, error) {
+func List(home string, db *store.Store) ([]memory.Project, error) {
 	stored, err := db.Projects()
 	if err != nil {
 		return nil, err
 	}
 	all := make([]memory.Project, len(stored))
 	for i := range stored {
-		if all[i], err = describe(db, stored[i], stored); err != nil {
+		if all[i], err = describe(home, db, stored[i], stored); err != nil {
 			return nil, err
 		}
 	}
@@ -76,13 +76,13 @@ func Get(ctx context.Context, env *state.Env, ref string) (memory.Project, error
 	if err != nil {
 		return memory.Project{}, err
 	}
-	return describe(env.Store(ctx), found, all)
+	return describe(env.Home(), env.Store(ctx), found, all)
 }
 
-func describe(db *store.Store, stored store.Project, all []store.Project) (p memory.Project, err error) {
+func describe(home string, db *store.Store, stored store.Project, all []store.Project) (p memory.Project, err error) {
 	p = stored.Project
 	p.Missing = p.Path != nil && !paths.IsDir(*p.Path)
-	p.MayBelongTo = mayBelongTo(stored, all)
+	p.MayBelongTo = mayBelongTo(home, stored, all)
 	if p.Unconfirmed, err = db.GuessedCheckouts(p.ID); err != nil {
 		return p, err
 	}
@@ -108,7 +108,7 @@ func Register(ctx context.Context, env *state.Env, path string) (id string, fold
 	if err != nil {
 		return "", folder, err
 	}
-	if folder, err = InspectPath(path); err != nil {
+	if folder, err = InspectPath(env.Home(), path); err != nil {
 		return "", folder, err
 	}
 	excluded, err := followExclusion(ctx, env, r, folder)
@@ -118,7 +118,7 @@ func Register(ctx context.Context, env *state.Env, path string) (id string, fold
 	switch {
 	case !folder.Exists:
 		return "", folder, &memory.FieldError{Field: "path", Message: folder.Named + " is not a folder"}
-	case IsTooBroad(folder.Checkout):
+	case IsTooBroad(env.Home(), folder.Checkout):
 		return "", folder, &memory.FieldError{
 			Field:   "path",
 			Message: folder.Checkout + " is too broad to be a project; choose a folder inside it",
@@ -130,11 +130,11 @@ func Register(ctx context.Context, env *state.Env, path string) (id string, fold
 		}
 	}
 	folder.loadIdentity(ctx)
-	if err := folder.LookAround(env.Store(ctx).Queries, new(Disk)); err != nil {
+	if err := folder.LookAround(env.Home(), env.Store(ctx).Queries, new(Disk)); err != nil {
 		return "", folder, err
 	}
 	err = env.Store(ctx).Write(func(tx *store.Tx) (err error) {
-		id, err = RegisterFolder(tx, &folder)
+		id, err = RegisterFolder(env.Home(), tx, &folder)
 		return err
 	})
 	if err != nil {
@@ -251,11 +251,11 @@ func FollowMove(ctx context.Context, env *state.Env) error {
 }
 
 // RefreshIdentity learns of a first commit or a remote, by which a move would be recognised.
-func RefreshIdentity(ctx context.Context, db *store.Store, p store.Project) error {
+func RefreshIdentity(ctx context.Context, home string, db *store.Store, p store.Project) error {
 	if p.Path == nil || p.Remote != "" && p.RootCommit != "" {
 		return nil
 	}
-	folder := Inspect(*p.Path)
+	folder := Inspect(home, *p.Path)
 	folder.Remote = p.Remote
 	folder.RootCommit = p.RootCommit
 	folder.loadIdentity(ctx)

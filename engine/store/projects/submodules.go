@@ -16,26 +16,26 @@ type Relative struct {
 
 // Parents lists the projects that hold a checkout as a submodule, the nearest first, less those that are paused.
 func Parents(db *store.Store, r *state.Rules, checkout string) ([]Relative, error) {
-	all, err := relativesAt(db.Queries, superprojects(checkout))
+	all, err := relativesAt(r.Home, db.Queries, superprojects(r.Home, checkout))
 	return withoutPaused(r, all), err
 }
 
 // Submodules lists the projects that a checkout holds as submodules, less those that are paused.
 func Submodules(db *store.Store, r *state.Rules, checkout string) ([]Relative, error) {
-	all, err := relativesAt(db.Queries, git.Submodules(checkout))
+	all, err := relativesAt(r.Home, db.Queries, git.Submodules(checkout))
 	return withoutPaused(r, all), err
 }
 
 // hasPausedParent reports whether the user has paused a project that holds a checkout as a submodule.
-func hasPausedParent(db *store.Store, checkout string) (bool, error) {
-	parents, err := relativesAt(db.Queries, superprojects(checkout))
+func hasPausedParent(home string, db *store.Store, checkout string) (bool, error) {
+	parents, err := relativesAt(home, db.Queries, superprojects(home, checkout))
 	return err != nil || slices.ContainsFunc(parents, func(p Relative) bool { return p.PausedBy == PausedByUser }), err
 }
 
-func superprojects(checkout string) (dirs []string) {
+func superprojects(home, checkout string) (dirs []string) {
 	for {
 		outer, isSubmodule := git.Superproject(checkout)
-		if !isSubmodule || IsTooBroad(outer) {
+		if !isSubmodule || IsTooBroad(home, outer) {
 			return dirs
 		}
 		dirs = append(dirs, outer)
@@ -44,13 +44,13 @@ func superprojects(checkout string) (dirs []string) {
 }
 
 // relativesAt passes over a folder that is no project, or no checkout of its own.
-func relativesAt(q store.Queries, dirs []string) (all []Relative, err error) {
+func relativesAt(home string, q store.Queries, dirs []string) (all []Relative, err error) {
 	for _, dir := range dirs {
-		folder := Inspect(dir)
+		folder := Inspect(home, dir)
 		if !folder.IsRepo || folder.Checkout != dir {
 			continue
 		}
-		id, err := match(q, &folder)
+		id, err := match(home, q, &folder)
 		if err != nil {
 			return nil, err
 		}

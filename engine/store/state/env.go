@@ -3,6 +3,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
 	"membridge/engine/store"
+	"membridge/engine/system/paths"
 )
 
 // WritePatience is how long a write waits for another process's to finish.
@@ -31,6 +33,8 @@ var Build struct {
 type Options struct {
 	// Dir is the state folder. It defaults to $MEMBRIDGE_HOME, or else ~/.membridge.
 	Dir string
+	// Home is the user's home folder, where the agents keep their files. It defaults to this process's.
+	Home string
 	// CLI is the membridge program, which hooks and MCP clients are set up to call. When empty, it is
 	// looked for beside the running program and on the PATH, and hooks start no background work.
 	CLI string
@@ -40,15 +44,18 @@ type Options struct {
 	Now func() time.Time
 }
 
+// HomeDir is the home folder that the options name, or "" if there is none.
+func (o Options) HomeDir() string { return cmp.Or(o.Home, paths.Home()) }
+
 // StateDir is the state folder that the options name.
 func (o Options) StateDir() (string, error) {
 	if o.Dir != "" {
 		return filepath.Abs(o.Dir)
 	}
-	if _, err := os.UserHomeDir(); err != nil && os.Getenv("MEMBRIDGE_HOME") == "" {
+	if _, err := os.UserHomeDir(); err != nil && o.Home == "" && os.Getenv("MEMBRIDGE_HOME") == "" {
 		return "", fmt.Errorf("%w; set MEMBRIDGE_HOME or pass --dir", err)
 	}
-	return transcript.Home("MEMBRIDGE_HOME", ".membridge"), nil
+	return transcript.Home(o.HomeDir(), "MEMBRIDGE_HOME", ".membridge"), nil
 }
 
 // IsReadOnly reports whether this process may not write in the state folder, as in an agent's sandbox.
@@ -96,6 +103,9 @@ func (env *Env) Close() error { return errors.Join(env.db.Close(), os.RemoveAll(
 // Store gives the database to one caller.
 func (env *Env) Store(ctx context.Context) *store.Store { return env.db.With(ctx) }
 
+// Home is the user's home folder, or "" if there is none.
+func (env *Env) Home() string { return env.Options.HomeDir() }
+
 // Now is the time by the options' clock. Timeouts keep to the real one.
 func (env *Env) Now() time.Time {
 	if env.Options.Now == nil {
@@ -128,7 +138,7 @@ func (env *Env) OnCopy(ctx context.Context, fn func(*Env) error) error {
 		return err
 	}
 	defer scratch.Close()
-	return fn(&Env{Dir: env.Dir, Options: Options{Now: env.Options.Now}, db: scratch, Retired: env.Retired})
+	return fn(&Env{Dir: env.Dir, Options: Options{Home: env.Options.Home, Now: env.Options.Now}, db: scratch, Retired: env.Retired})
 }
 
 func openOn(database, dir string, options Options, patience time.Duration) (*Env, error) {

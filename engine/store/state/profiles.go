@@ -27,7 +27,7 @@ func (env *Env) RememberProfiles() {
 	unseen := ""
 	for _, tool := range agents.All() {
 		line := tool.Home.Env + "=" + tool.Home.Folder()
-		if tool.Home.Env != "" && !slices.Contains(seen, line) && tool.Present() {
+		if tool.Home.Env != "" && !slices.Contains(seen, line) && tool.Present(env.Home()) {
 			unseen += line + "\n"
 		}
 	}
@@ -44,15 +44,15 @@ func (env *Env) RememberProfiles() {
 
 // Profiles lists a tool as this process sees it, and then in each other remembered home that still exists.
 func (env *Env) Profiles(tool agents.Tool) []agents.Tool {
-	return profilesAmong(seenProfiles(env.Dir), tool)
+	return profilesAmong(env.Home(), seenProfiles(env.Dir), tool)
 }
 
-func profilesAmong(seen []string, tool agents.Tool) []agents.Tool {
+func profilesAmong(home string, seen []string, tool agents.Tool) []agents.Tool {
 	profiles := []agents.Tool{tool}
 	for _, line := range seen {
 		folder, ok := strings.CutPrefix(line, tool.Home.Env+"=")
 		listed := slices.ContainsFunc(profiles, func(p agents.Tool) bool { return p.Home.Folder() == folder })
-		if ok && !listed && tool.In(folder).Present() {
+		if ok && !listed && tool.In(folder).Present(home) {
 			profiles = append(profiles, tool.In(folder))
 		}
 	}
@@ -60,17 +60,17 @@ func profilesAmong(seen []string, tool agents.Tool) []agents.Tool {
 }
 
 // withProfiles makes an adapter read its tool's other homes too.
-func withProfiles(seen []string, adapter transcript.Adapter) transcript.Adapter {
+func withProfiles(home string, seen []string, adapter transcript.Adapter) transcript.Adapter {
 	tool, _ := agents.Lookup(adapter.Tool().ID)
 	var others []string
-	for _, profile := range profilesAmong(seen, tool)[1:] {
+	for _, profile := range profilesAmong(home, seen, tool)[1:] {
 		for _, root := range adapter.Roots() {
 			// History that is kept outside the home does not move with it.
-			inside, err := filepath.Rel(tool.Home.Resolve(), root)
+			inside, err := filepath.Rel(tool.Home.Resolve(home), root)
 			if err != nil || !filepath.IsLocal(inside) {
 				continue
 			}
-			other := profile.File(inside)
+			other := profile.File(home, inside)
 			if !slices.ContainsFunc(slices.Concat(others, []string{root}), isSameFolder(other)) {
 				others = append(others, other)
 			}

@@ -20,10 +20,10 @@ import (
 
 // AllAdapters lists every adapter for the store in dir. A demo store sees only its own transcripts.
 func (r *Rules) AllAdapters(dir string) []transcript.Adapter {
-	all := agents.Readers(r.Adapters)
+	all := agents.Readers(r.Home, r.Adapters)
 	seen := seenProfiles(dir)
 	for i, adapter := range all {
-		all[i] = withProfiles(seen, adapter)
+		all[i] = withProfiles(r.Home, seen, adapter)
 	}
 	if demo := filepath.Join(dir, DemoTranscripts); paths.IsDir(demo) {
 		for i, adapter := range all {
@@ -77,6 +77,8 @@ func (r *Rules) Embedder() string {
 // Rules are the settings with what is compiled from them.
 type Rules struct {
 	memory.Settings
+	// Home is the folder that ~ stands for in the settings.
+	Home     string
 	Redactor *redact.Redactor
 	// stamp is the config file's size and time when it was read.
 	Stamp string
@@ -89,8 +91,8 @@ func ConfigStamp(path string) string {
 	return ""
 }
 
-func LoadRules(path string) (*Rules, error) {
-	r := &Rules{Stamp: ConfigStamp(path)}
+func LoadRules(home, path string) (*Rules, error) {
+	r := &Rules{Home: home, Stamp: ConfigStamp(path)}
 	var err error
 	if r.Settings, err = config.Load(path); err != nil {
 		return nil, err
@@ -111,12 +113,12 @@ func (env *Env) Rules() (*Rules, error) {
 		return env.loaded, nil
 	}
 	var err error
-	env.loaded, err = LoadRules(path)
+	env.loaded, err = LoadRules(env.Home(), path)
 	return env.loaded, err
 }
 
 func (r *Rules) ToolName(id string) string {
-	for _, adapter := range agents.Readers(r.Adapters) {
+	for _, adapter := range agents.Readers(r.Home, r.Adapters) {
 		if tool := adapter.Tool(); tool.ID == id {
 			return tool.Name
 		}
@@ -154,7 +156,7 @@ func (env *Env) Exclude(pattern string) (*Rules, error) {
 func (o Options) LoadRules() (r *Rules, dir string, err error) {
 	dir, err = o.StateDir()
 	if err == nil {
-		r, err = LoadRules(dir + string(os.PathSeparator) + ConfigFile)
+		r, err = LoadRules(o.HomeDir(), dir+string(os.PathSeparator)+ConfigFile)
 	}
 	return r, dir, err
 }

@@ -19,21 +19,32 @@ import (
 // gitConfig turns off the housekeeping process that git starts after each commit.
 const gitConfig = "[user]\nname = Test User\nemail = test@example.invalid\n[maintenance]\nauto = false\n"
 
-// NewHome makes a home folder with an empty database, and moves the test into it.
-func NewHome(t testing.TB) string {
-	t.Helper()
-	home := Must(filepath.EvalSymlinks(t.TempDir()))
+// isolate gives the process an empty home and none of the tools' variables, so that no test can reach the real ones.
+var isolate = sync.OnceFunc(func() {
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
 		family, _, _ := strings.Cut(name, "_")
 		switch family {
 		case "MEMBRIDGE", "XDG", "CLAUDE", "CODEX", "GEMINI", "ANTHROPIC", "GIT", "APPDATA", "LOCALAPPDATA":
-			t.Setenv(name, "")
 			Check(os.Unsetenv(name))
 		}
 	}
-	testhome.Set(t, home)
-	t.Setenv("MEMBRIDGE_NO_KEYCHAIN", "1")
+	home := Must(os.MkdirTemp("", "home"))
+	testhome.Set(process{}, home)
+	Check(os.Setenv("MEMBRIDGE_NO_KEYCHAIN", "1"))
+	WriteFile(filepath.Join(home, ".gitconfig"), gitConfig)
+})
+
+// process sets variables for all tests.
+type process struct{}
+
+func (process) Setenv(name, value string) { Check(os.Setenv(name, value)) }
+
+// NewHome makes a home folder with an empty database, for the options' Home.
+func NewHome(t testing.TB) string {
+	t.Helper()
+	isolate()
+	home := Must(filepath.EvalSymlinks(t.TempDir()))
 	WriteFile(filepath.Join(home, ".gitconfig"), gitConfig)
 	dir := filepath.Join(home, ".membridge")
 	Check(os.Mkdir(dir, 0o700))

@@ -32,7 +32,7 @@ type World struct {
 func NewWorld(t *testing.T) *World {
 	t.Helper()
 	w := &World{t: t, Home: NewHome(t)}
-	w.Env = Must(state.Open(state.Options{}, state.WritePatience))
+	w.Env = Must(state.Open(state.Options{Home: w.Home}, state.WritePatience))
 	t.Cleanup(func() { _ = w.Env.Close() })
 	w.DB = w.Env.Store(t.Context())
 	w.Shop, w.ShopID = w.AddProject("shop")
@@ -43,9 +43,9 @@ func NewWorld(t *testing.T) *World {
 func (w *World) AddProject(name string) (dir, id string) {
 	w.t.Helper()
 	dir = NewRepo(w.t, w.Home, name)
-	folder := projects.Inspect(dir)
+	folder := projects.Inspect(w.Home, dir)
 	Check(w.DB.Write(func(tx *store.Tx) (err error) {
-		id, err = projects.RegisterFolder(tx, &folder)
+		id, err = projects.RegisterFolder(w.Home, tx, &folder)
 		return err
 	}))
 	return dir, id

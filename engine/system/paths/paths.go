@@ -4,18 +4,38 @@ package paths
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
 
+// Home is this process's home folder, or "" if it has none.
+func Home() string {
+	home, _ := os.UserHomeDir()
+	return home
+}
+
+// ConfigDir is the system's folder for application settings, or "" if there is none.
+func ConfigDir(home string) string {
+	switch {
+	case runtime.GOOS == "windows", runtime.GOOS != "darwin" && os.Getenv("XDG_CONFIG_HOME") != "":
+		dir, _ := os.UserConfigDir()
+		return dir
+	case home == "":
+		return ""
+	case runtime.GOOS == "darwin":
+		return filepath.Join(home, "Library", "Application Support")
+	}
+	return filepath.Join(home, ".config")
+}
+
 // ExpandHome replaces a leading ~ or $HOME with the user's home folder.
-func ExpandHome(path string) string {
+func ExpandHome(home, path string) string {
 	top := path[:strings.IndexAny(path+"/", `/\`)]
 	if !slices.Contains([]string{"~", "$HOME", "${HOME}", "%USERPROFILE%"}, top) {
 		return path
 	}
-	home, err := os.UserHomeDir()
-	if err != nil {
+	if home == "" {
 		return path
 	}
 	return filepath.Join(home, path[len(top):])

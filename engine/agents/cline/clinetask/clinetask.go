@@ -15,6 +15,7 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/system/paths"
 	"membridge/engine/system/wsl"
 )
 
@@ -24,9 +25,9 @@ const historyFile = "api_conversation_history.json"
 type Extension string
 
 // Roots are its task folders in each editor that may host it.
-func (e Extension) Roots() []string {
-	homes := []string{transcript.Home("", ".vscode-server", "data")}
-	if settings, err := os.UserConfigDir(); err == nil {
+func (e Extension) Roots(userHome string) []string {
+	homes := []string{transcript.Home(userHome, "", ".vscode-server", "data")}
+	if settings := paths.ConfigDir(userHome); settings != "" {
 		for _, editor := range []string{"Code", "Code - Insiders", "Cursor"} {
 			homes = append(homes, filepath.Join(settings, editor))
 		}

@@ -24,8 +24,7 @@ var sessionVariables = []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_
 
 // FindAgent returns the path of an agent's command. An app started at login lacks the shell's PATH,
 // so the installers' usual folders are tried too.
-func FindAgent(command string) (string, error) {
-	home, _ := os.UserHomeDir()
+func FindAgent(home, command string) (string, error) {
 	for _, dir := range []string{"", filepath.Join(home, ".local", "bin"), "/opt/homebrew/bin", "/usr/local/bin"} {
 		path, err := exec.LookPath(filepath.Join(dir, command))
 		if err == nil && filepath.IsAbs(path) {
