@@ -52,6 +52,7 @@ var damages = map[string]func([]byte) []byte{
 }
 
 func TestADamagedDatabaseIsRecovered(t *testing.T) {
+	t.Parallel()
 	for name, damage := range damages {
 		for _, hasSnapshot := range []bool{true, false} {
 			t.Run(name, func(t *testing.T) {
@@ -90,6 +91,7 @@ func TestADamagedDatabaseIsRecovered(t *testing.T) {
 }
 
 func TestAnEmptiedDatabaseDoesNotStartAfresh(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "a", time.Hour, Exchange("Work", "Done.")))
 	Check(w.Close())
@@ -99,6 +101,7 @@ func TestAnEmptiedDatabaseDoesNotStartAfresh(t *testing.T) {
 }
 
 func TestRestoreKeepsTheStricter(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	other := w.Session(Claude, "b", time.Hour, Exchange("Other work", "Done."))
 	other.Dir = w.Repo("other")
@@ -130,6 +133,7 @@ func TestRestoreKeepsTheStricter(t *testing.T) {
 }
 
 func TestADamagedTranscriptRemovesNothing(t *testing.T) {
+	t.Parallel()
 	for _, tool := range []string{Claude, Codex} {
 		w := newWorld(t)
 		s := w.Session(
@@ -164,6 +168,7 @@ func TestADamagedTranscriptRemovesNothing(t *testing.T) {
 }
 
 func TestATurnAppendedToATornLineIsKept(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	s := w.Session(Claude, "a", time.Hour, Exchange("First", "Did the first."))
 	before := ReadFile(w.SaveSession(s))
@@ -175,12 +180,14 @@ func TestATurnAppendedToATornLineIsKept(t *testing.T) {
 }
 
 func TestALongUnspacedAskKeepsItsStart(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "a", time.Hour, Exchange(`{"orders":[`+strings.Repeat(`{"id":1},`, 20_000), "Parsed it.")))
 	InOrder(t, w.Asks(), `{"orders":[{"id":1}`)
 }
 
 func TestNoBranchNameStaysInAReadPosition(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	s := w.Session(Codex, "a", time.Hour, Exchange("One", "Done."), demo.Turn{Ask: "Two", State: memory.Working})
 	s.Branch = "falcon-launch"

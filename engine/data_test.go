@@ -25,6 +25,7 @@ func folderText(dir string) string {
 }
 
 func TestSharedFolderGoesBothWays(t *testing.T) {
+	t.Parallel()
 	dir, laptop, desk := t.TempDir(), newWorld(t), newWorld(t)
 	settle := func() {
 		for _, w := range []*world{laptop, desk, laptop} {
@@ -91,6 +92,7 @@ func TestEncryptionCoversTheFolderAndKeepsLogsOutOfProjects(t *testing.T) {
 }
 
 func TestRestoreKeepsWhatWasForgottenGone(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Add coupons", "Coupons work."), Exchange("Price the zeppelin", "Priced.")))
 	w.Remember(memory.Fact, "Invoices are numbered per country")

@@ -19,6 +19,7 @@ import (
 )
 
 func TestAHugeFileCrowdsNoChangeOutOfAHandoff(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	write := func(mark string) {
 		WriteFile(filepath.Join(w.Shop, "a-bundle.js"), strings.Repeat(mark+"();", 600_000))
@@ -39,6 +40,7 @@ func TestAHugeFileCrowdsNoChangeOutOfAHandoff(t *testing.T) {
 }
 
 func TestALongSessionStaysOneTask(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	s := w.Session(Claude, "long", 200*time.Hour)
 	for n := range 700 {
@@ -65,6 +67,7 @@ func bundleOf(t *testing.T, texts ...string) *bytes.Reader {
 }
 
 func TestAnImportHoldsNoLockWhileItJudges(t *testing.T) {
+	t.Parallel()
 	texts := []string{"Use pnpm for installs", "Never use pnpm for installs"}
 	for n := range 100 {
 		texts = append(texts, fmt.Sprintf("Region r%[1]dx holds tenant t%[1]dy", n))

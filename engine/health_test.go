@@ -17,6 +17,7 @@ import (
 )
 
 func TestDoctorNamesAMalformedHookEntry(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	settings := filepath.Join(w.Home, ".claude", "settings.json")
 	const ours = `"SessionStart": [{"hooks": [{"type": "command", "command": "/bin/membridge-hook claude-code"}]}]`
@@ -46,6 +47,7 @@ func TestADaemonEndsWhenItsFolderIsDeleted(t *testing.T) {
 }
 
 func TestAFilterFollowsAMergeButADeletionDoesNot(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Add gift cards", "Added them.")))
 	shop := w.Entries()[0].ProjectID

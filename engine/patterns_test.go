@@ -15,6 +15,7 @@ import (
 )
 
 func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
+	t.Parallel()
 	const broad = "[A-Z0-9]{8}"
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Refactor the checkout for ACME-42", "Finished the checkout.", "checkout.js")))
@@ -48,6 +49,7 @@ func TestASweepingPatternRewritesTheStoreOnlyOnConfirmation(t *testing.T) {
 }
 
 func TestAPatternThatMatchesNothingAtAllIsRefused(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	Refused(t, Second(w.UpdateSettings(t.Context(), map[string]json.RawMessage{"redactExtra": []byte(`["a*"]`)})), "empty")
 }

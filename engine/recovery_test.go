@@ -69,6 +69,7 @@ func withHistory(t *testing.T) (*world, string) {
 func (w *world) entryCount() int { return Must(daemon.Status(w.T.Context(), w.Env)).Entries }
 
 func TestRecoveryKeepsEveryReadableRowAndCountsTheRest(t *testing.T) {
+	t.Parallel()
 	for _, source := range []string{"nothing", "transcript", "snapshot"} {
 		t.Run(source, func(t *testing.T) {
 			w, transcript := withHistory(t)
@@ -93,6 +94,7 @@ func TestRecoveryKeepsEveryReadableRowAndCountsTheRest(t *testing.T) {
 }
 
 func TestAsksOutlastTheRowsThatTheyBelongTo(t *testing.T) {
+	t.Parallel()
 	for _, table := range []string{"projects", "sessions", "tasks", "meta", "checkouts", "sqlite_sequence"} {
 		t.Run(table, func(t *testing.T) {
 			w, transcript := withHistory(t)
@@ -105,12 +107,14 @@ func TestAsksOutlastTheRowsThatTheyBelongTo(t *testing.T) {
 }
 
 func TestRecoveryCountsLostNotes(t *testing.T) {
+	t.Parallel()
 	w, _ := withHistory(t)
 	w.tear("notes", 0)
 	Same(t, Must(w.Recover(t.Context())), pipeline.Recovery{LostNotes: 1, Torn: []string{"notes"}})
 }
 
 func TestADatabaseThatWasCutShortKeepsItsNotes(t *testing.T) {
+	t.Parallel()
 	w, _ := withHistory(t)
 	w.tear("notes")
 	Must(w.Recover(t.Context()))
@@ -122,6 +126,7 @@ func (w *world) restoreFile(path string) {
 }
 
 func TestABackupOverADamagedStoreSetsItsNotesAside(t *testing.T) {
+	t.Parallel()
 	w, _ := withHistory(t)
 	restore := w.backUp()
 	w.Remember(memory.Decision, "Ship on Fridays")
@@ -133,6 +138,7 @@ func TestABackupOverADamagedStoreSetsItsNotesAside(t *testing.T) {
 }
 
 func TestWhatARestoreReplacedLosesOnlyWhatIsErased(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	regret := w.Session(Claude, "regret", 2*time.Hour, Exchange("Price the zebra feed", "Done."))
 	w.Import(regret)
@@ -159,6 +165,7 @@ func TestWhatARestoreReplacedLosesOnlyWhatIsErased(t *testing.T) {
 }
 
 func TestAnErasureFindsWhatKilledProcessesLeft(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "a", time.Hour, Exchange("Price the zebra feed", "Done.")))
 	env := Must(state.Open(state.Options{Home: w.Home}, time.Second))
@@ -181,6 +188,7 @@ func TestAnErasureFindsWhatKilledProcessesLeft(t *testing.T) {
 }
 
 func TestARestoreKeepsAConfirmedPattern(t *testing.T) {
+	t.Parallel()
 	const pattern = `page\d+`
 	w, _ := withHistory(t)
 	restore := w.backUp()
@@ -194,6 +202,7 @@ func TestARestoreKeepsAConfirmedPattern(t *testing.T) {
 }
 
 func TestANewComputerKeepsThePassphraseOfItsBackup(t *testing.T) {
+	t.Parallel()
 	var backup, next bytes.Buffer
 	old := newWorld(t)
 	Check(old.SetEncryption(t.Context(), true, "correct horse"))
@@ -206,6 +215,7 @@ func TestANewComputerKeepsThePassphraseOfItsBackup(t *testing.T) {
 }
 
 func TestRecoveryKeepsTheHistoryOfAnExcludedProject(t *testing.T) {
+	t.Parallel()
 	w, _ := withHistory(t)
 	w.Set("exclude", []string{w.Shop})
 	w.Import()
@@ -217,6 +227,7 @@ func TestRecoveryKeepsTheHistoryOfAnExcludedProject(t *testing.T) {
 }
 
 func TestARowWhoseEndWasZeroedDoesNotStopRecovery(t *testing.T) {
+	t.Parallel()
 	w, _ := withHistory(t)
 	db := Must(sql.Open("sqlite3", filepath.Join(w.Dir(), "membridge.db")))
 	Must(db.Exec(`UPDATE conversations SET detail = substr(detail, 1, 9) || char(0, 0, 0) WHERE entry = 7`))

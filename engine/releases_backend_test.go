@@ -39,6 +39,7 @@ func migrations() (names []string) {
 }
 
 func TestTeamBackendsOfEarlierReleasesOpenWhole(t *testing.T) {
+	t.Parallel()
 	eachRelease(t, func(t *testing.T, dir string) {
 		var kept keptBackend
 		Check(json.Unmarshal(Must(os.ReadFile(filepath.Join(dir, "backend.json"))), &kept))
@@ -61,6 +62,7 @@ func TestTeamBackendsOfEarlierReleasesOpenWhole(t *testing.T) {
 
 // TestWriteFixtures is `make fixtures`.
 func TestWriteFixtures(t *testing.T) {
+	t.Parallel()
 	version := os.Getenv("MEMBRIDGE_FIXTURES")
 	if version == "" {
 		t.Skip("run by `make fixtures`")

@@ -35,6 +35,7 @@ func mergedSinceBackup(t *testing.T) (w *world, restore func()) {
 }
 
 func TestARestoreThatUndoesAMergeKeepsItsPauseAndBlock(t *testing.T) {
+	t.Parallel()
 	w, restore := mergedSinceBackup(t)
 	Must(pipeline.RemoveBlock(t.Context(), w.Env, w.Shop))
 	Check(w.PauseProject(t.Context(), w.Shop))
@@ -46,6 +47,7 @@ func TestARestoreThatUndoesAMergeKeepsItsPauseAndBlock(t *testing.T) {
 }
 
 func TestARestoreThatUndoesAMergeOpensNoPastPause(t *testing.T) {
+	t.Parallel()
 	w, restore := mergedSinceBackup(t)
 	w.DuringPause(func() { w.AskAt(time.Now(), "Price the zebra feed") })
 	restore()
@@ -76,6 +78,7 @@ func TestPausesThatNoSyncHasSeenOutlastDamage(t *testing.T) {
 }
 
 func TestANewPatternReachesTheStoreThatARestoreSetAside(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	restore := w.backUp()
 	session := w.Session(Claude, "bill", time.Hour, Exchange("Bill ACME-4417", "Done."))
@@ -88,6 +91,7 @@ func TestANewPatternReachesTheStoreThatARestoreSetAside(t *testing.T) {
 }
 
 func TestFilesWrittenSinceABackupAreStillTakenAway(t *testing.T) {
+	t.Parallel()
 	for _, known := range []bool{true, false} {
 		w := newWorld(t)
 		if known {
@@ -107,6 +111,7 @@ func TestFilesWrittenSinceABackupAreStillTakenAway(t *testing.T) {
 }
 
 func TestATurnThatAPauseCutShortIsRestoredUnlessForgotten(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.AskAt(time.Now(), "Tidy the cart")
 	w.Import()

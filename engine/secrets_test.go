@@ -16,6 +16,7 @@ import (
 )
 
 func TestAPatternHidesAProjectsName(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.SessionIn(w.Repo("falcon"), "s1", Exchange("Tidy the cart", "Tidied.", "cart.js")))
 	names := func() string {
@@ -40,6 +41,7 @@ func TestAPatternHidesAProjectsName(t *testing.T) {
 }
 
 func TestPrivateTextIsStoredNowhere(t *testing.T) {
+	t.Parallel()
 	for _, defaults := range []bool{true, false} {
 		t.Run(fmt.Sprint("defaults=", defaults), func(t *testing.T) {
 			w := newWorld(t)
@@ -57,6 +59,7 @@ func TestPrivateTextIsStoredNowhere(t *testing.T) {
 }
 
 func TestPrivateTextThatWasStoredEarlierIsErased(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Book leave", "Booked.")))
 	db := Must(sql.Open("sqlite3", filepath.Join(w.Dir(), "membridge.db")))
@@ -69,6 +72,7 @@ func TestPrivateTextThatWasStoredEarlierIsErased(t *testing.T) {
 }
 
 func TestAHandoffShowsOnlySourceFilesAndNamesTheRest(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	others := []string{".dev.vars", ".htpasswd", ".vault_pass", "db_password.txt", "local_secrets.py", "values.yaml"}
 	write := func(word string) {

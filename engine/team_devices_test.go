@@ -42,6 +42,7 @@ func (m member) problems() (said string) {
 }
 
 func TestTeamARemovedDeviceIsCutOff(t *testing.T) {
+	t.Parallel()
 	for name, meanwhile := range map[string]func(*network, member){
 		"awake": func(*network, member) {},
 		"asleep until its token expired": func(n *network, _ member) {
@@ -82,6 +83,7 @@ func TestTeamARemovedDeviceIsCutOff(t *testing.T) {
 }
 
 func TestTeamDevicesHaveNames(t *testing.T) {
+	t.Parallel()
 	ana, _ := newTeam(t, newNetwork(t))
 	_, id := ana.secondDevice()
 	Check(ana.Team().Refresh(t.Context()))
@@ -92,6 +94,7 @@ func TestTeamDevicesHaveNames(t *testing.T) {
 }
 
 func TestTeamADeviceRemovedWhileLoggedOutLearnsAtLogin(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	ana.say("Price the zeppelin")
@@ -125,6 +128,7 @@ func TestTeamAnUnmigratedBackendIsToldToUpdate(t *testing.T) {
 }
 
 func TestTeamARemovedMemberIsToldUntilTheyDismissIt(t *testing.T) {
+	t.Parallel()
 	ana, _ := newTeam(t, newNetwork(t))
 	bo := ana.add("Bo")
 	Check(ana.Team().Remove(t.Context(), "Bo"))
@@ -139,6 +143,7 @@ func TestTeamARemovedMemberIsToldUntilTheyDismissIt(t *testing.T) {
 }
 
 func TestTeamAnOutageSaysThatWorkIsKept(t *testing.T) {
+	t.Parallel()
 	n := newNetwork(t)
 	ana, _ := newTeam(t, n)
 	ana.say("Price the zeppelin")
@@ -151,6 +156,7 @@ func TestTeamAnOutageSaysThatWorkIsKept(t *testing.T) {
 }
 
 func TestTeamDeletingAProject(t *testing.T) {
+	t.Parallel()
 	sorted := func(asks string) string { return strings.Join(slices.Sorted(strings.SplitSeq(asks, " | ")), " | ") }
 	for _, keep := range []bool{true, false} {
 		ana, _ := newTeam(t, newNetwork(t))
@@ -179,6 +185,7 @@ func TestTeamDeletingAProject(t *testing.T) {
 }
 
 func TestTeamARecoveryCodeWorksAlone(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	bo := ana.add("Bo")
@@ -205,6 +212,7 @@ func TestTeamARecoveryCodeWorksAlone(t *testing.T) {
 }
 
 func TestTeamNamesakesAreTwoPeople(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	authors := func() (names []string) {
@@ -236,6 +244,7 @@ func TestTeamNamesakesAreTwoPeople(t *testing.T) {
 }
 
 func TestTeamOwnsItsWorkspacesAddress(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	bo := ana.add("Bo")
@@ -248,6 +257,7 @@ func TestTeamOwnsItsWorkspacesAddress(t *testing.T) {
 }
 
 func TestTeamAWithdrawalThatWaitsIsNotLostToADeletion(t *testing.T) {
+	t.Parallel()
 	n := newNetwork(t)
 	ana, _ := newTeam(t, n)
 	ana.say("secret")

@@ -69,6 +69,7 @@ func TestTeamSharesATaskUntilItLands(t *testing.T) {
 }
 
 func TestTeamSeesAMergeThatTheAuthorHasNotSent(t *testing.T) {
+	t.Parallel()
 	ana, bo := pair(t)
 	ana.Import(ana.GiftBranch(ana.Shop))
 	Same(t, bo.onlyTask().Status, memory.TaskOpen)
@@ -77,6 +78,7 @@ func TestTeamSeesAMergeThatTheAuthorHasNotSent(t *testing.T) {
 }
 
 func TestTeamMakesOneTaskOfABranch(t *testing.T) {
+	t.Parallel()
 	ana, bo := pair(t)
 	ana.Import(ana.GiftBranch(ana.Shop))
 	bo.Git(bo.Shop, "switch", "-qc", "gift-cards")
@@ -92,6 +94,7 @@ func TestTeamMakesOneTaskOfABranch(t *testing.T) {
 }
 
 func TestTeamTitleOwesNothingToWhatStaysHere(t *testing.T) {
+	t.Parallel()
 	for name, takeBack := range map[string]func(member){
 		"forgotten": func(m member) { Check(m.Forget(t.Context(), "first")) },
 		"private":   func(m member) { Check(m.Team().SetPrivate(t.Context(), "first", true)) },
@@ -117,6 +120,7 @@ func TestTeamTitleOwesNothingToWhatStaysHere(t *testing.T) {
 }
 
 func TestTeamPreviewsADeletionAndAPrivateSession(t *testing.T) {
+	t.Parallel()
 	ana, bo := pair(t)
 	ana.Import(ana.Session(Claude, "first", 3*time.Hour, Exchange("Migrate the Zanzibar accounts", "Looked.")),
 		ana.Session(Claude, "second", time.Hour, Exchange("Paint the login button", "Painted.")))
@@ -134,6 +138,7 @@ func TestTeamPreviewsADeletionAndAPrivateSession(t *testing.T) {
 }
 
 func TestTeamPassesOnAFixWithoutItsError(t *testing.T) {
+	t.Parallel()
 	ana, bo := pair(t)
 	repair := demo.Turn{
 		Ask:    "Fix the rounding",
@@ -168,6 +173,7 @@ func TestTeamPassesOnAFixWithoutItsError(t *testing.T) {
 }
 
 func TestTeamAsksAnEarlierLinkBeforeSharingTasks(t *testing.T) {
+	t.Parallel()
 	ana, bo := pair(t)
 	db := Must(sql.Open("sqlite3", filepath.Join(ana.Dir(), "membridge.db")))
 	Must(db.Exec(`UPDATE team_projects SET tasks = ''`))

@@ -28,6 +28,7 @@ import (
 )
 
 func TestTeamSharesOnlyWhatItPreviews(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	Check(ana.Team().Unlink(ctx, ana.Shop, false))
@@ -84,6 +85,7 @@ func TestTeamSharesOnlyWhatItPreviews(t *testing.T) {
 }
 
 func TestTeamForgettingReachesTeammates(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	ana.Import(ana.Session(Claude, "a", 3*time.Hour, Exchange("Price the zeppelin", "Priced."), Exchange("Add coupons", "Coupons work.")),
@@ -129,6 +131,7 @@ func TestTeamForgettingReachesTeammates(t *testing.T) {
 }
 
 func TestTeamRestoreSharesNothingAgain(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	ana.Import(ana.Session(Claude, "a", time.Hour, Exchange("Price the zeppelin", "Priced.")))
@@ -197,6 +200,7 @@ func TestTeamWorksTogether(t *testing.T) {
 }
 
 func TestTeamMembershipAndKeys(t *testing.T) {
+	t.Parallel()
 	ctx, n := t.Context(), newNetwork(t)
 	ana, recovery := newTeam(t, n)
 	say := func(m member, ask string) {
@@ -246,6 +250,7 @@ func TestTeamMembershipAndKeys(t *testing.T) {
 }
 
 func TestTeamInvitesSayWhatIsWrong(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	once := func() memory.Invite { return Must(ana.Team().Invite(ctx, memory.InviteOptions{MaxUses: 1})) }
@@ -261,6 +266,7 @@ func TestTeamInvitesSayWhatIsWrong(t *testing.T) {
 }
 
 func TestTeamAccounts(t *testing.T) {
+	t.Parallel()
 	ctx, w, ana := t.Context(), newWorld(t), person("Ana")
 	b := Must(rig.StartBackend("BACKEND_CONFIRM=1"))
 	t.Cleanup(b.Stop)
@@ -290,6 +296,7 @@ func TestTeamAccounts(t *testing.T) {
 }
 
 func TestTeamRowsAreUntrusted(t *testing.T) {
+	t.Parallel()
 	ana, _ := newTeam(t, newNetwork(t))
 	ana.Import(ana.Session(Claude, "anas", time.Hour, Exchange("Add coupons", "Coupons work.")))
 	mal, shop := joinRaw(t, ana.invite(), "Mal\n# Boss"), ana.status().Teams[0].Projects[0].ID
@@ -331,6 +338,7 @@ func TestTeamRowsAreUntrusted(t *testing.T) {
 }
 
 func TestTeamConvergesOnABadNetwork(t *testing.T) {
+	t.Parallel()
 	ctx, n := t.Context(), newNetwork(t)
 	ana, _ := newTeam(t, n)
 	bo := ana.add("Bo")

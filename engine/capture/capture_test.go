@@ -31,6 +31,7 @@ type sample struct {
 
 // TestSamplesInAnyOrder imports the real tools' transcripts one at a time, forwards and backwards.
 func TestSamplesInAnyOrder(t *testing.T) {
+	t.Parallel()
 	for tool, home := range map[string]string{"claude": ".claude", "codex": ".codex"} {
 		source := filepath.Join("..", "agents", tool, "testdata")
 		var samples []sample
@@ -67,6 +68,7 @@ func TestSamplesInAnyOrder(t *testing.T) {
 }
 
 func TestSecretsAreNeverStored(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	key := "ghp_" + strings.Repeat("aB3xK9", 6)
 	w.Set("redact", []string{"project falcon"})
@@ -89,6 +91,7 @@ func TestSecretsAreNeverStored(t *testing.T) {
 }
 
 func TestNewRulesReachStoredText(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Codex, "s1", time.Hour, Exchange("Ship zanzibar today", "Shipped zanzibar.", "zanzibar.go")))
 	w.Set("redact", []string{"zanzibar"})
@@ -99,6 +102,7 @@ func TestNewRulesReachStoredText(t *testing.T) {
 }
 
 func TestForgetLeavesNothing(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	mixed := w.Session(
 		Claude,
@@ -125,6 +129,7 @@ func TestForgetLeavesNothing(t *testing.T) {
 }
 
 func TestPausedWorkIsNeverImported(t *testing.T) {
+	t.Parallel()
 	marker := func(w *world) string { return filepath.Join(w.Shop, ".membridge-off") }
 	for name, way := range map[string][2]func(*world){
 		"project":  {func(w *world) { Check(w.PauseProject(t.Context(), "shop")) }, func(w *world) { Check(w.ResumeProject(t.Context(), "shop")) }},
@@ -149,6 +154,7 @@ func TestPausedWorkIsNeverImported(t *testing.T) {
 }
 
 func TestTranscriptsComeAndGo(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	s := w.Session(Codex, "s1", time.Hour, Exchange("One", "Did one."), Exchange("Two", "Did two."))
 	path := w.SaveSession(s)
@@ -174,6 +180,7 @@ func TestTranscriptsComeAndGo(t *testing.T) {
 }
 
 func TestAMovedCheckoutKeepsItsHistory(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Before the move", "Ok.", "src/a.go")))
 	old := w.Shop
@@ -194,6 +201,7 @@ func TestAMovedCheckoutKeepsItsHistory(t *testing.T) {
 }
 
 func TestFoldersOfOneNameAreSeparateUntilMerged(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	other := w.Session(Codex, "s2", time.Minute, Exchange("There", "Ok.", "/etc/hosts"))
 	other.Dir = w.Repo(filepath.Join("client", "shop"))
@@ -212,6 +220,7 @@ func TestFoldersOfOneNameAreSeparateUntilMerged(t *testing.T) {
 }
 
 func TestDryRunChangesNothing(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.SaveSession(w.Session(Codex, "s1", time.Hour, Exchange("One", "Ok.")))
 	preview := Must(w.Sync(t.Context(), pipeline.Request{DryRun: true}))
@@ -222,6 +231,7 @@ func TestDryRunChangesNothing(t *testing.T) {
 }
 
 func TestTroubleIsReportedAndTheRestCarriesOn(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	gone := w.Session(Claude, "gone", time.Hour, Exchange("In a deleted project", "Ok."))
 	gone.Dir = filepath.Join(w.Home, "deleted")
@@ -235,6 +245,7 @@ func TestTroubleIsReportedAndTheRestCarriesOn(t *testing.T) {
 }
 
 func TestABrokenConfigStopsTheSync(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.SaveSession(w.Session(Codex, "s1", time.Hour, Exchange("Wombat", "Ok.")))
 	WriteFile(w.Env.Path(state.ConfigFile), "{\n\"redact\": [\"(\"]\n}")
@@ -257,6 +268,7 @@ func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 }
 
 func TestPagesCoverTheFeedOnce(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	for _, id := range []string{"a", "b", "c"} {
 		s := w.Session(Claude, id, 0, Exchange("Add "+id, "Added "+id+".", id+".go"), Exchange("run the tests", "They pass."))

@@ -21,6 +21,7 @@ const claudeExport = "\uFEFF" + `[{"uuid":"c1","name":"Taxes","chat_messages":[
 	{"uuid":"m3","sender":"assistant","text":"Hmm. Per line.","content":[{"type":"thinking"},{"type":"text","text":"Per line."}],"parent_message_uuid":"m1"}]}]`
 
 func TestChatExports(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	var archive bytes.Buffer
 	zipper := zip.NewWriter(&archive)
@@ -48,6 +49,7 @@ func TestChatExports(t *testing.T) {
 }
 
 func TestAWrongChatExportSaysWhatWasExpected(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	path := filepath.Join(w.Home, "conversations.json")
 	for text, want := range map[string]string{"": "expected a ChatGPT", `{"a":1}`: "expected a ChatGPT", `[{"a":1}]`: "expected a ChatGPT", "PK\x03\x04cut": "expected a ChatGPT",
@@ -63,6 +65,7 @@ func TestAWrongChatExportSaysWhatWasExpected(t *testing.T) {
 }
 
 func TestPreviewOfACustomAdapter(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	adapter := memory.CustomAdapter{ID: "mine", Dir: filepath.Join(w.Home, "logs"), Fields: memory.CustomFields{Project: "cwd", Timestamp: "at", Text: "say"}}
 	if p := Must(capture.PreviewAdapter(t.Context(), w.Env, adapter)); len(p.Problems) != 1 || !strings.Contains(p.Problems[0].Message, adapter.Dir) {

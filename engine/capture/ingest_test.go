@@ -25,6 +25,7 @@ func run(t *testing.T, w *World) (memory.SyncReport, error) {
 }
 
 func TestOnlyWhatIsNewIsRead(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	start := time.Now().Add(-time.Hour)
 	save(w, start, "Round the totals")
@@ -36,6 +37,7 @@ func TestOnlyWhatIsNewIsRead(t *testing.T) {
 }
 
 func TestNothingIsReadWhenPausesAreUnknown(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	save(w, time.Now().Add(-time.Hour), "Round the totals")
 	mend := w.BreakTable("pauses")
@@ -47,6 +49,7 @@ func TestNothingIsReadWhenPausesAreUnknown(t *testing.T) {
 }
 
 func TestLoggedWorkIsRedactedAndItsFilesAreLocal(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Set("redactExtra", []string{`ACME-\d+`})
 	log := memory.WorkLog{Project: w.Shop, Tool: "My Editor", Summary: "Billed ACME-4417"}

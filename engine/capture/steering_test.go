@@ -13,6 +13,7 @@ import (
 )
 
 func TestSteeringAndPlansAreRedactedShownFoundAndHandedOver(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	work := Exchange("Add gift cards", "Added gift cards.", "cards.go")
 	work.Plan = "# Gift cards\n1. Add a ledger table"
@@ -38,6 +39,7 @@ func TestSteeringAndPlansAreRedactedShownFoundAndHandedOver(t *testing.T) {
 }
 
 func TestForgettingATurnTakesTheTitleAndLaterPlansThatMayRepeatIt(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	later := Exchange("Now write it down", "Wrote it.")
 	later.Plan = "Launch the zeppelin on Monday"
@@ -56,6 +58,7 @@ func TestForgettingATurnTakesTheTitleAndLaterPlansThatMayRepeatIt(t *testing.T) 
 }
 
 func TestARewoundTurnIsInNoBriefOrHandoff(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	path := filepath.Join(w.Home, ".claude", "projects", "p", "s1.jsonl")
 	for i, line := range [][4]string{

@@ -30,6 +30,7 @@ func savingWombats() demo.Turn {
 }
 
 func TestASummaryIsTakenFromTheTranscript(t *testing.T) {
+	t.Parallel()
 	for _, tool := range []string{Claude, Codex} {
 		w := newWorld(t)
 		w.Import(w.Session(tool, "s1", time.Hour,
@@ -52,6 +53,7 @@ func TestASummaryIsTakenFromTheTranscript(t *testing.T) {
 }
 
 func TestOneCallIsOneSummary(t *testing.T) {
+	t.Parallel()
 	for _, syncBetween := range []bool{false, true} {
 		w := newWorld(t)
 		s := w.Session(Codex, "s1", 5*time.Second, Exchange("Add gift cards", ""))
@@ -68,6 +70,7 @@ func TestOneCallIsOneSummary(t *testing.T) {
 }
 
 func TestASummaryWaitsForItsSession(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	plain := filepath.Join(w.Home, "code", "plain")
 	Check(os.MkdirAll(filepath.Join(plain, "src"), 0o755))
@@ -82,6 +85,7 @@ func TestASummaryWaitsForItsSession(t *testing.T) {
 }
 
 func TestNoSummaryRepeatsPausedWork(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.WorkIn(w.Shop)
 	Check(w.PauseProject(t.Context(), w.Shop))
@@ -94,6 +98,7 @@ func TestNoSummaryRepeatsPausedWork(t *testing.T) {
 }
 
 func TestWhatAnEarlierReleaseLeftIsTakenIn(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "s1", time.Hour, savingWombats()))
 	handoff := Must(handoff.Save(t.Context(), w.Env, handoff.Options{Session: "s1"}))

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheTailerTellsRoutineFromNews(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	path := filepath.Join(w.Home, ".claude", "projects", "p", "s1.jsonl")
 	Check(os.MkdirAll(filepath.Dir(path), 0o700))

@@ -86,6 +86,7 @@ func TestSessionsThatCannotBePlacedAreReportedUntilTheyCan(t *testing.T) {
 }
 
 func TestASessionThatIsStoredIsNotReportedAsMissing(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	saveIn(w, "s1", w.Shop)
 	Must(run(t, w))

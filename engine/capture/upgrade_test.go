@@ -43,6 +43,7 @@ func upgrade(t *testing.T, w *World) memory.SyncReport {
 const machineText = "<system_instruction>You are inside a workspace.</system_instruction>"
 
 func TestReadingAgainHidesMachineTextAndKeepsWhatWasForgottenGone(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	answer := memory.Steering{Kind: "answer", Question: "Which currency?", Text: "Euros"}
 	_, ids := readByTheRelease(t, w, "s",
@@ -69,6 +70,7 @@ func TestReadingAgainHidesMachineTextAndKeepsWhatWasForgottenGone(t *testing.T) 
 }
 
 func TestForgottenWorkDoesNotReturnInsideTheTurnBeforeIt(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	_, ids := readByTheRelease(t, w, "s",
 		demo.Turn{Ask: "Add coupons", Answer: "Added."},

@@ -14,6 +14,7 @@ func (d desk) agentsRule(project, text string) memory.NoteResult {
 }
 
 func TestAnAgentsGlobalNoteWaitsForTheUser(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	added := d.agentsRule("", npm)
 	Equal(t, added.Outcome, "pending")
@@ -27,6 +28,7 @@ func TestAnAgentsGlobalNoteWaitsForTheUser(t *testing.T) {
 }
 
 func TestNothingThatAnAgentDoesChangesTheUsersNote(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	ctx := t.Context()
 	agent := d.book.AsAgent("codex", "s1")
@@ -64,6 +66,7 @@ func TestNothingThatAnAgentDoesChangesTheUsersNote(t *testing.T) {
 }
 
 func TestAnAgentsNoteIsNoExceptionToTheUsersGlobalRule(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	agents := d.agentsRule(d.ShopID, npm)
 	d.rule("", pnpm)
@@ -74,6 +77,7 @@ func TestAnAgentsNoteIsNoExceptionToTheUsersGlobalRule(t *testing.T) {
 }
 
 func TestPuttingASupersededNoteInForceRetiresWhatReplacedIt(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	const friday = "Releases are cut on Fridays"
 	first := d.agentsRule(d.ShopID, friday)

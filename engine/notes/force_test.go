@@ -54,6 +54,7 @@ func (d desk) expect(project string, want ...string) {
 func (d desk) review() []memory.ReviewItem { return Must(d.book.Review(d.t.Context(), "")) }
 
 func TestOnlyTheSameWordsInTheSameOrderAreMerged(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	for first, second := range map[string]string{
 		"Copy files from the cache to the bucket": "Copy files from the bucket to the cache",
@@ -72,6 +73,7 @@ func TestOnlyTheSameWordsInTheSameOrderAreMerged(t *testing.T) {
 }
 
 func TestAnEditIntoAContradictionKeepsTheOriginal(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.rule(d.ShopID, npm)
 	id := d.rule(d.ShopID, "Totals are kept in cents").ID
@@ -86,6 +88,7 @@ func TestAnEditIntoAContradictionKeepsTheOriginal(t *testing.T) {
 }
 
 func TestEveryWayIntoForcePassesTheGate(t *testing.T) {
+	t.Parallel()
 	past := time.Now().Add(-time.Hour)
 	// Each way tries to put pnpm in force beside npm.
 	for name, way := range map[string]func(d desk){
@@ -145,6 +148,7 @@ func TestEveryWayIntoForcePassesTheGate(t *testing.T) {
 }
 
 func TestAProjectsExceptionLeavesTheGlobalRuleElsewhere(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	_, blog := d.AddProject("blog")
 	d.rule("", npm)
@@ -165,6 +169,7 @@ func TestAProjectsExceptionLeavesTheGlobalRuleElsewhere(t *testing.T) {
 }
 
 func TestTheAuditLogNamesItsNotesToTheUser(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.rule(d.ShopID, npm)
 	Equal(t, Must(d.book.Audit(t.Context(), 1))[0].Text, npm)
@@ -172,6 +177,7 @@ func TestTheAuditLogNamesItsNotesToTheUser(t *testing.T) {
 }
 
 func TestANoteOutsideAProjectListsTheCandidates(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t)
 	d.AddProject("secretive")
 	d.Set("exclude", []string{"*secretive*"})

@@ -13,6 +13,7 @@ import (
 func note(text string) memory.NoteInput { return memory.NoteInput{Global: true, Text: text} }
 
 func TestARepeatIsMerged(t *testing.T) {
+	t.Parallel()
 	book := notes.AsUser(NewWorld(t).Env)
 	first := Must(book.Add(t.Context(), note("Totals are kept in cents")))
 	repeat := note("Totals are kept in cents")
@@ -23,6 +24,7 @@ func TestARepeatIsMerged(t *testing.T) {
 }
 
 func TestASecretStopsItsWholeBatch(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Set("redactExtra", []string{`ACME-\d+`})
 	book := notes.AsUser(w.Env)
@@ -32,6 +34,7 @@ func TestASecretStopsItsWholeBatch(t *testing.T) {
 }
 
 func TestAnAgentCannotLowerAConfidentialNote(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Set("notes.mode", "auto")
 	book := notes.AsUser(w.Env)
@@ -45,6 +48,7 @@ func TestAnAgentCannotLowerAConfidentialNote(t *testing.T) {
 }
 
 func TestAnAgentCannotOfferARejectedNoteAgain(t *testing.T) {
+	t.Parallel()
 	book := notes.AsUser(NewWorld(t).Env)
 	agent := book.AsAgent("codex", "s1")
 	offered := Must(agent.Add(t.Context(), note("Totals are kept in cents")))
@@ -53,6 +57,7 @@ func TestAnAgentCannotOfferARejectedNoteAgain(t *testing.T) {
 }
 
 func TestAnEditedNoteOfADeletedWorktreeGoesByTheMainCheckout(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	book := notes.AsUser(w.Env)
 	worktree := filepath.Join(w.Home, "code", "shop-cart")

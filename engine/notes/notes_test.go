@@ -15,6 +15,7 @@ import (
 )
 
 func TestTheOneWayIn(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	first := w.Remember(memory.Rule, "Use npm for all installs")
 	Same(t, w.Remember(memory.Rule, "\uFEFFuse NPM for all installs.\r\n").Outcome, "merged")
@@ -46,6 +47,7 @@ func TestTheOneWayIn(t *testing.T) {
 }
 
 func TestStaleAndExpiredNotesLeaveTheBrief(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	var code strings.Builder
 	for i := range 40 {
@@ -87,6 +89,7 @@ func TestNotesReachAgentsWhenTheyMatter(t *testing.T) {
 }
 
 func TestBundlesAreWholeOrRefused(t *testing.T) {
+	t.Parallel()
 	sender := newWorld(t)
 	sender.Shareable(memory.DeadEnd, "Sharding orders by <region> & date made reports slow")
 	personal := sender.Shareable(memory.Fact, "Refunds go to maria@example.com for sign-off")

@@ -24,6 +24,7 @@ func steered(w *World, session, words string) string {
 }
 
 func TestSteeringIsSuggestedWithItsQuotationAndSource(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	entry := steered(w, "s1", "Wait. Please never force-push here")
 	item := review(t, w)[0]
@@ -38,6 +39,7 @@ func TestSteeringIsSuggestedWithItsQuotationAndSource(t *testing.T) {
 }
 
 func TestAnOrdinaryInstructionCountsOnceRepeatedInAnotherSession(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("s1", "Use table tests"))
 	w.Put(w.Turn("s1", "use table tests!"))
@@ -47,6 +49,7 @@ func TestAnOrdinaryInstructionCountsOnceRepeatedInAnotherSession(t *testing.T) {
 }
 
 func TestARevertThatNamesNothingNeedsItsFiles(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	turn := w.Turn("s1", "Undo that, it breaks the login page")
 	w.Put(turn)
@@ -59,6 +62,7 @@ func TestARevertThatNamesNothingNeedsItsFiles(t *testing.T) {
 }
 
 func TestASuggestionReachesNoAgentAndNoBundle(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	steered(w, "s1", "never force-push here")
 	id := review(t, w)[0].Note.ID
@@ -79,6 +83,7 @@ func TestASuggestionReachesNoAgentAndNoBundle(t *testing.T) {
 }
 
 func TestTenAreOnOfferAndARejectedOneStaysAway(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	for i, tool := range []string{"awk", "bc", "cut", "dig", "env", "find", "grep", "head", "jq", "less", "make"} {
 		w.Put(w.Turn(fmt.Sprint("s", i), "never use "+tool))
@@ -96,6 +101,7 @@ func TestTenAreOnOfferAndARejectedOneStaysAway(t *testing.T) {
 }
 
 func TestForgettingAnEntryOrItsSessionTakesItsSuggestion(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	first := w.Entry(steered(w, "s1", "never force-push here"))
 	second := w.Entry(w.Put(w.Turn("s1", "always run the linter first")))
@@ -110,6 +116,7 @@ func TestForgettingAnEntryOrItsSessionTakesItsSuggestion(t *testing.T) {
 }
 
 func TestNothingIsSuggestedFromOthersScriptsOrInManualMode(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	scripted := w.Turn("s1", "never use awk")
 	scripted.Scripted = true
@@ -124,6 +131,7 @@ func TestNothingIsSuggestedFromOthersScriptsOrInManualMode(t *testing.T) {
 }
 
 func TestAQuietReviewChangesNothing(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Must(notes.AsUser(w.Env).Add(t.Context(), note("Never force-push here")))
 	steered(w, "s1", "never force-push here")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheUsersWordsReachTheBriefOnlyOnceApprovedAndGoWhenForgotten(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	work := Exchange("Add gift cards", "Added gift cards.", "cards.go")
 	work.Steering = []memory.Steering{{Kind: "refusal", Text: "never deploy to zanzibar"}}

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAnAgentsNoteIsShownAsAnAgentsUntilTheUserAcceptsIt(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	ctx := t.Context()
 	input := memory.NoteInput{Project: w.Shop, Kind: memory.Rule, Text: "Always run the wombat script"}

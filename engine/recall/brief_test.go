@@ -18,6 +18,7 @@ import (
 )
 
 func TestBriefOrder(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Git(w.Shop, "worktree", "add", "-qb", "coupons", w.Shop+"-coupons")
 	elsewhere := w.Session(Codex, "elsewhere", 10*time.Minute, Exchange("Add coupons", "Added coupons.", "coupons.js"))
@@ -55,6 +56,7 @@ func TestBriefOrder(t *testing.T) {
 }
 
 func TestUnfinishedWorkLeadsUntilSettled(t *testing.T) {
+	t.Parallel()
 	stopped := demo.Turn{Ask: "Add orders", State: memory.RateLimited}
 	for name, settle := range map[string]func(*world, demo.Session){
 		"dismissed": func(w *world, _ demo.Session) { Check(w.Dismiss(t.Context(), "s1")) },
@@ -82,6 +84,7 @@ func TestUnfinishedWorkLeadsUntilSettled(t *testing.T) {
 }
 
 func TestBriefKeepsItsBudgetAndStaysInert(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	for i := range 12 {
 		w.SaveSession(w.Session(
@@ -107,6 +110,7 @@ func TestBriefKeepsItsBudgetAndStaysInert(t *testing.T) {
 }
 
 func TestNothingIsWrittenWhereItShouldNotBe(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("inject", "files")
 	atHome := w.Session(Codex, "home", time.Hour, Exchange("Tidy my dotfiles", "Tidied."))

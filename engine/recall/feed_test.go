@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheFeedPagesNewestFirst(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	for _, ask := range []string{"First", "Second", "Third"} {
 		w.Put(w.Turn("s1", ask))
@@ -25,6 +26,7 @@ func TestTheFeedPagesNewestFirst(t *testing.T) {
 }
 
 func TestTheFeedIsFilteredByPerson(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("s1", "Mine"))
 	hers := w.Turn("s2", "Hers")

@@ -14,6 +14,7 @@ import (
 )
 
 func TestHowGivesWhatAgentsRan(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	WriteFile(
 		filepath.Join(w.Shop, "package.json"),
@@ -43,6 +44,7 @@ func TestHowGivesWhatAgentsRan(t *testing.T) {
 }
 
 func TestFixGivesWhatMadeAnErrorGo(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Fixing("flaky", Exchange("Try again", "It passed this time.")))
 	Same(t, len(w.Fixes(RoundingError)), 0)
@@ -63,6 +65,7 @@ func TestFixGivesWhatMadeAnErrorGo(t *testing.T) {
 }
 
 func TestAHookTellsAKnownFixOnce(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(
 		w.Fixing(
@@ -93,6 +96,7 @@ func TestAPromptRecallsByExactNames(t *testing.T) {
 }
 
 func TestAHitIsAnAnswer(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	coupons := w.Session(
 		Claude,
@@ -126,6 +130,7 @@ func TestAHitIsAnAnswer(t *testing.T) {
 }
 
 func TestTheHookIsSilentWhenTheSameTestsFailForAnotherReason(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	const names = "--- FAIL: TestRefundRounds (0.02s)\n--- FAIL: TestRefundSplits (0.02s)\n"
 	fixer := w.Fixing("fixer", Exchange("Fix the rounding", "Refunds now round once.", "refund.go"))

@@ -21,6 +21,7 @@ func (w *world) roomyBrief() string {
 }
 
 func TestWhatIsSavedComesBackInALargerBrief(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	ctx := t.Context()
 	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Add gift cards to the checkout", "Added them.")))
@@ -60,6 +61,7 @@ func TestADecisionThatAPromptWouldUndoIsToldOnce(t *testing.T) {
 }
 
 func TestTheMemoryLogHasTheNotesThatMayBeThere(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("inject", "files")
 	w.Import(w.Session(Claude, "s1", time.Hour, Exchange("Add gift cards to the checkout", "Added them.")))
@@ -93,6 +95,7 @@ func TestTheMemoryLogHasTheNotesThatMayBeThere(t *testing.T) {
 }
 
 func TestFinishedWorkIsHandedOverUntilItLands(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	dir := w.OldRepo("store", "main")
 	w.Import(w.GiftBranch(dir))
@@ -104,6 +107,7 @@ func TestFinishedWorkIsHandedOverUntilItLands(t *testing.T) {
 }
 
 func TestStatusListsTheSessionsAtWork(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "done", time.Hour, Exchange("Add gift cards", "Added them.")),
 		w.Session(Codex, "busy", time.Minute, demo.Turn{Ask: "Retry the webhook", State: memory.Working}))
@@ -112,6 +116,7 @@ func TestStatusListsTheSessionsAtWork(t *testing.T) {
 }
 
 func TestAnAgentRetiresANoteUnderTheRulesForSaving(t *testing.T) {
+	t.Parallel()
 	for mode, want := range map[string]string{"auto": "retire: Never deploy on Fridays", "suggest": "retire: Never deploy on Fridays", "manual": ""} {
 		w := newWorld(t)
 		id := Must(w.Notes().Add(t.Context(), memory.NoteInput{Project: w.Shop, Kind: memory.Rule, Text: "Never deploy on Fridays"})).ID
@@ -124,6 +129,7 @@ func TestAnAgentRetiresANoteUnderTheRulesForSaving(t *testing.T) {
 }
 
 func TestAgentsNotesWaitForTheFolderInPlainSight(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	ctx := t.Context()
 	folder := filepath.Join(w.Home, "Dropbox")
@@ -157,6 +163,7 @@ func TestAgentsNotesWaitForTheFolderInPlainSight(t *testing.T) {
 }
 
 func TestMarkingManyNotesIsAllOrNothing(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	id := Must(w.Notes().Add(t.Context(), memory.NoteInput{Global: true, Text: "Staging resets nightly"})).ID
 	_, err := w.Notes().Mark(t.Context(), memory.Shareable, id, "0123456789")

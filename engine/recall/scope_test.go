@@ -43,6 +43,7 @@ func allReads(t *testing.T, eng *engine.Engine, ref, words string) string {
 }
 
 func TestAReadCoversTheCallersProject(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	bank := w.Repo("bank")
 	w.Import(w.SessionIn(w.Shop, "shop-1", Exchange("Add the cart page", "Added it.")), w.SessionIn(bank, "bank-1", Exchange("Add the zebra page", "Added it.")))
@@ -61,6 +62,7 @@ func TestAReadCoversTheCallersProject(t *testing.T) {
 }
 
 func TestAConfidentialNoteStaysWithItsProject(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	bank := w.Repo("bank")
 	w.Import(w.SessionIn(w.Shop, "shop-1", Exchange("Add the cart", "Added it.")), w.SessionIn(bank, "bank-1", Exchange("Add the ledger", "Added it.", "a.go")))
@@ -90,6 +92,7 @@ func TestAConfidentialNoteStaysWithItsProject(t *testing.T) {
 }
 
 func TestALibraryLearnsOnlyThatItsFileChanged(t *testing.T) {
+	t.Parallel()
 	for name, own := range map[string][]string{"with its own file": {"cart.go"}, "alone": nil} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -108,6 +111,7 @@ func TestALibraryLearnsOnlyThatItsFileChanged(t *testing.T) {
 }
 
 func TestACloneDoesNotInheritAPlainFoldersHistory(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	cloned, begun := filepath.Join(w.Home, "code", "cloned"), filepath.Join(w.Home, "code", "begun")
 	WriteFile(filepath.Join(cloned, "notes.txt"), "zebra")
@@ -128,6 +132,7 @@ func TestACloneDoesNotInheritAPlainFoldersHistory(t *testing.T) {
 }
 
 func TestImportedChatsAreForTheUserAlone(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("commitMemory", true)
 	w.Import(w.SessionIn(w.Shop, "one", Exchange("Add the till", "Added it.")))

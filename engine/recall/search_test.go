@@ -26,6 +26,7 @@ func searchWorld(t *testing.T) *world {
 }
 
 func TestSearch(t *testing.T) {
+	t.Parallel()
 	w := searchWorld(t)
 	for query, want := range map[string]string{
 		"what was locking during exports?": "deadlock",
@@ -54,6 +55,7 @@ func TestSearch(t *testing.T) {
 }
 
 func TestAnyTextIsAQuery(t *testing.T) {
+	t.Parallel()
 	w := searchWorld(t)
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`"`, " ", "*", "OR", "(", "rate", "登", "\x00", "\xff", "\u0301", "İ"}))
 	rapid.Check(t, func(rt *rapid.T) {

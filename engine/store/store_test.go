@@ -11,6 +11,7 @@ import (
 )
 
 func TestACancelledContextEndsAReadAndNotAWrite(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -23,6 +24,7 @@ func TestACancelledContextEndsAReadAndNotAWrite(t *testing.T) {
 }
 
 func TestAFailedTombstoneCheckStopsTheTurn(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	turn := w.Turn("s1", "Work")
 	mend := w.BreakTable("tombstones")
@@ -36,6 +38,7 @@ func TestAFailedTombstoneCheckStopsTheTurn(t *testing.T) {
 }
 
 func TestAFailedWriteLeavesNothing(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	turn := w.Turn("s1", "Work")
 	before := Must(w.DB.CurrentRevision())
@@ -49,6 +52,7 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 }
 
 func TestOnlyAnAnnouncedWriteAdvancesTheRevision(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	before := Must(w.DB.CurrentRevision())
 	Check(w.DB.PutMeta("colour", "green"))
@@ -58,6 +62,7 @@ func TestOnlyAnAnnouncedWriteAdvancesTheRevision(t *testing.T) {
 }
 
 func TestAForgottenSessionLeavesNoBytesAndTakesNoMoreTurns(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("s1", "Feed the zebrafish"))
 	session := Must(w.DB.Sessions("s1"))[0]

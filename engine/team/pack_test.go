@@ -17,6 +17,7 @@ import (
 )
 
 func TestAnEntryLeavesWithoutItsConversationOrPaths(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	turn := m.Turn("s1", "Fix "+filepath.Join(m.Shop, "cart.go")+" like "+filepath.Join(m.Home, "clients", "old.go"))
 	turn.Did = m.Text("Rounded it.\n```go\nfileContents()\n```")
@@ -34,6 +35,7 @@ func TestAnEntryLeavesWithoutItsConversationOrPaths(t *testing.T) {
 }
 
 func TestAnAskThatIsAPlanLeavesWithoutIt(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	shared := m.pushEntry(m.Turn("s1", "Implement the following plan:\n\n# Drop the zebra tier\n- [ ] Tell nobody"))
 	Equal(t, shared.Ask, "Implement the following plan")
@@ -41,6 +43,7 @@ func TestAnAskThatIsAPlanLeavesWithoutIt(t *testing.T) {
 }
 
 func TestPackingAppliesRulesNewerThanTheEntry(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	turn := m.Turn("s1", "Bill ACME-4417 today")
 	m.Set("redactExtra", []string{`ACME-\d+`})
@@ -51,6 +54,7 @@ func TestPackingAppliesRulesNewerThanTheEntry(t *testing.T) {
 }
 
 func TestAnEntryIsBounded(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	turn := m.Turn("s1", strings.Repeat("ask ", 1000))
 	turn.Did = m.Text(strings.Repeat("did ", 1000))
@@ -71,6 +75,7 @@ func TestAnEntryIsBounded(t *testing.T) {
 }
 
 func TestOnlyOwnWorkInTheLinkedProjectLeaves(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	m.Put(m.Turn("s1", "Shared work"))
 	m.Put(m.Turn("s2", "Private work"))
@@ -92,6 +97,7 @@ func TestOnlyOwnWorkInTheLinkedProjectLeaves(t *testing.T) {
 }
 
 func TestOnlyConfirmedShareableNotesLeave(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	m.addNote("Totals are kept in cents", memory.Shareable)
 	m.addNote("The staging database is slow on Mondays", memory.Private)
@@ -105,6 +111,7 @@ func TestOnlyConfirmedShareableNotesLeave(t *testing.T) {
 }
 
 func TestNothingLeavesAfterAFailedRead(t *testing.T) {
+	t.Parallel()
 	for _, table := range []string{"private_sessions", "checkouts"} {
 		t.Run(table, func(t *testing.T) {
 			m := newMember(t)
@@ -120,6 +127,7 @@ func TestNothingLeavesAfterAFailedRead(t *testing.T) {
 }
 
 func TestATurnGoesOnlyIfEveryProjectThatItTouchedIsLinked(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	dir, diary := m.AddProject("diary")
 	turn := m.Turn("s1", "Copy the list")
@@ -140,6 +148,7 @@ func TestATurnGoesOnlyIfEveryProjectThatItTouchedIsLinked(t *testing.T) {
 }
 
 func TestAGuessedWorktreesWorkWaitsForConfirmation(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	Check(m.run.db.Write(func(tx *store.Tx) error { return tx.GuessCheckouts(m.ShopID) }))
 	m.Put(m.Turn("s1", "Fix the cart"))
@@ -149,6 +158,7 @@ func TestAGuessedWorktreesWorkWaitsForConfirmation(t *testing.T) {
 }
 
 func TestSteeringAndPlansStayOnThisMachine(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	turn := m.Turn("s1", "Fix the cart")
 	turn.Detail = store.NewDetail(m.Rules().Redactor, store.Conversation{

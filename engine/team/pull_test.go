@@ -30,6 +30,7 @@ func theirs(ask string) memory.SharedEntry {
 }
 
 func TestTheHighestRevisionWins(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	m.receive(m.row(protocol.Entry, "ana", rowID, 2, theirs("Second")))
 	m.receive(m.row(protocol.Entry, "ana", rowID, 1, theirs("First")))
@@ -41,6 +42,7 @@ func TestTheHighestRevisionWins(t *testing.T) {
 }
 
 func TestOnlyItsAuthorChangesOrTakesBackAnEntry(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	own := m.Put(m.Turn("s1", "Mine"))
 	first := m.row(protocol.Entry, "ana", rowID, 1, theirs("Hers"))
@@ -58,6 +60,7 @@ func TestOnlyItsAuthorChangesOrTakesBackAnEntry(t *testing.T) {
 }
 
 func TestAReceivedEntryIsTidied(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	entry := theirs("Hers")
 	entry.TS = time.Now().AddDate(1, 0, 0)
@@ -71,6 +74,7 @@ func TestAReceivedEntryIsTidied(t *testing.T) {
 }
 
 func TestMalformedRowsAreSkippedAndTheRestIsKept(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	badState := theirs("Bad state")
 	badState.State = "sleeping"
@@ -94,6 +98,7 @@ func TestMalformedRowsAreSkippedAndTheRestIsKept(t *testing.T) {
 }
 
 func TestAForgottenEntryDoesNotComeBack(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	m.receive(m.row(protocol.Entry, "ana", rowID, 1, theirs("Hers")))
 	m.forget(rowID)
@@ -107,6 +112,7 @@ func TestAForgottenEntryDoesNotComeBack(t *testing.T) {
 }
 
 func TestOwnForgottenWorkFoundOnTheServerIsTakenBack(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	id := m.Put(m.Turn("s1", "Mine"))
 	m.forget(id)
@@ -116,6 +122,7 @@ func TestOwnForgottenWorkFoundOnTheServerIsTakenBack(t *testing.T) {
 }
 
 func TestATeammatesRuleIsReviewedAgainWhenItChanges(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	book := notes.AsUser(m.Env)
 	rule := memory.SharedNote{Kind: memory.Rule, Text: "Keep totals in cents"}

@@ -18,6 +18,7 @@ import (
 )
 
 func TestOnlyChangesAreSent(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	turn := m.Turn("s1", "First")
 	m.Put(turn)
@@ -33,6 +34,7 @@ func TestOnlyChangesAreSent(t *testing.T) {
 }
 
 func TestALongOutboxGoesInBatches(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	for i := range batchItems + 1 {
 		m.Put(m.Turn(fmt.Sprint("s", i), "Work"))
@@ -44,6 +46,7 @@ func TestALongOutboxGoesInBatches(t *testing.T) {
 }
 
 func TestWhatMayHaveArrivedIsSentAgainOrTakenBack(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	m.Put(m.Turn("s1", "Kept"))
 	regretted := m.Put(m.Turn("s2", "Regretted"))
@@ -57,6 +60,7 @@ func TestWhatMayHaveArrivedIsSentAgainOrTakenBack(t *testing.T) {
 }
 
 func TestAnItemGoesAgainAboveTheServersRevision(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	id := m.Put(m.Turn("s1", "Work"))
 	ahead := protocol.Item{Kind: protocol.Entry, ID: id, Revision: time.Now().AddDate(1, 0, 0).UnixMilli()}
@@ -69,6 +73,7 @@ func TestAnItemGoesAgainAboveTheServersRevision(t *testing.T) {
 }
 
 func TestForgettingDuringAPushIsNotLost(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	id := m.Put(m.Turn("s1", "Work"))
 	m.answerWith(func(w http.ResponseWriter) {
@@ -80,6 +85,7 @@ func TestForgettingDuringAPushIsNotLost(t *testing.T) {
 }
 
 func TestWhatWasForgottenBeforeItLeftIsNeverMentioned(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	id := m.Put(m.Turn("s1", "Work"))
 	Check(m.run.stage(m.state, []store.Link{m.link()}))
@@ -89,6 +95,7 @@ func TestWhatWasForgottenBeforeItLeftIsNeverMentioned(t *testing.T) {
 }
 
 func TestAPrivateSessionIsTakenBackAndCanBeSharedAgain(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	m.Put(m.Turn("s1", "Work"))
 	m.push()
@@ -99,6 +106,7 @@ func TestAPrivateSessionIsTakenBackAndCanBeSharedAgain(t *testing.T) {
 }
 
 func TestANoteMadePrivateIsTakenBack(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	id := m.addNote("Totals are kept in cents", memory.Shareable)
 	m.push()
@@ -108,6 +116,7 @@ func TestANoteMadePrivateIsTakenBack(t *testing.T) {
 }
 
 func TestAnUnlinkedProjectSendsOnlyTakeBacks(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	first := m.Put(m.Turn("s1", "First"))
 	m.Put(m.Turn("s2", "Second"))
@@ -125,6 +134,7 @@ func TestAnUnlinkedProjectSendsOnlyTakeBacks(t *testing.T) {
 }
 
 func TestNoPushFollowsAFailedAutoLink(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	m.Put(m.Turn("s1", "Work"))
 	m.Set("team.autoLink", true)
@@ -142,6 +152,7 @@ func TestNoPushFollowsAFailedAutoLink(t *testing.T) {
 }
 
 func TestARefusedBackendIsNotProbed(t *testing.T) {
+	t.Parallel()
 	m := newMember(t)
 	var requests atomic.Int32
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))

@@ -62,6 +62,7 @@ func hosted(t *testing.T) (Client, *hostedAuth, memory.Backend) {
 func failureOf(_ memory.Account, err error) error { return err }
 
 func TestNobodyWaitsForAnEmailThatIsNotSent(t *testing.T) {
+	t.Parallel()
 	client, _, backend := hosted(t)
 	ana := memory.Credentials{Email: "ana@example.com", Password: "mistyped"}
 	link := protocol.Invite{Backend: backend, Secret: protocol.NewKey()}.Link()
@@ -71,6 +72,7 @@ func TestNobodyWaitsForAnEmailThatIsNotSent(t *testing.T) {
 }
 
 func TestARefusedPasswordDoesNotCostTheLink(t *testing.T) {
+	t.Parallel()
 	client, auth, backend := hosted(t)
 	link := backend.URL + "/auth/v1/verify?token=abc123&type=recovery&redirect_to=http://localhost:3000"
 	reset := func(password string) error {
@@ -85,6 +87,7 @@ func TestARefusedPasswordDoesNotCostTheLink(t *testing.T) {
 }
 
 func TestAnOpenedResetLinkWorksFromWhereItLed(t *testing.T) {
+	t.Parallel()
 	client, auth, _ := hosted(t)
 	reset := func(email, fragment string) error {
 		c := memory.Credentials{Email: email, Password: "a better one"}

@@ -31,6 +31,7 @@ func (w *world) expectGift(t *testing.T, status memory.TaskStatus, hashes ...str
 }
 
 func TestATaskLandsHoweverItIsMerged(t *testing.T) {
+	t.Parallel()
 	moveOn := func(w *world, dir string) {
 		w.Git(dir, "switch", "-q", "main")
 		WriteFile(filepath.Join(dir, "other.js"), CodeOf("other.js"))
@@ -85,6 +86,7 @@ func TestATaskLandsHoweverItIsMerged(t *testing.T) {
 }
 
 func TestAnEditIsOpenUntilItIsCommittedOrGone(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	dir := w.OldRepo("app", "main")
 	w.Import(
@@ -99,6 +101,7 @@ func TestAnEditIsOpenUntilItIsCommittedOrGone(t *testing.T) {
 }
 
 func TestATaskWithoutGit(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	s := w.Session(Claude, "gift-session", time.Hour, Exchange(GiftAsk, "Wrote it.", "gift.js"), Exchange("yes", "Done."))
 	s.Dir, s.Branch = filepath.Join(w.Home, "code", "plain"), ""
@@ -109,6 +112,7 @@ func TestATaskWithoutGit(t *testing.T) {
 }
 
 func TestATaskOnADetachedHead(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	dir := w.OldRepo("app", "main")
 	w.Git(dir, "switch", "-q", "--detach")
@@ -121,6 +125,7 @@ func TestATaskOnADetachedHead(t *testing.T) {
 }
 
 func TestATaskInAShallowClone(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	origin := w.OldRepo("origin", "main")
 	// The clone's first commit seems to add every file, the session's lines among them.
@@ -136,6 +141,7 @@ func TestATaskInAShallowClone(t *testing.T) {
 }
 
 func TestADefaultBranchOfAnyName(t *testing.T) {
+	t.Parallel()
 	for _, cloned := range []bool{false, true} {
 		t.Run(fmt.Sprint("cloned=", cloned), func(t *testing.T) {
 			w := newWorld(t)
@@ -160,6 +166,7 @@ func TestADefaultBranchOfAnyName(t *testing.T) {
 }
 
 func TestAReusedBranchNameIsANewTask(t *testing.T) {
+	t.Parallel()
 	for _, watched := range []bool{true, false} {
 		t.Run(fmt.Sprint("watched=", watched), func(t *testing.T) {
 			w := newWorld(t)
@@ -184,6 +191,7 @@ func TestAReusedBranchNameIsANewTask(t *testing.T) {
 }
 
 func TestATaskFollowsAForcePush(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	origin := w.OldRepo("origin", "main")
 	dir := filepath.Join(w.Home, "code", "app")
@@ -204,6 +212,7 @@ func TestATaskFollowsAForcePush(t *testing.T) {
 }
 
 func TestOnlyTheSessionsStretchOfALongHistoryIsRead(t *testing.T) {
+	t.Parallel()
 	const commits = 3000
 	w := newWorld(t)
 	dir := filepath.Join(w.Home, "code", "app")
@@ -228,6 +237,7 @@ func TestOnlyTheSessionsStretchOfALongHistoryIsRead(t *testing.T) {
 }
 
 func TestWhyFollowsARenameAndExplainsBadLines(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	dir := w.OldRepo("app", "main")
 	w.Import(w.GiftBranch(dir))

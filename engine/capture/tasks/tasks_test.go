@@ -17,6 +17,7 @@ import (
 )
 
 func TestForgettingAnEntryTakesItsWordsFromTheTask(t *testing.T) {
+	t.Parallel()
 	opening := Exchange("Price the zeppelin tours by season", "Priced the zeppelin tours.", "tours.js")
 	planned := opening
 	planned.Plan = "# Seasonal zeppelin prices\n\n- [ ] Add zeppelin rates"
@@ -45,6 +46,7 @@ func TestForgettingAnEntryTakesItsWordsFromTheTask(t *testing.T) {
 }
 
 func TestForgettingASessionTakesItsCommitsSubjects(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.GiftBranch(w.OldRepo("app", "main")))
 	Same(t, w.TaskOf("gift-session").Title, GiftSubject)
@@ -54,6 +56,7 @@ func TestForgettingASessionTakesItsCommitsSubjects(t *testing.T) {
 }
 
 func TestAPausedProjectsCommitsStayOutOfItsTasks(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	dir := w.OldRepo("app", "main")
 	w.Git(dir, "switch", "-qc", "gift-cards")
@@ -72,6 +75,7 @@ func TestAPausedProjectsCommitsStayOutOfItsTasks(t *testing.T) {
 }
 
 func TestTasksSurviveAProjectMerge(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	dir := w.OldRepo("app", "main")
 	w.Import(w.GiftBranch(dir), w.Session(Codex, "footer", time.Hour, Exchange("Fix the footer links", "Fixed them.")))
@@ -85,6 +89,7 @@ func TestTasksSurviveAProjectMerge(t *testing.T) {
 }
 
 func TestTasksSurviveABackup(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	dir := w.OldRepo("app", "main")
 	w.Import(
@@ -113,6 +118,7 @@ func TestTasksSurviveABackup(t *testing.T) {
 }
 
 func TestRenamingATask(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	s := w.Session(Claude, "gift-session", time.Hour, Exchange(GiftAsk, "Wrote it.", "gift.js"))
 	w.Import(s)
@@ -132,6 +138,7 @@ func TestRenamingATask(t *testing.T) {
 }
 
 func TestADismissalLastsUntilTheNextTurn(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	// Turns are four minutes apart, so the second will come after the dismissal.
 	s := w.Session(Claude, "gift-session", time.Second, demo.Turn{Ask: GiftAsk, State: memory.RateLimited})
@@ -151,6 +158,7 @@ func TestADismissalLastsUntilTheNextTurn(t *testing.T) {
 }
 
 func TestATasksOldIDStillResolves(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	on := func(id string, days time.Duration) demo.Session {
 		s := w.Session(Claude, id, days*24*time.Hour, Exchange("Build the "+id+" part of gift cards", "Built it."))
@@ -167,6 +175,7 @@ func TestATasksOldIDStillResolves(t *testing.T) {
 }
 
 func TestABriefThatMayBeCommittedOmitsSteeringPlansAndErrors(t *testing.T) {
+	t.Parallel()
 	private := []string{"invoices", "voucher ledger", "Split the remainder", "1249"}
 	w := newWorld(t)
 	w.Set("briefTokens", 800)
@@ -185,6 +194,7 @@ func TestABriefThatMayBeCommittedOmitsSteeringPlansAndErrors(t *testing.T) {
 }
 
 func TestAPlanThatOpensASessionStaysOutOfCommittableFiles(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("inject", "files")
 	w.Set("commitMemory", true)
@@ -198,6 +208,7 @@ func TestAPlanThatOpensASessionStaysOutOfCommittableFiles(t *testing.T) {
 }
 
 func TestErrorLinesAreBoundedRedactedAndOptional(t *testing.T) {
+	t.Parallel()
 	piped := demo.Turn{Ask: GiftAsk, Answer: "One test is red.", Commands: []memory.Command{
 		{
 			Text: "go test ./... | tail -50",
@@ -238,6 +249,7 @@ func TestNoSummaryIsAskedForAfterAQuestion(t *testing.T) {
 }
 
 func TestACheckpointsGoalAndDecisionsReachTheBrief(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("notes.mode", "manual") // or the decision would arrive as a note
 	w.Git(w.Shop, "switch", "-qc", "gift-cards")
@@ -271,6 +283,7 @@ func TestSameFileWarningNamesAnOpenTaskOnAnotherBranch(t *testing.T) {
 }
 
 func TestATerseOutcomeDoesNotStandForATask(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "s1", time.Hour,
 		Exchange("Let customers pay with gift cards", "Gift cards now cover part of an order.", "gift.js"),
@@ -279,6 +292,7 @@ func TestATerseOutcomeDoesNotStandForATask(t *testing.T) {
 }
 
 func TestTasksAreFilteredByTool(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.SaveSession(w.Session(Claude, "carts", 2*time.Hour, Exchange("Round the cart totals", "Totals round once.")))
 	w.SaveSession(w.Session(Codex, "coupons", time.Hour, Exchange("Expire old coupons", "Coupons expire.")))

@@ -17,6 +17,7 @@ func (w *world) atWork(tool, id string, ago time.Duration) demo.Session {
 }
 
 func TestTheAskerIsAwaitedThoughAnotherSessionIsAtWork(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.atWork(Claude, "other", 2*time.Minute))
 	written := make(chan string)
@@ -27,6 +28,7 @@ func TestTheAskerIsAwaitedThoughAnotherSessionIsAtWork(t *testing.T) {
 }
 
 func TestAnAskerWithNoSessionIsItsToolsLatestAtWorkInTheWorktree(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	elsewhere := w.atWork(Codex, "elsewhere", 2*time.Minute)
 	elsewhere.Dir = w.Shop + "-orders"
@@ -43,12 +45,14 @@ func TestAnAskerWithNoSessionIsItsToolsLatestAtWorkInTheWorktree(t *testing.T) {
 }
 
 func TestAnAskerIsNotTheSessionThatWasCleared(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "cleared", time.Hour, Exchange("Add orders", "Added.")), w.atWork(Claude, "asking", 2*time.Minute))
 	Same(t, Must(pipeline.AwaitAsker(t.Context(), w.Env, pipeline.Asker{Project: w.Shop, Tool: Claude, Session: "cleared"})), "asking")
 }
 
 func TestAnAskerIsRefusedWhileCaptureIsPaused(t *testing.T) {
+	t.Parallel()
 	for name, pause := range map[string]func(w *world){
 		"project":    func(w *world) { Check(w.PauseProject(t.Context(), "shop")) },
 		"everything": func(w *world) { Check(pipeline.PauseAll(t.Context(), w.Env, true)) },

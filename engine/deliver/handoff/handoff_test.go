@@ -16,6 +16,7 @@ import (
 )
 
 func TestHandoffKeepsTheUsersWordsAndNoSecrets(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	WriteFile(filepath.Join(w.Shop, "config", ".env.local"), "A=1\n")
 	w.Git(w.Shop, "add", "-A")
@@ -61,6 +62,7 @@ func TestHandoffKeepsTheUsersWordsAndNoSecrets(t *testing.T) {
 }
 
 func TestGoingBackResumesTheFirstToolsSession(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "first", time.Hour, demo.Turn{Ask: "Add orders", State: memory.RateLimited}))
 	options := handoff.Options{Project: "shop"}
@@ -75,6 +77,7 @@ func TestGoingBackResumesTheFirstToolsSession(t *testing.T) {
 }
 
 func TestLogAndWhy(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	commit := func(content string, ago time.Duration) {
 		WriteFile(filepath.Join(w.Shop, "cart.js"), content)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestNoHandoffIsSavedWhenEncryptionIsUnknown(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("s1", "Round the totals"))
 	options := handoff.Options{Session: "s1"}
@@ -24,6 +25,7 @@ func TestNoHandoffIsSavedWhenEncryptionIsUnknown(t *testing.T) {
 }
 
 func TestNoHandoffIsSavedInAPausedProject(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("s1", "Round the totals"))
 	Check(projects.Pause(t.Context(), w.Env, w.Shop))
@@ -32,6 +34,7 @@ func TestNoHandoffIsSavedInAPausedProject(t *testing.T) {
 }
 
 func TestStripLeavesWhatTheUserWrote(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("s1", "Round the totals"))
 	path := Must(handoff.Save(t.Context(), w.Env, handoff.Options{Session: "s1"})).Path

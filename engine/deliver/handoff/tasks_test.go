@@ -41,6 +41,7 @@ func TestAHandoffCarriesTheTaskThroughSeveralHops(t *testing.T) {
 }
 
 func TestAPastedHandoffContinuesItsTask(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(
 		w.Session(Claude, "first", 3*time.Hour, StuckTurn()),

@@ -28,6 +28,7 @@ func written(t *testing.T, w *World) []memory.FileChange {
 func ignoredFiles(w *World) string { return w.Git(w.Shop, "status", "--porcelain", "--ignored") }
 
 func TestFilesAreWrittenOnceAndOutOfGitsSight(t *testing.T) {
+	t.Parallel()
 	w := withWork(t)
 	Equal(t, len(written(t, w)) > 0, true)
 	Equal(t, ignoredFiles(w), "!! .claude/\n")
@@ -36,6 +37,7 @@ func TestFilesAreWrittenOnceAndOutOfGitsSight(t *testing.T) {
 }
 
 func TestAPausedProjectIsNotWrittenInto(t *testing.T) {
+	t.Parallel()
 	w := withWork(t)
 	Check(projects.Pause(t.Context(), w.Env, w.Shop))
 	written(t, w)
@@ -43,6 +45,7 @@ func TestAPausedProjectIsNotWrittenInto(t *testing.T) {
 }
 
 func TestNoMemoryLogIsWrittenUnlessEncryptionIsKnownToBeOff(t *testing.T) {
+	t.Parallel()
 	w := withWork(t)
 	w.Set("commitMemory", true)
 	Check(w.DB.PutMeta(state.EncryptionKey, "on"))
@@ -56,6 +59,7 @@ func TestNoMemoryLogIsWrittenUnlessEncryptionIsKnownToBeOff(t *testing.T) {
 }
 
 func TestScriptsThatChangedNothingGetNoFiles(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	probe := w.Turn("probe", "Reply with one word")
 	probe.Scripted = true

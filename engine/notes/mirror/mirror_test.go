@@ -27,6 +27,7 @@ func run(t *testing.T, w *World) []memory.Problem {
 }
 
 func TestTheFolderIsNotWrittenWhenEncryptionIsUnknown(t *testing.T) {
+	t.Parallel()
 	w, dir, _ := withNote(t)
 	mend := w.BreakMeta(state.EncryptionKey)
 	Holds(t, fmt.Sprint(run(t, w)), "malformed")
@@ -37,6 +38,7 @@ func TestTheFolderIsNotWrittenWhenEncryptionIsUnknown(t *testing.T) {
 }
 
 func TestANoteIsNotTakenInWhenItMayHaveBeenForgotten(t *testing.T) {
+	t.Parallel()
 	first, dir, id := withNote(t)
 	run(t, first)
 	second := NewWorld(t)
@@ -50,6 +52,7 @@ func TestANoteIsNotTakenInWhenItMayHaveBeenForgotten(t *testing.T) {
 }
 
 func TestANoteMadeConfidentialLeavesTheOtherMachine(t *testing.T) {
+	t.Parallel()
 	first, dir, id := withNote(t)
 	run(t, first)
 	second := NewWorld(t)
@@ -64,6 +67,7 @@ func TestANoteMadeConfidentialLeavesTheOtherMachine(t *testing.T) {
 }
 
 func TestAnotherMachinesContradictionWaitsForReview(t *testing.T) {
+	t.Parallel()
 	first, dir, _ := withNote(t)
 	theirs := Must(notes.AsUser(first.Env).Add(t.Context(), memory.NoteInput{Global: true, Text: "Use npm for installs"}))
 	run(t, first)

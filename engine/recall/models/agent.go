@@ -31,15 +31,15 @@ func agentClient(r *state.Rules) (llm.Client, error) {
 	return llm.Codex{Program: program, Config: codex.Tool.File(r.Home, "config.toml")}, explain(r, err)
 }
 
-func today() string { return time.Now().Format(time.DateOnly) }
+func (m Service) today() string { return m.env.Now().Format(time.DateOnly) }
 
-func callsToday(q store.Queries) (int, error) {
+func (m Service) callsToday(q store.Queries) (int, error) {
 	saved, err := q.Meta(agentCalls)
 	if err != nil {
 		return 0, err
 	}
 	day, count, _ := strings.Cut(saved, " ")
-	if day != today() {
+	if day != m.today() {
 		return 0, nil
 	}
 	return strconv.Atoi(count)
@@ -48,7 +48,7 @@ func callsToday(q store.Queries) (int, error) {
 // countCall takes one of today's calls before it is made, so that neither a crash nor a second process passes the cap.
 func (m Service) countCall(ctx context.Context, r *state.Rules) error {
 	return m.env.Store(ctx).WriteUnannounced(func(tx *store.Tx) error {
-		made, err := callsToday(tx.Queries)
+		made, err := m.callsToday(tx.Queries)
 		if err != nil {
 			return err
 		}
@@ -56,6 +56,6 @@ func (m Service) countCall(ctx context.Context, r *state.Rules) error {
 			const message = "today's cap on calls (%d) is reached; raise models.dailyCalls, or wait until tomorrow"
 			return state.UserError{Kind: errCapped, Message: fmt.Sprintf(message, r.Models.DailyCalls)}
 		}
-		return tx.SetMeta(agentCalls, fmt.Sprintf("%s %d", today(), made+1))
+		return tx.SetMeta(agentCalls, fmt.Sprintf("%s %d", m.today(), made+1))
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	. "membridge/engine/store/storetest"
+	"membridge/internal/testhome"
 )
 
 // fakeClaude hangs, with a child, on a goal that says so. It leaves its folder and that child's id in the home folder.
@@ -31,6 +32,7 @@ const planAnswer = `{"result": "Here: {\"title\": \"Cards\", \"phases\": [{\"tit
 
 func withAgent(t *testing.T, provider, command, script string) (*World, Service) {
 	w := NewWorld(t)
+	testhome.Set(t, w.Home) // the agent is a process of its own
 	bin := t.TempDir()
 	Check(os.WriteFile(filepath.Join(bin, command), []byte(script), 0o700))
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
@@ -113,4 +115,16 @@ func TestCodexIsNotRunWhenSetToAnotherServer(t *testing.T) {
 	_, err := models.MakeRoadmap(t.Context(), w.Shop, "gift cards")
 	Fails(t, err, "a server of your own")
 	Equal(t, ReadFile(w.Home, "folder"), "")
+}
+
+func TestTheCapOnCallsLiftsTheNextDay(t *testing.T) {
+	w, models := withAgent(t, "claude-code", "claude", fakeClaude)
+	now := time.Now()
+	w.Env.Options.Now = func() time.Time { return now }
+	w.Set("models.dailyCalls", 1)
+	Must(models.MakeRoadmap(t.Context(), w.Shop, "gift cards"))
+	_, err := models.MakeRoadmap(t.Context(), w.Shop, "coupons")
+	Fails(t, err, "models.dailyCalls")
+	now = now.AddDate(0, 0, 1)
+	Must(models.MakeRoadmap(t.Context(), w.Shop, "coupons"))
 }

@@ -10,6 +10,7 @@ import (
 )
 
 func TestEachUseOfOneServerHasItsOwnKey(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"data":[{"id":"small"}]}`)

@@ -183,7 +183,7 @@ func (m Service) Status(ctx context.Context) (status memory.ModelStatus, err err
 	if status.Failure, err = db.Meta(modelFailure); err != nil {
 		return status, err
 	}
-	if status.CallsToday, err = callsToday(db.Queries); err != nil {
+	if status.CallsToday, err = m.callsToday(db.Queries); err != nil {
 		return status, err
 	}
 	if status.Semantic {
@@ -191,12 +191,12 @@ func (m Service) Status(ctx context.Context) (status memory.ModelStatus, err err
 			return status, err
 		}
 	}
-	status.SpentToday, status.Unpriced, err = db.Spending(startOfToday())
+	status.SpentToday, status.Unpriced, err = db.Spending(m.startOfToday())
 	return status, err
 }
 
-func startOfToday() time.Time {
-	year, month, day := time.Now().Date()
+func (m Service) startOfToday() time.Time {
+	year, month, day := m.env.Now().Date()
 	return time.Date(year, month, day, 0, 0, 0, 0, time.Local)
 }
 
@@ -278,7 +278,7 @@ var errCapped = fmt.Errorf("capped: %w", memory.ErrInvalid)
 
 // withinCap refuses a call that could take today's spending past the cap. With no price there is no telling, unless the server is the user's own.
 func (m Service) withinCap(ctx context.Context, r *state.Rules, address string, most memory.Cost) error {
-	spent, _, err := m.env.Store(ctx).Spending(startOfToday())
+	spent, _, err := m.env.Store(ctx).Spending(m.startOfToday())
 	switch {
 	case err != nil:
 		return err

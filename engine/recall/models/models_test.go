@@ -15,6 +15,7 @@ func TestTheEnvironmentsKeyIsUsedOnlyOnRequest(t *testing.T) {
 }
 
 func TestAKeyDoesNotFollowAChangeOfAddress(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Set("models.url", "https://first.invalid/v1")
 	w.Set("models.provider", "openai")

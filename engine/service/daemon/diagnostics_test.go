@@ -12,6 +12,7 @@ import (
 )
 
 func TestAnAgentIsToldOnlyOfItsOwnMistakes(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Lacks(t, daemon.Diagnose(t.Context(), w.Env, "search", errors.New("the disk is full")), "disk")
 	Holds(t, daemon.Diagnose(t.Context(), w.Env, "search", state.Invalid("zebrafish is no kind")), "zebrafish")
@@ -21,6 +22,7 @@ func TestAnAgentIsToldOnlyOfItsOwnMistakes(t *testing.T) {
 }
 
 func TestDiagnosticsHideTheHomeFolder(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Env.Log("cannot read %s", w.Shop)
 	log := strings.Join(Must(daemon.Diagnostics(t.Context(), w.Env)).Log, "\n")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestATeamFailureBeforeAnyRequestIsReported(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	client := team.New(w.Env)
 	Equal(t, len(Must(daemon.SyncTeams(t.Context(), w.Env, client, team.AllHistory)).Problems), 0)
@@ -20,6 +21,7 @@ func TestATeamFailureBeforeAnyRequestIsReported(t *testing.T) {
 }
 
 func TestATeamFailureIsReportedOnce(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Check(w.DB.PutMeta("team-account", `{"signedIn":true}`))
 	report, err := daemon.SyncTeams(t.Context(), w.Env, team.New(w.Env), team.AllHistory)

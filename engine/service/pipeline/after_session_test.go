@@ -12,6 +12,7 @@ import (
 )
 
 func TestAnAnswerThatLandsJustAfterStopGetsIn(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	folder := filepath.Join(w.Home, ".claude", "projects", "p")
 	session := demo.Session{Tool: "claude-code", ID: "s1", Dir: w.Shop, Branch: "main", Start: time.Now()}

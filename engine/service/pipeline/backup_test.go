@@ -11,6 +11,7 @@ import (
 )
 
 func TestNoBackupIsWrittenWhenEncryptionIsUnknown(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Check(pipeline.SetEncryption(t.Context(), w.Env, true, "correct horse"))
 	w.BreakMeta(state.EncryptionKey)
@@ -20,6 +21,7 @@ func TestNoBackupIsWrittenWhenEncryptionIsUnknown(t *testing.T) {
 }
 
 func TestNoBackupIsWrittenWithoutItsPassphrase(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Check(w.DB.PutMeta(state.EncryptionKey, "on"))
 	var out bytes.Buffer
@@ -28,6 +30,7 @@ func TestNoBackupIsWrittenWithoutItsPassphrase(t *testing.T) {
 }
 
 func TestRestoreKeepsWhatWasForgottenOut(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("s1", "Kept"))
 	regretted := w.Put(w.Turn("s2", "Regretted"))

@@ -16,6 +16,7 @@ import (
 )
 
 func TestAPreviewCountsAndNamesWhatWouldGo(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	put := func(branch, ask string) string {
 		turn := w.Turn("s1", ask)
@@ -59,6 +60,7 @@ func moveWithNote(t *testing.T, w *World, to string) string {
 }
 
 func TestErasingReachesARepositoryThatHasMoved(t *testing.T) {
+	t.Parallel()
 	for _, place := range []string{"code/store", "archive/old/shop"} {
 		for _, wholeProject := range []bool{false, true} {
 			w := NewWorld(t)
@@ -75,6 +77,7 @@ func TestErasingReachesARepositoryThatHasMoved(t *testing.T) {
 }
 
 func TestARepositoryOutOfReachIsNamedAndPurgedOnceItIsSeen(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	to := filepath.Join(t.TempDir(), "shop")
 	note := moveWithNote(t, w, to)

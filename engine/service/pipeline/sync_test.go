@@ -15,6 +15,7 @@ import (
 )
 
 func TestADryRunChangesNothing(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	session := demo.Session{Tool: "claude-code", ID: "s1", Dir: w.Shop, Branch: "main", Start: time.Now().Add(-time.Hour)}
 	session.Turns = []demo.Turn{{Ask: "Round the totals", Answer: "Rounded them.", Files: []string{"cart.go"}}}
@@ -27,6 +28,7 @@ func TestADryRunChangesNothing(t *testing.T) {
 }
 
 func TestForgetTakesAllOrNone(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	id := w.Put(w.Turn("s1", "Work"))
 	Fails(t, pipeline.Forget(t.Context(), w.Env, id, "no-such-id"), "no-such-id")
@@ -34,6 +36,7 @@ func TestForgetTakesAllOrNone(t *testing.T) {
 }
 
 func TestANoteRewritesOnlyItsOwnProjectsFiles(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	blog, _ := w.AddProject("blog")
 	add := func(input memory.NoteInput) {

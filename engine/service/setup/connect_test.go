@@ -32,6 +32,7 @@ func offered(t *testing.T, w *World) string {
 }
 
 func TestTheOfferNamesExactlyTheFilesThatConnectingWrites(t *testing.T) {
+	t.Parallel()
 	w := withAgents(t)
 	var named, written []string
 	for _, tool := range Must(setup.Offer(t.Context(), w.Env)) {
@@ -54,6 +55,7 @@ func TestTheOfferNamesExactlyTheFilesThatConnectingWrites(t *testing.T) {
 }
 
 func TestAnAnswerHoldsUntilUninstalling(t *testing.T) {
+	t.Parallel()
 	w := withAgents(t)
 	Must(setup.SetupHooks(t.Context(), w.Env, "gemini"))
 	Equal(t, offered(t, w), "claude-code codex")
@@ -66,6 +68,7 @@ func TestAnAnswerHoldsUntilUninstalling(t *testing.T) {
 }
 
 func TestOnlyAToolInUseCountsAsUnconnected(t *testing.T) {
+	t.Parallel()
 	w := withAgents(t)
 	unconnected := func(id string, enabled bool, idle time.Duration) bool {
 		at := time.Now().Add(-idle)

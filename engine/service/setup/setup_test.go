@@ -20,6 +20,7 @@ func withProgram(t *testing.T) *World {
 }
 
 func TestRemovingHooksRestoresTheUsersSettings(t *testing.T) {
+	t.Parallel()
 	w := withProgram(t)
 	path := filepath.Join(w.Home, ".claude", "settings.json")
 	const own = "{\n  \"theme\": \"dark\"\n}\n"
@@ -33,6 +34,7 @@ func TestRemovingHooksRestoresTheUsersSettings(t *testing.T) {
 }
 
 func TestAnUnknownToolStopsTheSetUp(t *testing.T) {
+	t.Parallel()
 	w := withProgram(t)
 	_, err := setup.SetupHooks(t.Context(), w.Env, "claude-code", "typewriter")
 	Fails(t, err, "typewriter")
@@ -40,6 +42,7 @@ func TestAnUnknownToolStopsTheSetUp(t *testing.T) {
 }
 
 func TestAWrapperDoesNotReplaceTheUsersFile(t *testing.T) {
+	t.Parallel()
 	w := withProgram(t)
 	dir := filepath.Join(w.Home, "bin")
 	name := "mb-aider"

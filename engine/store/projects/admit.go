@@ -213,7 +213,7 @@ func (g *Gate) branchIn(l Location, s *site, turn *store.Turn) redact.Text {
 	if s.Checkout == l.own.Checkout {
 		return turn.Branch
 	}
-	if time.Since(turn.ActiveAt) > memory.WorkingWindow {
+	if g.env.Now().Sub(turn.ActiveAt) > memory.WorkingWindow {
 		return redact.Text{}
 	}
 	return g.rules.Redactor.Clip(s.branch, 200)

@@ -36,6 +36,7 @@ func (w *world) projectNames() string {
 }
 
 func TestATurnIsKnownToEachRepositoryThatItWorkedIn(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	api, web := w.Repo("api"), w.Repo("web")
 	both := Exchange(
@@ -66,6 +67,7 @@ func TestATurnIsKnownToEachRepositoryThatItWorkedIn(t *testing.T) {
 }
 
 func TestMergingAndDeletingProjectsThatShareATurn(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	api, web := w.Repo("api"), w.Repo("web")
 	w.Import(
@@ -83,6 +85,7 @@ func TestMergingAndDeletingProjectsThatShareATurn(t *testing.T) {
 }
 
 func TestATurnThatTouchedAPrivateProjectIsStoredNowhere(t *testing.T) {
+	t.Parallel()
 	for name, hide := range map[string]func(w *world, dir string){
 		"paused":   func(w *world, dir string) { Check(w.PauseProject(w.T.Context(), dir)) },
 		"excluded": func(w *world, dir string) { w.Set("exclude", []string{dir}) },
@@ -109,6 +112,7 @@ func TestATurnThatTouchedAPrivateProjectIsStoredNowhere(t *testing.T) {
 }
 
 func TestDeletedWorktreesJoinTheirProject(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	for i, dir := range []string{"code/shop.worktrees/fix-cart", "conductor/workspaces/shop/lisbon/src", ".cursor/worktrees/shop/xkq", ".codex/worktrees/4f2a/shop"} {
 		w.SaveSession(w.SessionIn(filepath.Join(w.Home, dir), fmt.Sprint("gone", i), Exchange("Fix the cart", "Fixed the cart.", "cart.go")))
@@ -131,6 +135,7 @@ func TestDeletedWorktreesJoinTheirProject(t *testing.T) {
 }
 
 func TestADeletedWorktreeOfAPausedProjectStaysOut(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	Check(w.PauseProject(t.Context(), w.Shop))
 	s := w.SessionIn(filepath.Join(w.Home, "conductor/workspaces/shop/oslo"), "gone", Exchange("Plan the zebra launch", "Planned."))
@@ -140,6 +145,7 @@ func TestADeletedWorktreeOfAPausedProjectStaysOut(t *testing.T) {
 }
 
 func TestBareRepositoriesAndJujutsuWorkspacesAreOneProject(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	bare := filepath.Join(w.Home, "code", "till.git")
 	w.Git(w.Home, "clone", "-q", "--bare", w.Shop, bare)
@@ -157,6 +163,7 @@ func TestBareRepositoriesAndJujutsuWorkspacesAreOneProject(t *testing.T) {
 }
 
 func TestAnUnrelatedRepositoryAtAKnownPathIsANewProject(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(w.Session(Claude, "old", time.Hour, Exchange("Build the zebra shop", "Built it.")))
 
@@ -178,6 +185,7 @@ func TestAnUnrelatedRepositoryAtAKnownPathIsANewProject(t *testing.T) {
 }
 
 func TestNamesakesAreToldApart(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Import(
 		w.SessionIn(w.Repo("work/api"), "a", Exchange("One", "Did one.")),

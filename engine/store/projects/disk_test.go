@@ -11,6 +11,7 @@ import (
 )
 
 func TestRegisterGoesByWhatWasSeenBeforeItsTransaction(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	shop := Must(w.DB.Project(w.ShopID))
 	shop.Remote = "example.com/shop"

@@ -14,9 +14,11 @@ import (
 	"membridge/engine/store/state"
 	. "membridge/engine/store/storetest"
 	. "membridge/internal/enginetest"
+	"membridge/internal/testhome"
 )
 
 func TestSettingsThatAreLostOrMistypedLetNothingIn(t *testing.T) {
+	t.Parallel()
 	written := func(text string) func(*world) {
 		return func(w *world) { WriteFile(w.Env.Path(state.ConfigFile), text) }
 	}
@@ -50,6 +52,7 @@ func TestSettingsThatAreLostOrMistypedLetNothingIn(t *testing.T) {
 }
 
 func TestSettingsThatKeptNothingOutMayBeDeleted(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("exclude", []string{w.Shop})
 	WriteFile(w.Env.Path(state.ConfigFile), "{}")
@@ -61,6 +64,7 @@ func TestSettingsThatKeptNothingOutMayBeDeleted(t *testing.T) {
 }
 
 func TestAnExclusionMayStartWithTheHomeVariable(t *testing.T) {
+	t.Parallel()
 	for _, home := range []string{"$HOME", "${HOME}"} {
 		w := newWorld(t)
 		w.Set("exclude", []string{home + "/code/shop"})
@@ -71,6 +75,7 @@ func TestAnExclusionMayStartWithTheHomeVariable(t *testing.T) {
 }
 
 func TestAnExclusionFollowsARenamedRepository(t *testing.T) {
+	t.Parallel()
 	for _, pattern := range []string{"~/code/shop", "*sho*"} {
 		for _, known := range []bool{true, false} {
 			w := newWorld(t)
@@ -99,6 +104,7 @@ func TestAnExclusionFollowsARenamedRepository(t *testing.T) {
 }
 
 func TestAnExclusionHoldsUnderAnotherHome(t *testing.T) {
+	t.Parallel()
 	old := newWorld(t)
 	old.Set("exclude", []string{old.Shop, filepath.Join(old.Home, "diary")})
 	var backup bytes.Buffer
@@ -114,6 +120,7 @@ func TestAnExclusionHoldsUnderAnotherHome(t *testing.T) {
 }
 
 func TestAnExcludedProjectsNotesAreNotOffered(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	w := newWorld(t)
 	added := Must(w.Notes().Add(ctx, memory.NoteInput{Project: w.Shop, Text: "A zebra eats twice a day", Visibility: memory.Shareable}))
@@ -129,6 +136,7 @@ func TestAnExcludedProjectsNotesAreNotOffered(t *testing.T) {
 
 func TestACommandThatWorksInAMarkedFolderKeepsItsTurnOut(t *testing.T) {
 	w := newWorld(t)
+	testhome.Set(t, w.Home) // ~ in a command is the process's home
 	WriteFile(filepath.Join(w.Repo("secret"), ".membridge-off"), "")
 	w.Repo("api")
 	run := func(id, ask, command string) {
@@ -155,6 +163,7 @@ func TestACommandThatWorksInAMarkedFolderKeepsItsTurnOut(t *testing.T) {
 }
 
 func TestASlowClockOpensNoPause(t *testing.T) {
+	t.Parallel()
 	slow := func(w *world, ask string) {
 		time.Sleep(30 * time.Millisecond) // file times trail the clock
 		w.AskAt(time.Now().Add(-10*time.Minute), ask)

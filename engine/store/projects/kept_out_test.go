@@ -20,6 +20,7 @@ import (
 )
 
 func TestATimestampInTheFutureOpensNoPause(t *testing.T) {
+	t.Parallel()
 	for _, ahead := range []time.Duration{10 * time.Minute, 24 * time.Hour} {
 		w := newWorld(t)
 		w.AskAt(time.Now().Add(-time.Hour), "Open the shop")
@@ -60,6 +61,7 @@ func TestWorkUnderAMarkerStaysOutOnceTheMarkerIsStashed(t *testing.T) {
 }
 
 func TestADeletedProjectStaysPaused(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.WorkIn(w.Shop)
 	Check(w.PauseProject(t.Context(), w.Shop))
@@ -71,6 +73,7 @@ func TestADeletedProjectStaysPaused(t *testing.T) {
 }
 
 func TestAPastPauseOutlastsItsProject(t *testing.T) {
+	t.Parallel()
 	for name, end := range map[string]func(w *world) error{
 		"deleted": func(w *world) error { return w.DeleteProject(w.T.Context(), w.Shop) },
 		"merged": func(w *world) error {
@@ -88,6 +91,7 @@ func TestAPastPauseOutlastsItsProject(t *testing.T) {
 }
 
 func TestTheStricterSettingSurvivesAMerge(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	w := newWorld(t)
 	api, web := w.Repo("api"), w.Repo("web")
@@ -109,6 +113,7 @@ func TestTheStricterSettingSurvivesAMerge(t *testing.T) {
 }
 
 func TestAnExcludedProjectIsHiddenAtOnce(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	w := newWorld(t)
 	w.WorkIn(w.Shop)
@@ -130,6 +135,7 @@ func TestAnExcludedProjectIsHiddenAtOnce(t *testing.T) {
 }
 
 func TestAnEmptiedConfigIsBroken(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("exclude", []string{w.Shop})
 	Check(os.Truncate(w.Env.Path(state.ConfigFile), 0))
@@ -140,6 +146,7 @@ func TestAnEmptiedConfigIsBroken(t *testing.T) {
 }
 
 func TestAPastedPatternStillMatches(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("redactExtra", []string{"\u00a0ACME-[0-9]+ "})
 	w.AskAt(time.Now(), "Bill (ACME-4417)")
@@ -149,6 +156,7 @@ func TestAPastedPatternStillMatches(t *testing.T) {
 }
 
 func TestWorkInAnExcludedFolderThatIsNoProjectStaysOut(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.Set("exclude", []string{w.Shop})
 	w.AskAt(time.Now(), "Price the zebra feed")
@@ -160,6 +168,7 @@ func TestWorkInAnExcludedFolderThatIsNoProjectStaysOut(t *testing.T) {
 }
 
 func TestAnUnrelatedRepositoryStaysMergedAndSoPaused(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	api := w.Repo("api")
 	w.Import(w.SessionIn(api, "other", Exchange("Tidy the cart", "Tidied.")), w.SessionIn(w.Shop, "own", Exchange("Open up", "Opened.")))

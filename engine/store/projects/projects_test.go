@@ -10,6 +10,7 @@ import (
 )
 
 func TestCaptureIsPausedWhenPausesCannotBeRead(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Equal(t, Must(projects.AllPaused(w.Env.Store(t.Context()))), false)
 	w.BreakTable("pauses")
@@ -19,6 +20,7 @@ func TestCaptureIsPausedWhenPausesCannotBeRead(t *testing.T) {
 }
 
 func TestAProjectThatMayBeSharedIsNotMerged(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.AddProject("diary")
 	mend := w.BreakTable("team_projects")
@@ -33,6 +35,7 @@ func TestAProjectThatMayBeSharedIsNotMerged(t *testing.T) {
 }
 
 func TestMergeMovesHistoryAndFolders(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	entry := w.Put(w.Turn("s1", "Work"))
 	_, into := w.AddProject("market")
@@ -42,6 +45,7 @@ func TestMergeMovesHistoryAndFolders(t *testing.T) {
 }
 
 func TestAPausedProjectTakesNothingUntilItIsResumed(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Check(projects.Pause(t.Context(), w.Env, "shop"))
 	_, _, _, err := projects.FindWritable(t.Context(), w.Env, "shop")

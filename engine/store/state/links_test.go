@@ -12,6 +12,7 @@ import (
 )
 
 func TestNoRenameFollowsAFailedSymlink(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows gets copies")
 	}

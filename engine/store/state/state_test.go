@@ -26,6 +26,7 @@ func TestLocalPathStaysInsideTheProject(t *testing.T) {
 }
 
 func TestWorkOnACopyLeavesNoTrace(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	Check(w.DB.PutMeta("colour", "green"))
 	Check(w.Env.OnCopy(t.Context(), func(copied *state.Env) error {
@@ -37,6 +38,7 @@ func TestWorkOnACopyLeavesNoTrace(t *testing.T) {
 }
 
 func TestANewRuleHidesTextBeforeTheStoreIsRewritten(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	entry := w.Entry(w.Put(w.Turn("s1", "Bill ACME-4417")))
 	Check(w.DB.PutMeta("redaction", w.Rules().Redactor.Version()))
@@ -47,6 +49,7 @@ func TestANewRuleHidesTextBeforeTheStoreIsRewritten(t *testing.T) {
 }
 
 func TestASessionIsFoundByAUniquePrefix(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put(w.Turn("session-one", "First"))
 	w.Put(w.Turn("session-two", "Second"))
