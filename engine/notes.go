@@ -118,7 +118,7 @@ func (n Notes) AppendInstructions(ctx context.Context, file string) (memory.File
 
 // Prune forgets the notes that have expired, and returns their ids.
 func (n Notes) Prune(ctx context.Context, dryRun bool) ([]string, error) {
-	ids, err := n.Book.Expired(ctx)
+	ids, err := n.Expired(ctx)
 	if err != nil {
 		return ids, err
 	}

@@ -40,4 +40,3 @@ func TestATeammatesFixReachesMyAgent(t *testing.T) {
 		}
 	}
 }
-
