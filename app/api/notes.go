@@ -32,6 +32,7 @@ func noteRoutes(rs routes, eng *engine.Engine) {
 			Tag:        get("tag"),
 			File:       get("file"),
 			Source:     get("source"),
+			Learned:    get("learned") == "1",
 			Limit:      limit,
 		})
 		return object{"notes": list}, err

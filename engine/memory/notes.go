@@ -62,6 +62,8 @@ type Note struct {
 	SupersededBy  string `json:"supersededBy,omitempty"`
 	// Overrides lists the notes that hold everywhere to which this one is its project's exception.
 	Overrides []string `json:"overrides,omitempty"`
+	// Lesson is set on a note that was learned from the history.
+	Lesson *Lesson `json:"lesson,omitempty"`
 }
 
 // ByAgent reports whether the words are an agent's or a model's, which the user has not accepted.
@@ -77,6 +79,8 @@ type NoteSource struct {
 	Entry string `json:"entry,omitempty"`
 	// Quoted means that it was suggested from the user's own words in that turn.
 	Quoted bool `json:"quoted,omitempty"`
+	// Memory is the name of the file in Tool's own memory from which it was read.
+	Memory string `json:"memory,omitempty"`
 }
 
 // NoteInput is a note to be saved. Only Text is needed.
@@ -122,6 +126,8 @@ type NoteQuery struct {
 	Tag, File  string
 	// Source is a tool.
 	Source string
+	// Learned keeps only lessons, and notes from agents' own memory.
+	Learned bool
 	// Limit is 200 when 0, and none when negative.
 	Limit int
 }

@@ -252,6 +252,7 @@ func (n Book) Filter(ctx context.Context, query memory.NoteQuery) (store.NoteFil
 		Tag:        normalTag(query.Tag),
 		File:       query.File,
 		Source:     agents.ID(query.Source),
+		Learned:    query.Learned,
 		Shown:      true,
 	}
 	if _, err := projects.RulesInForce(ctx, n.env); err != nil {

@@ -56,6 +56,7 @@ type NoteFilter struct {
 	Visibility memory.Visibility
 	Tag, File  string
 	Source     string
+	Learned    bool
 	// InForce keeps only active notes that are neither stale nor expired.
 	InForce bool
 	// Current leaves out those that have expired, and Expired keeps only those.
@@ -91,6 +92,7 @@ func (f NoteFilter) where() (string, []any) {
 		toJSON(withFolders(f.File)),
 	)
 	c.add(f.Source != "", `n.doc ->> '$.source.tool' = ?`, f.Source)
+	c.add(f.Learned, `(n.doc -> 'lesson' IS NOT NULL OR n.doc -> '$.source.memory' IS NOT NULL)`)
 	oldest, now := time.Now().Add(-staleAfter).UnixMilli(), time.Now().UnixMilli()
 	c.add(f.InForce, inForce, oldest, now)
 	c.add(f.Current, `coalesce(n.expires_at > ?, 1)`, now)

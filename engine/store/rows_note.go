@@ -38,6 +38,7 @@ type noteSourceRow struct {
 	Head    string    `json:"head,omitempty"`
 	Entry   string    `json:"entry,omitempty"`
 	Quoted  bool      `json:"quoted,omitempty"`
+	Memory  string    `json:"memory,omitempty"`
 }
 
 func newNoteRow(n Note) noteRow {

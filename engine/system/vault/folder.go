@@ -225,4 +225,6 @@ type Source struct {
 	Head    string    `json:"head,omitempty"`
 	Entry   string    `json:"entry,omitempty"`
 	Quoted  bool      `json:"quoted,omitempty"`
+	// Memory names a file that only this machine has.
+	Memory string `json:"-"`
 }
