@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"membridge/engine/text/lang"
@@ -36,14 +37,12 @@ func likest(n Note, keys []string, postings func(key string) ([]int64, error)) (
 		}
 	}
 	delete(votes, n.PK)
-	ranked := make([]score, 0, len(votes))
-	for pk, value := range votes {
-		ranked = append(ranked, score{entry: pk, value: value})
-	}
-	slices.SortFunc(ranked, func(a, b score) int { return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(b.entry, a.entry)) })
-	pks := []int64{}
-	for _, best := range ranked[:min(len(ranked), likenessCandidates)] {
-		pks = append(pks, best.entry)
-	}
-	return pks, nil
+	return mostVoted(votes, likenessCandidates), nil
+}
+
+// mostVoted returns the rows with most votes, and of equals the newest.
+func mostVoted(votes map[int64]float64, limit int) []int64 {
+	pks := slices.AppendSeq([]int64{}, maps.Keys(votes))
+	slices.SortFunc(pks, func(a, b int64) int { return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(b, a)) })
+	return pks[:min(len(pks), limit)]
 }

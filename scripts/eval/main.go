@@ -29,6 +29,7 @@ var measures = []measure{
 	{"landed", measureLanded},
 	{"titles", measureTitles},
 	{"fixes", measureFixes},
+	{"prompts", measurePrompts},
 	{"speed", measureSpeed},
 	{"sample", printSample},
 	{"replay", replayHooks},

@@ -9,9 +9,7 @@ import (
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
-	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
-	"membridge/engine/text/search"
 )
 
 const noteTokens = 250
@@ -47,48 +45,4 @@ func (c *call) tellFileNotes(ctx context.Context, file string) error {
 		)
 	})
 	return c.tellNotes(ctx, "MemBridge: notes about "+plain.Inert(file, 200)+":", stored)
-}
-
-// tellDeadEnds warns a prompt that is clearly about something that was tried and failed.
-func (c *call) tellDeadEnds(ctx context.Context, prompt search.Query) error {
-	if len(prompt.Terms) < 2 {
-		return nil
-	}
-	stored, err := c.env.Store(ctx).NotesWithTerms(c.project.ID, memory.DeadEnd, prompt.Longest(recallProbes))
-	if err != nil {
-		return err
-	}
-	stored = slices.DeleteFunc(stored, func(note store.Note) bool { return !c.isAbout(prompt, note) })
-	return c.tellNotes(ctx, "MemBridge: this was tried here before:", stored)
-}
-
-func mostlyIn(query search.Query, text string) bool {
-	found, total := query.Coverage(text)
-	return found >= 2 && 3*found >= 2*total
-}
-
-// isAbout reports whether the prompt is mostly about a note, or names most of what the note's first clause does.
-func (c *call) isAbout(prompt search.Query, note store.Note) bool {
-	matter := note.Text
-	if end := strings.IndexAny(matter, ":;,"); end > 0 {
-		matter = matter[:end]
-	}
-	return mostlyIn(prompt, note.Text) || mostlyIn(search.Subject(matter), c.promptStart())
-}
-
-func (c *call) promptStart() string { return c.Prompt[:min(len(c.Prompt), 1000)] }
-
-// tellDecisions reminds a prompt of a decision that it is about, or that it would undo.
-func (c *call) tellDecisions(ctx context.Context, prompt search.Query) error {
-	if len(prompt.Terms) < 2 {
-		return nil
-	}
-	stored, err := c.env.Store(ctx).NotesWithTerms(c.project.ID, memory.Decision, prompt.Longest(2*recallProbes))
-	if err != nil {
-		return err
-	}
-	stored = slices.DeleteFunc(stored, func(note store.Note) bool {
-		return !c.isAbout(prompt, note) && !lang.WouldUndo(c.promptStart(), note.Text)
-	})
-	return c.tellNotes(ctx, "MemBridge: this was decided here before:", stored)
 }

@@ -15,12 +15,14 @@ import (
 	"membridge/engine/store"
 	"membridge/engine/store/state"
 	"membridge/engine/text/lang"
-	"membridge/engine/text/search"
 )
 
-const updateTokens = 250
+const (
+	updateTokens = 250
+	offerTokens  = 200
+)
 
-// onPrompt says only what the session has not heard: work to continue, what others did, or a matching old session.
+// onPrompt says only what the session has not heard: work to continue, what others did, or what it is about.
 func (c *call) onPrompt(ctx context.Context) error {
 	c.pollWithoutDaemon(ctx)
 	first := !c.listener.Prompted
@@ -42,14 +44,31 @@ func (c *call) onPrompt(ctx context.Context) error {
 	if strings.HasPrefix(c.Prompt, "<") || strings.Contains(c.Prompt, "<membridge>") {
 		return nil
 	}
-	prompt := search.Subject(c.Prompt)
-	if err := c.tellDeadEnds(ctx, prompt); err != nil {
+	if first && !lang.IsContinue(c.Prompt) && lang.IsTerse(c.Prompt) {
+		if err := c.offerToContinue(ctx); err != nil {
+			return err
+		}
+	}
+	return c.cite(ctx, first)
+}
+
+// offerToContinue names this worktree's stopped task. The prompt may be "continue" in any language, or new work,
+// so the agent is left to judge, and the session is not tied to the task.
+func (c *call) offerToContinue(ctx context.Context) error {
+	c.updateTasks(ctx)
+	source, found, err := handoff.ForContinue(ctx, c.env, c.rules, c.project.ID, c.folder.Checkout, c.SessionID)
+	if err != nil {
 		return err
 	}
-	if err := c.tellDecisions(ctx, prompt); err != nil {
-		return err
+	if !found || !source.Task.IsWaiting() {
+		return nil
 	}
-	return c.citeEarlierWork(ctx, prompt, first)
+	title := "MemBridge: if the user means to continue, this is the unfinished work, and `membridge continue` prints its handoff:"
+	w := brief.NewWriter(title, "", offerTokens)
+	w.AddItem(brief.TaskItem(source.Task), "", c.reader().TaskForms(source.Task)...)
+	c.remember(w.Told...)
+	c.tell("handoff", w.String(), once(c.key("handoff")))
+	return nil
 }
 
 // handOver gives a bare "continue" this worktree's unfinished task. The task stays on offer until work is done on it.

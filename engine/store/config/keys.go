@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"membridge/engine/text/search"
+	"membridge/engine/text/lang"
 )
 
 // guardKeys are the top-level keys that keep something out. An unknown key is harmless, unless it was meant as one of these.
@@ -45,4 +45,4 @@ func guardKeyLike(name string) string {
 	return guardKeys[i]
 }
 
-func isNear(a, b string) bool { return search.Distance([]rune(a), []rune(b)) <= 2 }
+func isNear(a, b string) bool { return lang.Distance([]rune(a), []rune(b)) <= 2 }

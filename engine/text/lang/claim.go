@@ -67,7 +67,7 @@ func parse(text string) claim {
 		case into == &c.words && strings.Trim(word, "0123456789.") == "":
 			c.numbers = append(c.numbers, word)
 		default:
-			word = cmp.Or(v.canonical[stem(word)], stem(word))
+			word = cmp.Or(v.canonical[Stem(word)], Stem(word))
 			if !slices.Contains(*into, word) {
 				*into = append(*into, word)
 			}
@@ -126,6 +126,9 @@ func (j *Judge) Compare(newer, older string) Verdict {
 	case addsNothing(a, b):
 		return Repeats
 	}
+	if nearlySame(j.readingOf(newer).letters, j.readingOf(older).letters) {
+		return Repeats
+	}
 	return Unrelated
 }
 
@@ -162,6 +165,20 @@ func choosesOtherwise(a, b claim) bool {
 	return false
 }
 
+// Reopens reports whether a prompt names what a decision turned down, or sets an alternative beside what it chose.
+// It goes by the names alone, which are the same in any language.
+func Reopens(prompt, decision string) bool {
+	asked, chosen, choice := parse(prompt), parse(decision), known().choice
+	named := slices.Concat(asked.words, asked.declined, asked.reason)
+	for _, word := range without(named, chosen.words) {
+		isRival := func(own string) bool { return choice[own] == choice[word] && slices.Contains(named, own) }
+		if choice[word] != "" && (slices.Contains(chosen.declined, word) || slices.ContainsFunc(chosen.words, isRival)) {
+			return true
+		}
+	}
+	return false
+}
+
 const maxKeyWords = 12
 
 // Keys are tokens that a note shares with any that it could repeat or contradict.
@@ -191,6 +208,7 @@ type Judge struct{ read map[string]*reading }
 type reading struct {
 	claim   claim
 	spelled []string
+	letters []rune
 }
 
 func (j *Judge) readingOf(text string) *reading {
@@ -198,7 +216,7 @@ func (j *Judge) readingOf(text string) *reading {
 		j.read = map[string]*reading{}
 	}
 	if j.read[text] == nil {
-		j.read[text] = &reading{parse(text), spelled(text)}
+		j.read[text] = &reading{parse(text), spelled(text), letters(text)}
 	}
 	return j.read[text]
 }

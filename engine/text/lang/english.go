@@ -36,13 +36,6 @@ const choreWords = "fix fixes fixed fixup chore style refactor docs doc wip lint
 	"remove unused stuff misc updates updated change changes after conflict conflicts round threads thread pushed brainstorm debug help rebase onto tweak tweaks initial " +
 	"respond reply directly together raise bugbot"
 
-// changeWords ask for one thing in place of another. The thing given up follows within a few words.
-const (
-	changeWords = "switch switching migrate migrating move moving replace replacing swap swapping port porting convert " +
-		"drop dropping ditch remove abandon stop instead from off"
-	changeReach = 2
-)
-
 // The words in which an agent says that the checks passed.
 var (
 	checkNames = strings.Fields(`test tests suite suites lint linter linting check checks build builds ci vet fmt format
@@ -77,7 +70,6 @@ var (
 	followsUp    = oneOf(resumeWords, assentWords, fillerWords)
 	saysNothing  = oneOf(resumeWords, assentWords, fillerWords, emptyWords)
 	isUpkeep     = oneOf(choreWords)
-	isChange     = oneOf(changeWords)
 	isStatusWord = oneOf(statusWords)
 	isFillerWord = oneOf(filler)
 	isNegation   = oneOf(negations)

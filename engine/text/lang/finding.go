@@ -37,8 +37,3 @@ func GivenUp(reply string) (said []string) {
 	}
 	return said
 }
-
-var removal = plain.Pattern(`(?i)\b(?:remov|delet|dropp|revert|renam)\w* .{0,80}`)
-
-// Removals lists the passages of an outcome that say what was taken away.
-func Removals(outcome string) []string { return removal().FindAllString(outcome, -1) }

@@ -93,7 +93,7 @@ var known = sync.OnceValue(func() vocabulary {
 		for line := range strings.Lines(table) {
 			words := strings.Fields(line)
 			for _, word := range words {
-				into[stem(word)] = stem(words[0])
+				into[Stem(word)] = Stem(words[0])
 			}
 		}
 	}
@@ -103,8 +103,8 @@ var known = sync.OnceValue(func() vocabulary {
 	return v
 })
 
-// stem strips the commonest English endings. It need only map a word's forms to the same thing.
-func stem(word string) string {
+// Stem strips the commonest English endings. It need only map a word's forms to the same thing.
+func Stem(word string) string {
 	for _, ending := range [][2]string{{"ies", "y"}, {"ied", "y"}, {"ss", "ss"}, {"ing", ""}, {"ed", ""}, {"es", ""}, {"s", ""}, {"ly", ""}} {
 		if root, ok := strings.CutSuffix(word, ending[0]); ok && len(root) >= 3 {
 			word = root + ending[1]

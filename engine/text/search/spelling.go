@@ -71,35 +71,12 @@ func (s *Speller) nearest(word string) string {
 		if abs(len(candidate)-len(word)) > limit {
 			continue
 		}
-		d := Distance([]rune(word), []rune(candidate))
+		d := lang.Distance([]rune(word), []rune(candidate))
 		if d < limit || d == limit && (count > bestCount || count == bestCount && candidate < best) {
 			best, bestCount, limit = candidate, count, d
 		}
 	}
 	return best
-}
-
-// Distance counts the insertions, deletions, substitutions and swaps between two words.
-func Distance(a, b []rune) int {
-	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		older, above, row = above, row, older
-		row[0] = i + 1
-		for j := range b {
-			substitute := above[j]
-			if a[i] != b[j] {
-				substitute++
-			}
-			row[j+1] = min(substitute, above[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
 }
 
 func abs(n int) int { return max(n, -n) }
