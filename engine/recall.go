@@ -14,6 +14,11 @@ func (e *Engine) Search(ctx context.Context, query memory.SearchQuery) (memory.S
 	return recall.Search(ctx, e.Env, models.New(e.Env).Embed, query)
 }
 
+// DismissStumble takes a stumble, named by the start of its id, out of a project's brief for good.
+func (e *Engine) DismissStumble(ctx context.Context, project, id string) (memory.Stumble, error) {
+	return withResult(ctx, e.publishAfter, func() (memory.Stumble, error) { return recall.DismissStumble(ctx, e.Env, project, id) })
+}
+
 // Stats counts asks and new notes for each of the last days, with totals by tool and tag. An empty project means all.
 func (e *Engine) Stats(ctx context.Context, project string, days int) (memory.Stats, error) {
 	// Counting what waits for review may find a note stale.

@@ -79,6 +79,12 @@ func agentRoutes(rs routes, eng *engine.Engine) {
 	rs.read("GET /api/projects/{id}/fix", func(r *http.Request) (any, error) {
 		return recall.Fix(r.Context(), eng.Env, r.PathValue("id"), r.URL.Query().Get("error"))
 	})
+	rs.read("GET /api/projects/{id}/stumbles", func(r *http.Request) (any, error) {
+		return recall.Stumbles(r.Context(), eng.Env, r.PathValue("id"))
+	})
+	rs.write("POST /api/projects/{id}/stumbles/{stumble}/dismiss", func(r *http.Request) (any, error) {
+		return eng.DismissStumble(r.Context(), r.PathValue("id"), r.PathValue("stumble"))
+	})
 	rs.write("POST /api/projects/{id}/log", withBody(func(r *http.Request, log memory.WorkLog) (any, error) {
 		log.Project = r.PathValue("id")
 		return eng.Log(r.Context(), log)

@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) statsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "stats", Short: "See whether it is capturing, by day, tool and tag", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "stats", Short: "See whether it is capturing, and whether it helps", Args: cobra.NoArgs}
 	scope := a.scopeFlags(cmd)
 	days := cmd.Flags().Int("days", 30, "how many days")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
@@ -48,6 +48,8 @@ func (a *app) sayStats(stats memory.Stats, toolName func(string) string) {
 	a.table(rows)
 	a.say("\n%s in force, and %d to review.", count(stats.Notes, "note", "notes"), stats.Review)
 	a.sayTags(stats.Tags[:min(len(stats.Tags), 10)])
+	a.say("Hooks added about %s to sessions in the last %s.", count(stats.Tokens, "token", "tokens"), count(min(len(stats.Days), 30), "day", "days"))
+	a.sayStumbleCounts(stats.Stumbles)
 }
 
 // sparkline returns the bars and their total. Only a count of zero gets a dot.

@@ -176,7 +176,10 @@ type Stats struct {
 	Tags  []TagCount     `json:"tags"`
 	Notes int            `json:"notes"`
 	// Review is how many notes wait for the user.
-	Review int `json:"review"`
+	Review   int       `json:"review"`
+	Stumbles []Stumble `json:"stumbles"`
+	// Tokens estimates what hooks added to sessions. They keep that record for 30 days.
+	Tokens int `json:"tokens"`
 }
 
 // DayStats counts one local day's asks and new notes.

@@ -44,6 +44,9 @@ func Stats(ctx context.Context, env *state.Env, project string, days int) (memor
 	if err != nil {
 		return stats, err
 	}
+	if err := countHelp(ctx, env, project, &stats); err != nil {
+		return stats, err
+	}
 	stats.Notes = len(found)
 	stats.Review = len(review)
 	stats.Tags, err = notes.AsUser(env).Tags(ctx, project)

@@ -88,6 +88,7 @@ func (tx *Tx) refreshSession(pk int64) (changed, whole []document, err error) {
 			`UPDATE sessions SET latest = NULL, asks = 0, stopped = 0, continues_at = NULL WHERE pk = ?`)
 	}
 	var all strings.Builder
+	conversations := map[int64]Conversation{}
 	for i, r := range rows {
 		inWindow := i < sessionWindow && all.Len() < maxSessionDoc
 		isChanged := r.revision == tx.Revision || slices.Contains(tx.reindexed, r.pk)
@@ -104,12 +105,18 @@ func (tx *Tx) refreshSession(pk int64) (changed, whole []document, err error) {
 		body := search.Indexable(Passage(r.Entry, detail.searchable, r.files+"\n"+r.title), r.TS)
 		if isChanged {
 			changed = append(changed, document{r.pk, body})
-			if err := tx.learn(r.pk, r.Checkout, detail.conversation); err != nil {
-				return nil, nil, err
-			}
+			conversations[r.pk] = detail.conversation
 		}
 		if inWindow {
 			all.WriteString(body)
+		}
+	}
+	// The oldest goes first, since a turn may put right what failed in the one before.
+	for _, r := range slices.Backward(rows) {
+		if c, isChanged := conversations[r.pk]; isChanged {
+			if err := tx.learn(r.pk, r.Checkout, c); err != nil {
+				return nil, nil, err
+			}
 		}
 	}
 	return changed, []document{{pk, all.String()}}, tx.summariseSession(pk, rows[:min(len(rows), sessionWindow)])

@@ -53,6 +53,9 @@ var guardTables = []guardTable{
 	frozen,
 	{"private", "session", "private_sessions", []string{
 		`INSERT OR IGNORE INTO private_sessions SELECT value ->> 0 FROM json_each(?)`}},
+	{"stumbles", "project, habit, (SELECT path FROM projects WHERE id = project)", "dismissed_stumbles", []string{
+		`INSERT OR IGNORE INTO dismissed_stumbles SELECT ` + projectThere + `, value ->> 1
+			FROM json_each(?) WHERE ` + projectThere + ` IN (SELECT id FROM projects)`}},
 	{"links", "shared, project, state, tasks", "team_projects", []string{
 		`UPDATE team_projects SET state = value ->> 2 FROM json_each(?)
 			WHERE (shared, project) = (value ->> 0, value ->> 1) AND value ->> 2 != 'linked'`,

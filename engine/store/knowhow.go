@@ -26,18 +26,15 @@ func (tx *Tx) learn(entry int64, checkout string, c Conversation) error {
 			}
 		}
 	}
-	start := checkout
+	runs := runsOf(checkout, c)
 	for i, command := range c.Commands {
-		if i < len(c.Moments) && c.Moments[i].Dir != "" {
-			start = c.Moments[i].Dir
-		}
 		for _, line := range shell.Fingerprint(command.Error) {
 			if err := tx.exec(`INSERT OR IGNORE INTO error_prints VALUES (?, ?)`, shell.Print(line), entry); err != nil {
 				return err
 			}
 		}
 		for _, recipe := range shell.Recipes(command.Text) {
-			dir, inside := folderOf(checkout, start, recipe.Dir)
+			dir, inside := runs[i].Folder(recipe.Dir)
 			if !inside {
 				continue
 			}
@@ -48,7 +45,7 @@ func (tx *Tx) learn(entry int64, checkout string, c Conversation) error {
 			}
 		}
 	}
-	return nil
+	return tx.learnTrips(entry, checkout, runs)
 }
 
 // folderOf is where a step ran, from the checkout's root.

@@ -64,14 +64,19 @@ func (e event) fromFailure() string {
 }
 
 func (h Home) importOne(transcript, place string) error {
+	if err := h.place(transcript, place); err != nil {
+		return err
+	}
+	return h.Run(new(any), "sync")
+}
+
+// place puts a transcript into the home, for the next sync.
+func (h Home) place(transcript, place string) error {
 	place = filepath.Join(h.Dir, place)
 	if err := os.MkdirAll(filepath.Dir(place), 0o700); err != nil {
 		return err
 	}
-	if err := os.Link(transcript, place); err != nil {
-		return err
-	}
-	return h.Run(new(any), "sync")
+	return os.Link(transcript, place)
 }
 
 var recalledLine = regexp.MustCompile(`MemBridge: (?:this error|related earlier).*`)

@@ -24,7 +24,7 @@ type Shell struct {
 	Failed bool
 	// Running is set when the command outlived its call, so that more output may follow.
 	Running bool
-	// Output is read only after a check, a failure and a few other commands.
+	// Output is read only where it may tell more than the status does.
 	// While Encoded, it is still the JSON that the tool recorded.
 	Output  string
 	Encoded bool

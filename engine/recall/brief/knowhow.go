@@ -10,7 +10,7 @@ import (
 
 // Command writes a known command as code, with its folder.
 func Command(k memory.KnownCommand) string {
-	text := "`" + strings.ReplaceAll(plain.Inert(k.Command, 120), "`", "") + "`"
+	text := code(k.Command)
 	if k.Dir != "." {
 		text += " in " + plain.Inert(k.Dir, 60)
 	}

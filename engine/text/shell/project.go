@@ -20,17 +20,18 @@ const (
 
 // IsRisky reports whether a command seems to delete, deploy, publish or push. Its folder tells what its script does.
 func IsRisky(folder fs.FS, command string) bool {
-	has := func(list, text string) bool {
-		// An option such as cargo's --release only picks a kind of build.
-		words := nameWord().FindAllString(strings.ReplaceAll(text, "--release", ""), -1)
-		return slices.ContainsFunc(words, func(word string) bool { return in(list, strings.ToLower(word)) })
-	}
-	if has(shipping, command) || has(wiping, command) {
+	if hasWord(shipping, command) || hasWord(wiping, command) {
 		return true
 	}
 	// Many a build begins by removing its old output, so a script is judged only by what it sends out.
 	body, _ := scriptOf(folder, command)
-	return has(shipping, body)
+	return hasWord(shipping, body)
+}
+
+func hasWord(list, text string) bool {
+	// An option such as cargo's --release only picks a kind of build.
+	words := nameWord().FindAllString(strings.ReplaceAll(text, "--release", ""), -1)
+	return slices.ContainsFunc(words, func(word string) bool { return in(list, strings.ToLower(word)) })
 }
 
 // IsGone reports whether the script or target that a command runs is no longer in its folder.

@@ -135,21 +135,22 @@ func spelled(words []string) string {
 // Changes lists the steps of a command line that may have changed something: neither looking nor checking.
 func Changes(command string) (steps []string) {
 	for _, step := range Steps(command) {
-		program, arguments := step.Program(), step.Words[1:]
-		changes := isProjectStep(step) && len(checksIn([]Step{step})) == 0
-		switch {
-		case in("sed perl", program):
-			changes = slices.ContainsFunc(arguments, func(word string) bool { return strings.HasPrefix(word, "-i") || word == "-pi" })
-		case in("git jj", program):
-			changes = firstOperand(arguments) < len(arguments) && !in(gitLooks, arguments[firstOperand(arguments)])
-		case in(movers, program):
-			changes = true
-		}
-		if changes {
+		if changes(step) {
 			steps = append(steps, spelled(slices.Concat(step.Variables, step.Words)))
 		}
 	}
 	return steps
+}
+
+func changes(step Step) bool {
+	program, arguments := step.Program(), step.Words[1:]
+	switch {
+	case in("sed perl", program):
+		return slices.ContainsFunc(arguments, func(word string) bool { return strings.HasPrefix(word, "-i") || word == "-pi" })
+	case in("git jj", program):
+		return firstOperand(arguments) < len(arguments) && !in(gitLooks, arguments[firstOperand(arguments)])
+	}
+	return in(movers, program) || isProjectStep(step) && len(checksIn([]Step{step})) == 0
 }
 
 // Attempt is what a command tried to do, as Settle compares it: its checks, or else its steps that do not just look.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -31,6 +32,10 @@ type Step struct {
 	Computed bool
 	// computedWords are those of its arguments.
 	computedWords []string
+	// patterns are the arguments that hold an unquoted *, ? or [ ], and wrapping is what unwrapped dropped.
+	patterns, wrapping []string
+	// piped is set when it reads another step's output.
+	piped bool
 }
 
 // Program is the name of what the step runs, without its folder.
@@ -95,7 +100,8 @@ func (r *reader) visit(node syntax.Node) bool {
 }
 
 func (r *reader) add(step Step) {
-	step.Words = unwrapped(step.Words)
+	wrapped := len(step.Words) - len(unwrapped(step.Words))
+	step.wrapping, step.Words = step.Words[:wrapped], step.Words[wrapped:]
 	if len(step.Words) == 0 {
 		return
 	}
@@ -122,6 +128,9 @@ func (r *reader) step(statement *syntax.Stmt) (step Step) {
 	for i, word := range call.Args {
 		r.computed = false
 		step.Words = append(step.Words, r.text(word.Parts, false))
+		if i > 0 && slices.ContainsFunc(word.Parts, isPattern) {
+			step.patterns = append(step.patterns, step.Words[i])
+		}
 		if i > 0 && r.computed {
 			step.computedWords = append(step.computedWords, step.Words[i])
 		}
@@ -129,6 +138,7 @@ func (r *reader) step(statement *syntax.Stmt) (step Step) {
 	}
 	if left := r.piped[statement]; left != nil {
 		step.Input, _ = r.printed(left)
+		step.piped = true
 	}
 	for _, redirect := range statement.Redirs {
 		if redirect.Hdoc != nil {
@@ -142,6 +152,11 @@ func (r *reader) step(statement *syntax.Stmt) (step Step) {
 		}
 	}
 	return step
+}
+
+func isPattern(part syntax.WordPart) bool {
+	literal, ok := part.(*syntax.Lit)
+	return ok && pattern.HasMeta(literal.Value, 0)
 }
 
 // hereDocument leaves the text as it is when the delimiter is quoted. A double quote is never escaped in one.

@@ -61,22 +61,60 @@ var (
 
 // Judge says whether a command failed, and gives a failure's error lines, the most telling first.
 // A check may have failed though its status says not, when a pipe or a later step hid that.
-// The output is asked for only after a check or a bad status.
+// So may any step that was refused. Beside checks that passed, a refused step gives its line and fails nothing.
+// The output is not asked for after a single step that is no check and has a good status.
 func Judge(command string, badStatus bool, output func() string) (failed bool, errorLines string) {
 	steps := Steps(command)
 	checks := checksIn(steps)
-	if len(checks) == 0 && !badStatus {
+	if len(checks) == 0 && !badStatus && len(steps) < 2 {
 		return false, ""
 	}
-	lines := linesOf(output())
-	if !badStatus && !saysFailed(checks, lines) {
+	var forms []form
+	for _, step := range steps {
+		forms = append(forms, formOf(step))
+	}
+	if len(checks) == 0 {
+		checks = wrappedChecks(forms)
+	}
+	text := output()
+	if len(checks) == 0 && !badStatus && !mayRefuse(text) {
 		return false, ""
+	}
+	lines := linesOf(text)
+	refused, ofCheck := refusal(forms, lines)
+	hidden := len(checks) > 0 && (ofCheck || saysFailed(checks, lines) || isMasked(forms) && neverStarted(lines))
+	if !badStatus && !hidden {
+		return refused != "" && len(checks) == 0, fit([]string{refused})
 	}
 	// The status of `check | grep FAIL` is grep's, which fails when it finds nothing.
 	if len(checks) > 0 && len(lines) == 0 && in("grep egrep rg", steps[len(steps)-1].Program()) {
 		return false, ""
 	}
-	return true, telling(lines)
+	errorLines = telling(lines)
+	if refused != "" {
+		errorLines = fit(strings.Split(strings.TrimSpace(refused+"\n"+errorLines), "\n"))
+	}
+	return true, errorLines
+}
+
+// wrappedChecks are those behind a wrapper that is not known by name.
+func wrappedChecks(forms []form) (checks []check) {
+	for _, f := range forms {
+		if f.check.runner != "" {
+			checks = append(checks, f.check)
+		}
+	}
+	return checks
+}
+
+// isMasked reports whether a command ends in a check whose output is only cut or filtered, which hides its status.
+func isMasked(forms []form) bool {
+	for i, f := range slices.Backward(forms) {
+		if !f.piped && !in("echo true", f.Program()) {
+			return f.check.runner != "" && i < len(forms)-1
+		}
+	}
+	return false
 }
 
 func saysFailed(checks []check, lines []string) bool {
