@@ -30,6 +30,7 @@ var measures = []measure{
 	{"titles", measureTitles},
 	{"fixes", measureFixes},
 	{"prompts", measurePrompts},
+	{"stumbles", measureStumbles},
 	{"speed", measureSpeed},
 	{"sample", printSample},
 	{"replay", replayHooks},
