@@ -213,7 +213,7 @@ func (a *app) briefCommand() *cobra.Command {
 		}),
 	}
 	a.projectFlag(cmd, &options.Project, "this folder's")
-	cmd.Flags().StringVar(&options.For, "for", "", "put other tools' work before this `tool`'s own")
+	cmd.Flags().StringVar(&options.For, "for", "", "print what this `tool` is told")
 	cmd.Flags().IntVar(&options.Budget, "budget", 0, "at most this many `tokens` (default: the briefTokens setting)")
 	return cmd
 }

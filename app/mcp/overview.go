@@ -25,7 +25,8 @@ func asksForAll(question string) bool {
 
 // overview is the brief, and then the notes that it does not quote.
 func (s *server) overview(c call, project string) (string, error) {
-	brief, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, Budget: memoryTokens})
+	tool, _ := c.agent()
+	brief, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, For: tool, Budget: memoryTokens})
 	if err != nil {
 		return "", err
 	}

@@ -88,7 +88,8 @@ func (s *server) projectMemory(c call, in memoryInput) (string, error) {
 	if len(parts) > 0 {
 		return strings.Join(parts, "\n"), nil
 	}
-	brief, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, Budget: memoryTokens})
+	tool, _ := c.agent()
+	brief, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, For: tool, Budget: memoryTokens})
 	return cmp.Or(brief.Text, "Nothing is recorded for this project yet."), err
 }
 

@@ -21,7 +21,7 @@ const (
 type BriefOptions struct {
 	// Project is a path, name or id; the current folder's when empty. A path also says which worktree and folder.
 	Project string
-	// For is a tool, which then sees other tools' work before its own.
+	// For is a tool, which then sees other tools' work before its own, and is not told its own memory.
 	For string
 	// Budget is in tokens; the briefTokens setting when 0.
 	Budget int

@@ -28,6 +28,8 @@ var Tool = spec.Descriptor{
 	Imports:  true,
 	RuleFile: ".claude/rules/membridge.md",
 
+	Memory: spec.OwnMemory{Folders: memoryFolders, Read: readMemory},
+
 	HookFile: "settings.json",
 	Hooks: []spec.Hook{
 		{Event: "SessionStart"},

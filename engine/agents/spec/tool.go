@@ -40,6 +40,8 @@ type Descriptor struct {
 	// OnlyWhereUsed tools get a file in the projects where they have run, whatever the targets are.
 	OnlyWhereUsed bool
 
+	Memory OwnMemory
+
 	// HookFile, inside Home, takes Hooks in HookForm.
 	HookFile string
 	HookForm HookForm

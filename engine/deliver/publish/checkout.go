@@ -26,6 +26,8 @@ type contents struct {
 	Tools, Hooked []string
 	// Brief is "" when there is nothing to say, which takes our blocks and files out.
 	Brief string
+	// Imported is the brief without a tool's own memory, or "" if that is all of it.
+	Imported string
 	// Block is the brief as the context files may hold it, in the mode "files".
 	Block string
 	// Files maps a name inside .membridge/ to its content.
@@ -116,9 +118,10 @@ func Remove(ctx context.Context, l Ledger, checkout string, dryRun bool) Result 
 
 func (r *run) apply(ctx context.Context, req contents) {
 	if req.Bar.Reason != "" || req.Brief == "" {
-		req.Brief, req.Block, req.Files = "", "", nil
+		req.Brief, req.Imported, req.Block, req.Files = "", "", "", nil
 	}
-	r.putBrief(strings.TrimSpace(req.Brief))
+	r.putBrief(projectdir.ImportedFile, strings.TrimSpace(req.Imported))
+	r.putBrief(projectdir.BriefFile, strings.TrimSpace(req.Brief))
 	if req.BriefOnly {
 		return
 	}

@@ -29,15 +29,19 @@ const oldPointer = "If `.membridge/brief.md` exists"
 func hasNotice(body string) bool { return strings.HasPrefix(body, noticeStart) }
 
 // generatedPointer is the block of a tool's rule file or override file.
-func (r *run) generatedPointer(tool agents.Tool, name string) string {
+func (p *plan) generatedPointer(tool agents.Tool, name string) string {
 	body := notice + "\n" + pointer
 	if isOverride(name) {
 		return body + "\nIf `" + usualFile(tool) + "` exists, read it before you start: this file hides it."
 	}
-	if r.canImport(tool) {
-		return body + "\n@" + strings.Repeat("../", strings.Count(name, "/")) + ".git/" + projectdir.BriefFile
+	if !p.canImport(tool) {
+		return body
 	}
-	return body
+	imported := projectdir.BriefFile
+	if p.Imported != "" && tool.Memory.Read != nil {
+		imported = projectdir.ImportedFile
+	}
+	return body + "\n@" + strings.Repeat("../", strings.Count(name, "/")) + ".git/" + imported
 }
 
 // canImport reports whether a tool can load the brief by itself. Any git directory but .git has a path particular to this machine.
@@ -46,11 +50,11 @@ func (r *run) canImport(tool agents.Tool) bool {
 }
 
 // putBrief keeps the brief where the pointer leads, or deletes it. A folder with no repository of its own has no such place.
-func (r *run) putBrief(text string) {
+func (r *run) putBrief(name, text string) {
 	if r.repo.Checkout != r.checkout {
 		return
 	}
-	r.putBriefIn(r.repo.Dir, text)
+	r.putBriefIn(r.repo.Dir, name, text)
 	// Git keeps a deleted worktree's directory for months, where forgotten text would stay.
 	var live []string
 	for _, dir := range append(r.repo.Worktrees(), r.checkout) {
@@ -60,13 +64,13 @@ func (r *run) putBrief(text string) {
 	linked, _ := os.ReadDir(filepath.Join(r.repo.CommonDir, "worktrees"))
 	for _, entry := range linked {
 		if entry.IsDir() && !slices.Contains(live, entry.Name()) {
-			r.putBriefIn(filepath.Join(r.repo.CommonDir, "worktrees", entry.Name()), "")
+			r.putBriefIn(filepath.Join(r.repo.CommonDir, "worktrees", entry.Name()), name, "")
 		}
 	}
 }
 
-func (r *run) putBriefIn(gitDir, text string) {
-	where := filepath.Join(gitDir, projectdir.BriefFile)
+func (r *run) putBriefIn(gitDir, name, text string) {
+	where := filepath.Join(gitDir, name)
 	f, err := projectdir.Open(gitDir, r.folder.DryRun)
 	if err != nil {
 		r.failAt(where, err)
@@ -76,9 +80,9 @@ func (r *run) putBriefIn(gitDir, text string) {
 	how := projectdir.Becomes(text + "\n")
 	if text == "" {
 		how = projectdir.Deleted
-		defer f.Prune(filepath.Dir(projectdir.BriefFile))
+		defer f.Prune(filepath.Dir(name))
 	}
-	done, err := f.Edit(projectdir.BriefFile, 0o600, how)
+	done, err := f.Edit(name, 0o600, how)
 	r.note(done)
 	r.failAt(where, err)
 }

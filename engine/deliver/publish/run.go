@@ -85,6 +85,9 @@ func contentsOf(
 		request.Brief = ""
 		return request, due, nil
 	}
+	if request.Imported, err = importedBrief(ctx, env, r, p, reader); err != nil {
+		return request, due, err
+	}
 	if request.Mode == "files" {
 		reader.Committable = true
 		block, err := brief.Render(ctx, env, r, p, reader, r.BriefTokens)
@@ -96,9 +99,21 @@ func contentsOf(
 	consent, err := env.Store(ctx).Meta(SummariesConsent)
 	if r.Distill.Enabled && consent != "" && hasUnhookedTool(request) {
 		request.Brief = withInstruction(request.Brief)
+		request.Imported = withInstruction(request.Imported)
 		request.Block = withInstruction(request.Block)
 	}
 	return request, due, err
+}
+
+// importedBrief is the brief for the tool whose own memory the project's notes hold, or "" if they hold none.
+func importedBrief(ctx context.Context, env *state.Env, r *state.Rules, p store.Project, reader brief.Reader) (string, error) {
+	remembered, err := env.Store(ctx).MemoryNotes(p.ID, 1)
+	if len(remembered) == 0 {
+		return "", err
+	}
+	reader.Tool = remembered[0].Source.Tool
+	rendered, err := brief.Render(ctx, env, r, p, reader, r.BriefTokens)
+	return cmp.Or(rendered.Text, brief.Title), err
 }
 
 func hasUnhookedTool(request contents) bool {

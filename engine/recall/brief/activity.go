@@ -1,9 +1,11 @@
 package brief
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
+	"membridge/engine/agents"
 	"membridge/engine/memory"
 	"membridge/engine/store/state"
 	"membridge/engine/text/lang"
@@ -17,7 +19,7 @@ const filesPerItem = 4
 
 // Reader is who a text is for, and where they stand.
 type Reader struct {
-	// Tool, when set, sees the work of other tools before its own.
+	// Tool, when set, sees the work of other tools before its own, and is not told its own memory.
 	Tool             string
 	Checkout, Branch string
 	ToolName         func(id string) string
@@ -28,8 +30,8 @@ type Reader struct {
 	Committable bool
 	// Knows lists the tasks and notes that it has just been given in another text.
 	Knows []Item
-	// underHeadings is set when a heading gives each line's status.
-	underHeadings bool
+	// inBrief is set when a heading gives each line's status, and nothing is cut from chat that git can say better.
+	inBrief bool
 }
 
 func (r Reader) isElsewhere(e memory.Entry) bool {
@@ -123,18 +125,30 @@ func Cost(drawbacks ...bool) (total int) {
 // AgentsWords goes before a note, where no shortening can cut it off.
 const AgentsWords = "An agent noted: "
 
-// NoteText is a note's words, marked if they are an agent's.
+// NoteText is a note's words, with their author unless the user wrote or accepted them.
 func NoteText(note memory.Note) string {
-	if note.ByAgent() {
-		return AgentsWords + note.Text
+	switch {
+	case !note.ByAgent():
+		return note.Text
+	case note.OwnWords() != "":
+		return `The user said: "` + note.OwnWords() + `"`
+	case note.Source.Memory != "":
+		return agents.Name(note.Source.Tool) + " noted: " + note.Text
+	case note.Kind == memory.Rule && sessionsOf(note) > 1:
+		return fmt.Sprintf("Said in %d sessions, as a model words it: %s", sessionsOf(note), note.Text)
+	case note.Lesson != nil:
+		return "A model noted: " + note.Text
 	}
-	return note.Text
+	return AgentsWords + note.Text
 }
 
 // NoteLine is a note as one line, whole, with its files and whose it is if not the user's.
 func NoteLine(note memory.Note) string {
 	text := NoteText(note)
 	line := plain.Inert(text, len(text)+1) + inBrackets(Files(note.Files, filesPerItem))
+	if sessions := sessionsOf(note); sessions > 1 && (note.Kind != memory.Rule || !note.ByAgent()) {
+		line += fmt.Sprintf(" (%d sessions)", sessions)
+	}
 	if note.From != "" {
 		line += " (from " + plain.Inert(note.From, 40) + ")"
 	}
@@ -143,7 +157,7 @@ func NoteLine(note memory.Note) string {
 
 // NewReader is a reader in a checkout, if that is not empty, who uses a tool, if that is known.
 func NewReader(r *state.Rules, checkout, tool string) Reader {
-	reader := Reader{Tool: tool, Checkout: checkout, ToolName: r.ToolName}
+	reader := Reader{Tool: agents.ID(tool), Checkout: checkout, ToolName: r.ToolName}
 	if checkout != "" {
 		reader.Branch = state.BranchAt(checkout)
 	}

@@ -4,14 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"membridge/engine/memory"
 	"membridge/engine/text/lang"
 )
 
-// openFor is how long before a project's latest work an open task was last touched, and is still news.
-const openFor = 14 * 24 * time.Hour
+const (
+	// newsFor is how long before a project's latest work an open or landed task was last touched, and is still news.
+	newsFor = 14 * 24 * time.Hour
+	// maxLanded is few, since git has the rest.
+	maxLanded = 3
+)
 
 // Board is a project's tasks, sorted for one reader.
 type Board struct {
@@ -29,7 +34,7 @@ type Board struct {
 
 // NewBoard takes tasks with the most recently active first.
 func NewBoard(reader Reader, tasks []memory.Task) *Board {
-	reader.underHeadings = true
+	reader.inBrief = true
 	b := &Board{reader: reader}
 	if len(tasks) > 0 {
 		b.latest = tasks[0].ActiveAt
@@ -44,13 +49,55 @@ func NewBoard(reader Reader, tasks []memory.Task) *Board {
 		case b.own == &tasks[i]:
 		case b.isOpen(t):
 			b.open = append(b.open, t)
-		default:
+		case b.isNews(t):
 			b.recent = append(b.recent, t)
 		}
 	}
 	slices.SortStableFunc(b.open, func(x, y memory.Task) int { return cmp.Or(nearer(x, y), Cost(!x.IsWaiting())-Cost(!y.IsWaiting())) })
 	slices.SortStableFunc(b.recent, func(x, y memory.Task) int { return cmp.Or(nearer(x, y), b.cost(x)-b.cost(y)) })
+	b.dropRepeats()
 	return b
+}
+
+// isNews reports whether a task that is not open is worth a line.
+func (b *Board) isNews(t memory.Task) bool {
+	age := b.latest.Sub(t.ActiveAt)
+	switch {
+	case t.Idle:
+		return false
+	case b.reader.nearness(t) > 0:
+		return true
+	case t.Status == memory.TaskLanded || isDescribed(t):
+		return age < newsFor
+	}
+	// Of a branch that is done with, an ask alone says neither what was done nor what became of it.
+	return age < memory.UnfinishedFor && (t.OnTrunk || t.TitleSource != "goal")
+}
+
+// dropRepeats keeps the first task of each pull request or title, and the first few that landed.
+func (b *Board) dropRepeats() {
+	var kept []memory.Task
+	if b.own != nil {
+		kept = append(kept, *b.own)
+	}
+	landed := 0
+	drops := func(t memory.Task) bool {
+		if slices.ContainsFunc(kept, func(k memory.Task) bool { return isSameWork(k, t) }) {
+			return true
+		}
+		kept = append(kept, t)
+		if t.Status != memory.TaskLanded {
+			return false
+		}
+		landed++
+		return landed > maxLanded
+	}
+	b.open = slices.DeleteFunc(b.open, drops)
+	b.recent = slices.DeleteFunc(b.recent, drops)
+}
+
+func isSameWork(a, b memory.Task) bool {
+	return a.PR != nil && b.PR != nil && *a.PR == *b.PR || strings.EqualFold(a.Title, b.Title) && a.Latest.Author == b.Latest.Author
 }
 
 // chooseOwn takes tasks with the nearest first. A trunk's task in another folder gives way to open work in the reader's.
@@ -76,7 +123,7 @@ func (b *Board) isOpen(t memory.Task) bool {
 }
 
 func (b *Board) cost(t memory.Task) int {
-	return Cost(t.Idle, lang.IsChore(t.Title) && len(t.Files) == 0, t.Latest.Tool == b.reader.Tool && !t.Latest.Remote)
+	return Cost(lang.IsChore(t.Title) && len(t.Files) == 0, t.Latest.Tool == b.reader.Tool && !t.Latest.Remote)
 }
 
 func (b *Board) isOwn(t memory.Task) bool {
@@ -91,7 +138,7 @@ func (b *Board) isOwn(t memory.Task) bool {
 }
 
 func (b *Board) isStillOpen(t memory.Task) bool {
-	return (t.Pending || hasLoggedTodos(t)) && b.latest.Sub(t.ActiveAt) < openFor
+	return (t.Pending || hasLoggedTodos(t)) && b.latest.Sub(t.ActiveAt) < newsFor
 }
 
 func (b *Board) noteDue(t memory.Task) {
@@ -142,7 +189,7 @@ func (b *Board) WriteOthers(w *Writer, limit int) {
 	room := w.room
 	var lines []line
 	take := func(heading string, t memory.Task, reserve int) bool {
-		forms := b.reader.TaskForms(t)
+		forms := b.reader.briefForms(t)
 		size := len(forms[len(forms)-1]) + len("- \n")
 		if !slices.ContainsFunc(lines, func(l line) bool { return l.heading == heading }) {
 			size += len(heading) + 1

@@ -2,9 +2,6 @@ package brief
 
 import "membridge/engine/memory"
 
-// StandingKinds are the notes that every session should know. The rest arrive when they bear on a file or a prompt.
-var StandingKinds = []memory.NoteKind{memory.Rule, memory.Question}
-
 // KindsInOrder has the weightiest first.
 var KindsInOrder = []memory.NoteKind{memory.Rule, memory.Decision, memory.DeadEnd, memory.Gotcha, memory.Fact, memory.Question}
 

@@ -18,7 +18,9 @@ const (
 	// folderNews is how far behind the project's latest work that of the reader's folder is looked for.
 	folderNews = 30 * 24 * time.Hour
 	// ownPercent is the share of a brief that this branch's task may take from the others.
-	ownPercent = 55
+	ownPercent = 45
+	// tasksReserve is how many bytes notes leave for the other tasks.
+	tasksReserve = 360
 )
 
 // source is where one reader's text is drawn from.
@@ -72,6 +74,10 @@ func Render(
 	if err != nil {
 		return Rendered{}, err
 	}
+	held, err := s.loadHoldings(p, PerKind*scale)
+	if err != nil {
+		return Rendered{}, err
+	}
 	w := NewWriter(Title, works+kept.pointer()+Footer(total), budget)
 	w.Known = reader.Knows
 	// It goes first, since an item with no heading would seem to belong to the one above.
@@ -79,15 +85,12 @@ func Render(
 		return Rendered{}, err
 	}
 	w.Within(ownPercent, func() { board.WriteOwn(w, r.MaxFiles*scale) })
-	notesShare, savedShare := notesPercent, savedPercent
-	if !board.HasOthers() {
-		notesShare, savedShare = 100, 100
+	reserve, savedShare := 0, 100
+	if board.HasOthers() {
+		reserve, savedShare = min(tasksReserve*scale, w.room/4), savedPercent
 	}
-	due, err := s.writeNotes(w, p.ID, notesShare)
-	if err != nil {
-		return Rendered{}, err
-	}
-	w.Within(notesShare, func() { err = s.writeParentRules(w) })
+	writeSections(w, reserve, held.habits, held.warnings, held.remembered, held.questions)
+	w.Within(savedShare, func() { err = s.writeParentRules(w) })
 	if err != nil {
 		return Rendered{}, err
 	}
@@ -99,31 +102,7 @@ func Render(
 	if text == "" && len(kept) > 0 {
 		text = Title + "\n" + kept.pointer()
 	}
-	return Rendered{Text: text, Told: w.Told, Due: state.Earlier(state.Earlier(due, keptDue), board.Due)}, err
-}
-
-// notesPercent is the share of a brief that notes may take from recent work.
-const notesPercent = 45
-
-// writeNotes adds a project's rules and open questions to a brief, and returns when one will expire.
-func (s source) writeNotes(w *Writer, project string, percent int) (due time.Time, err error) {
-	w.Within(percent, func() {
-		for _, kind := range StandingKinds {
-			var stored []store.Note
-			if stored, err = s.db.NotesInForce(project, kind, PerKind); err != nil {
-				return
-			}
-			shown := s.view.Notes(stored)
-			for _, note := range shown {
-				if s.reader.Committable && note.Visibility == memory.Confidential {
-					continue
-				}
-				w.AddItem(NoteItem(note), KindHeadings[kind]+":", NoteLine(note))
-			}
-			due = state.Earlier(due, expiry(shown))
-		}
-	})
-	return due, err
+	return Rendered{Text: text, Told: w.Told, Due: state.Earlier(state.Earlier(held.due, keptDue), board.Due)}, err
 }
 
 // expiry is when the first of some notes will leave the brief by itself.

@@ -20,9 +20,6 @@ const (
 	mostWords    = 16 << 10
 )
 
-// weightyKinds are the notes that a roomy brief gives after the rules.
-var weightyKinds = []memory.NoteKind{memory.Decision, memory.DeadEnd}
-
 // saved is what a project keeps beyond its rules, the user's own words first.
 type saved []savedPart
 
@@ -36,7 +33,7 @@ type savedPart struct {
 	unquoted bool
 }
 
-const notesPlace = "decisions and dead ends (`membridge note recall`)"
+const notesPlace = "decisions (`membridge note recall`)"
 
 // loadSaved also returns when one of the notes will expire.
 func (s source) loadSaved(ctx context.Context, project string, budget int) (all saved, due time.Time, err error) {
@@ -48,16 +45,13 @@ func (s source) loadSaved(ctx context.Context, project string, budget int) (all 
 	if quoted {
 		limit = budget / 20
 	}
-	for _, kind := range weightyKinds {
-		stored, err := s.db.NotesInForce(project, kind, limit)
-		if err != nil {
-			return nil, due, err
-		}
-		shown := s.view.Notes(stored)
-		all = append(all, savedPart{heading: KindHeadings[kind] + ":", notes: shown, where: notesPlace, unquoted: !quoted})
-		due = state.Earlier(due, expiry(shown))
+	stored, err := s.db.NotesInForce(project, memory.Decision, limit)
+	if err != nil {
+		return nil, due, err
 	}
-	return slices.DeleteFunc(all, func(part savedPart) bool { return len(part.items)+len(part.notes) == 0 }), due, nil
+	shown := s.audible(stored)
+	all = append(all, savedPart{heading: KindHeadings[memory.Decision] + ":", notes: shown, where: notesPlace, unquoted: !quoted})
+	return slices.DeleteFunc(all, func(part savedPart) bool { return len(part.items)+len(part.notes) == 0 }), expiry(shown), nil
 }
 
 // usersParts passes over a file that cannot be read, which must not cost the whole brief.

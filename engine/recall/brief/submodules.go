@@ -43,7 +43,7 @@ func (s source) writeParentRules(w *Writer) error {
 		}
 		stored = slices.DeleteFunc(stored, func(n store.Note) bool { return n.ProjectID == "" || n.Visibility == memory.Confidential })
 		heading := "Rules of " + plain.Inert(parent.Name, 60) + ", which holds this submodule:"
-		for _, note := range s.view.Notes(stored) {
+		for _, note := range s.audible(stored) {
 			w.AddItem(NoteItem(note), heading, NoteLine(note))
 		}
 	}

@@ -23,6 +23,45 @@ func (r Reader) shown(t memory.Task) memory.Task {
 	return t
 }
 
+// isDescribed reports whether a task's outcome was written as one, rather than cut from the agent's last reply.
+func isDescribed(t memory.Task) bool { return t.Did != "" && t.DidSource != memory.Harvested }
+
+// hasOnlyReply reports whether the agent's last reply is all that tells what came of a task.
+func hasOnlyReply(t memory.Task) bool { return len(t.Commits) == 0 && t.Latest.State == memory.Done }
+
+func commitCount(t memory.Task) string {
+	if len(t.Commits) == 1 {
+		return "1 commit"
+	}
+	return fmt.Sprintf("%d commits", len(t.Commits))
+}
+
+// todos is what is left of a task, but for a failure.
+func todos(t memory.Task) []string {
+	return slices.DeleteFunc(slices.Clone(t.Left), func(item string) bool { return strings.HasPrefix(item, memory.FailsPrefix) })
+}
+
+// briefForms is TaskForms for the brief, which gives landed work only its title, and has no scraps of chat.
+func (r Reader) briefForms(t memory.Task) []string {
+	if t.Status == memory.TaskLanded {
+		facts := []string{r.Agent(t.Latest)}
+		if t.PR != nil {
+			facts = append(facts, fmt.Sprint("PR ", *t.PR))
+		}
+		line := fmt.Sprintf("%s (%s, %s)", plain.Inert(r.shown(t).Title, 80), strings.Join(facts, ", "), Day(t.Latest.TS))
+		return []string{line, line, line}
+	}
+	t.Step = ""
+	switch {
+	case isDescribed(t), hasOnlyReply(t) && t.OnTrunk:
+	case len(t.Commits) > 1:
+		t.Did = commitCount(t) + `, the last "` + t.Commits[len(t.Commits)-1].Subject + `"`
+	default:
+		t.Did = ""
+	}
+	return r.TaskForms(t)
+}
+
 // standing is a task's status in words.
 func standing(t memory.Task) string {
 	switch {
@@ -46,7 +85,7 @@ func (r Reader) facts(t memory.Task, full bool) string {
 	}
 	landed := t.Status == memory.TaskLanded
 	active := t.Status == memory.TaskWorking || t.IsWaiting()
-	add(active || full && !r.underHeadings && t.Status != memory.TaskClosed, standing(t))
+	add(active || full && !r.inBrief && t.Status != memory.TaskClosed, standing(t))
 	add(full || active, r.Agent(t.Latest))
 	add(!full && !active && t.Latest.Remote, plain.Inert(t.Latest.Author, 40))
 	add(!t.OnTrunk && !landed && (t.Branch != r.Branch || t.Latest.Remote), plain.Inert(t.Branch, 60))
@@ -64,8 +103,10 @@ func (r Reader) TaskForms(t memory.Task) []string {
 	t = r.shown(t)
 	title := plain.Inert(t.Title, 80)
 	left := ""
-	if hasLoggedTodos(t) {
+	if open := todos(t); hasLoggedTodos(t) {
 		left = " Left: " + joined(t.Left, "", 3, 100)
+	} else if r.inBrief && len(open) > 0 && t.Status != memory.TaskClosed {
+		left = " Left: " + joined(open, "", 1, 80)
 	}
 	told := func(didLimit, fileLimit int) string {
 		text := title + " (" + r.facts(t, true) + ")"
@@ -129,10 +170,8 @@ func (r Reader) WriteInDepth(w *Writer, t memory.Task, maxFiles int) bool {
 	}
 	heading := fmt.Sprintf("%s (%s, %s, ID %s):", where, r.Agent(t.Latest), when, plain.ShortID(t.ID))
 	lead := strings.TrimRight(plain.Inert(t.Title, 80), ".") + "."
-	if n := len(t.Commits); n == 1 {
-		lead += " 1 commit."
-	} else if n > 1 {
-		lead += fmt.Sprintf(" %d commits.", n)
+	if len(t.Commits) > 0 {
+		lead += " " + commitCount(t) + "."
 	}
 	if t.PR != nil {
 		lead += fmt.Sprintf(" PR %d.", *t.PR)
@@ -145,17 +184,21 @@ func (r Reader) WriteInDepth(w *Writer, t memory.Task, maxFiles int) bool {
 			w.Add(heading, label+joined(items, quote, 4, 160), label+joined(items, quote, 2, 100), label+joined(items, quote, 1, 80))
 		}
 	}
-	todos := slices.DeleteFunc(slices.Clone(t.Left), func(item string) bool { return strings.HasPrefix(item, memory.FailsPrefix) })
 	list("The user said: ", `"`, t.Said[:min(len(t.Said), 3)])
-	list("Left: ", "", todos)
-	if len(todos) < len(t.Left) {
+	list("Left: ", "", todos(t))
+	if len(todos(t)) < len(t.Left) {
 		w.Add(heading, plain.Inert(t.Left[len(t.Left)-1], 220), plain.Inert(t.Left[len(t.Left)-1], 100))
 	}
 	if t.Step != "" && t.Latest.State != memory.Done {
 		list("Last asked: ", `"`, []string{t.Step})
 	}
-	if t.Did != "" {
+	switch {
+	case isDescribed(t):
 		w.AddItem(TaskItem(t), heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
+	case len(t.Commits) > 0:
+		w.AddItem(TaskItem(t), heading, "Last commit: "+plain.Inert(t.Commits[len(t.Commits)-1].Subject, 140))
+	case t.Did != "":
+		w.AddItem(TaskItem(t), heading, "The agent said: "+outcome(t, 300), "The agent said: "+outcome(t, 140))
 	}
 	list("Decided: ", "", t.Decisions)
 	// The goal is worth its room only where the title has not said it all.

@@ -10,7 +10,6 @@ import (
 
 	"membridge/engine/deliver/handoff"
 	"membridge/engine/deliver/publish"
-	"membridge/engine/memory"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
@@ -83,9 +82,9 @@ func (c *call) briefSession(ctx context.Context) error {
 		}
 		c.remember(block.Told...)
 	}
-	// A file that may be committed lacks the confidential rules.
+	// A file that may be committed lacks the confidential rules, and what was learned.
 	if inFile || c.Compacted {
-		if err := c.tellStanding(ctx, rulesTokens, nil, memory.Rule); err != nil {
+		if err := c.tellStanding(ctx, rulesTokens, nil); err != nil {
 			return err
 		}
 	}
@@ -113,7 +112,7 @@ func (c *call) tellBrief(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	reader := c.reader()
+	reader := c.briefReader()
 	reader.Knows = c.told
 	budget := min(c.rules.BriefTokens, maxHookText/4-devEnvTokens-c.queuedTokens())
 	rendered, err := brief.Render(ctx, c.env, c.rules, c.project, reader, budget)
@@ -126,18 +125,25 @@ func (c *call) tellBrief(ctx context.Context) error {
 	return nil
 }
 
+// briefReader names its tool, which is not told what it has in its own memory.
+func (c *call) briefReader() brief.Reader {
+	reader := c.reader()
+	reader.Tool = c.tool
+	return reader
+}
+
 // briefSubagent gives the rules and the warnings, since some subagents load no context file. One that is resumed has them.
 func (c *call) briefSubagent(ctx context.Context) error {
 	if c.project.BlockOff {
 		return nil
 	}
-	return c.tellStanding(ctx, subagentTokens, once(c.key("brief")), memory.Rule, memory.DeadEnd, memory.Gotcha)
+	return c.tellStanding(ctx, subagentTokens, once(c.key("brief")))
 }
 
-func (c *call) tellStanding(ctx context.Context, tokens int, claim func(*store.Tx) (bool, error), kinds ...memory.NoteKind) error {
+func (c *call) tellStanding(ctx context.Context, tokens int, claim func(*store.Tx) (bool, error)) error {
 	w := brief.NewWriter("MemBridge: what holds in this project:", "", tokens)
 	w.Known = c.told
-	if err := brief.WriteStanding(ctx, c.env, c.rules, w, c.project, c.reader(), kinds...); err != nil {
+	if err := brief.WriteStanding(ctx, c.env, c.rules, w, c.project, c.briefReader()); err != nil {
 		return err
 	}
 	c.remember(w.Told...)

@@ -86,7 +86,7 @@ func (p *pass) readNew(ctx context.Context) error {
 // summariesOf also takes in what an earlier release left in a checkout, since with hooks alone no full sync need ever run.
 func (p *pass) summariesOf(checkout string) step {
 	return func(ctx context.Context) error {
-		return errors.Join(p.takeOldFilesIn(ctx, checkout), p.ingestSummaries(ctx))
+		return errors.Join(p.takeOldFilesIn(ctx, checkout), p.ingestSummaries(ctx), p.ingestOwnMemory(ctx))
 	}
 }
 

@@ -119,7 +119,7 @@ func (p *pass) syncChanged(ctx context.Context) error {
 	if err := inOrder(ctx, p.applyNewRules, p.notePauses); err != nil {
 		return err
 	}
-	return eachOf(ctx, p.ingest, p.inferShellEdits, p.ingestSummaries, p.followGit, p.applyNewRules, p.publish)
+	return eachOf(ctx, p.ingest, p.inferShellEdits, p.ingestSummaries, p.ingestOwnMemory, p.followGit, p.applyNewRules, p.publish)
 }
 
 // readAndPublish is syncChanged without following git.
@@ -127,7 +127,7 @@ func (p *pass) readAndPublish(ctx context.Context) error {
 	if err := inOrder(ctx, p.applyNewRules, p.notePauses); err != nil {
 		return err
 	}
-	return eachOf(ctx, p.ingest, p.inferShellEdits, p.ingestSummaries, p.applyNewRules, p.publish)
+	return eachOf(ctx, p.ingest, p.inferShellEdits, p.ingestSummaries, p.ingestOwnMemory, p.applyNewRules, p.publish)
 }
 
 func (p *pass) syncAll(ctx context.Context) error {
@@ -141,6 +141,7 @@ func (p *pass) syncAll(ctx context.Context) error {
 		p.followMove,
 		p.takeOldFiles,
 		p.ingestSummaries,
+		p.ingestOwnMemory,
 		p.indexOlderEntries,
 		p.followGit,
 		p.updateNotes,
@@ -238,6 +239,10 @@ func (p *pass) inferShellEdits(ctx context.Context) error {
 
 func (p *pass) ingestSummaries(ctx context.Context) error {
 	return capture.Summaries(ctx, p.env, p.rules)
+}
+
+func (p *pass) ingestOwnMemory(ctx context.Context) error {
+	return capture.OwnMemory(ctx, p.env, p.rules)
 }
 
 // takeOldFiles takes out of the working trees the summaries and handoffs that earlier releases left there.

@@ -30,7 +30,7 @@ func Default() memory.Settings {
 	return memory.Settings{
 		IntervalSec: 60, DashboardPort: 7437, Targets: []string{"CLAUDE.md", "AGENTS.md"}, Inject: "auto",
 		Exclude: []string{}, RedactDefaults: true, KeepErrors: true, Redact: []string{}, RedactExtra: []string{},
-		MaxPrompts: 8, MaxFiles: 10, BriefTokens: 400, Theme: "system", Language: "system", Notes: memory.NoteSettings{Mode: "auto"},
+		MaxPrompts: 8, MaxFiles: 10, BriefTokens: 500, Theme: "system", Language: "system", Notes: memory.NoteSettings{Mode: "auto"},
 		Distill: memory.DistillSettings{Enabled: true, MinEdits: 1, CheckpointEvery: 4},
 		Models:  memory.ModelSettings{Provider: "anthropic", DailyCap: 0.25, DailyCalls: 20, Prices: map[string]memory.Price{}},
 	}
