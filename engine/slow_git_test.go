@@ -82,7 +82,7 @@ func TestAHungGitHoldsUpNoOtherProject(t *testing.T) {
 			if known {
 				newcomer := w.Session(Claude, "newcomer", 0)
 				newcomer.Dir = stuck
-				InOrder(t, w.Fire(newcomer, "SessionStart", Fields{"source": "startup"}), "Tidied the readme")
+				InOrder(t, w.Fire(newcomer, "SessionStart", Fields{"source": "startup"}), "Landed:", "(Claude Code")
 			}
 
 			release()

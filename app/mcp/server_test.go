@@ -74,7 +74,7 @@ func TestReadTools(t *testing.T) {
 	c := connect(t, false)
 	before, _ := c.engine.Revision(t.Context())
 	c.expect("list_projects", `{}`, `"billing-api"`)
-	c.expect("get_project_memory", `{"project":"storefront"}`, "Cart totals now round once")
+	c.expect("get_project_memory", `{"project":"storefront"}`, "Landed:\n- Move checkout validation into its own module")
 	c.expect("get_project_memory", `{"project":"billing-api","file":"internal/tax/vat.go"}`, "VAT is now taken")
 	c.expect("get_project_memory", `{"project":"billing-api","question":"why the deadlock?"}`, "opposite orders")
 	c.expect("get_project_memory", `{"project":"nowhere"}`, "!no project is named")

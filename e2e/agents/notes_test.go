@@ -22,8 +22,6 @@ func TestADeadEndSavedByOneAgentWarnsTheOther(t *testing.T) {
 		wantSome(t, "the tool's answer", w.Try(other, "Note that", []rig.Turn{call, rig.Say("Noted.")}, args...).Last(),
 			"added: ")
 		wantSome(t, "the note", w.Membridge("note", "list", "--json"), `"tool":"`+string(other), `"confirmed":false`)
-		wantCount(t, "an unrelated prompt's request", w.Ask(agent, "Restyle the footer", rig.Say("Done.")).Last(),
-			"pangolin", 0)
 		wantCount(t, "a matching prompt's request",
 			w.Ask(agent, "Try moving sessions to a Redis cluster", rig.Say("No.")).Last(), "pangolin", 1)
 	})

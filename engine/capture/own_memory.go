@@ -176,7 +176,7 @@ func (m *memoryReader) read(ctx context.Context, one *changedMemory, file transc
 		one.file.KeptOut = true
 		return nil
 	}
-	allowed, err := m.mayKeep(ctx, writer.Project, text)
+	allowed, err := m.mayKeep(ctx, writer.Project)
 	if err != nil {
 		return err
 	}
@@ -255,7 +255,7 @@ func (m *memoryReader) writerOf(ctx context.Context, file store.MemoryFile, writ
 	return store.Session{Project: earlier.ProjectID}, err
 }
 
-func (m *memoryReader) mayKeep(ctx context.Context, project, text string) (bool, error) {
+func (m *memoryReader) mayKeep(ctx context.Context, project string) (bool, error) {
 	if project == "" {
 		return false, nil
 	}
@@ -263,8 +263,5 @@ func (m *memoryReader) mayKeep(ctx context.Context, project, text string) (bool,
 	if err != nil {
 		return false, err
 	}
-	if projects.IsPaused(m.rules, p, projects.MainCheckout(p)) {
-		return false, nil
-	}
-	return true, nil // CHECK
+	return !projects.IsPaused(m.rules, p, projects.MainCheckout(p)), nil
 }

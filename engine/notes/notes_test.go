@@ -27,7 +27,7 @@ func TestTheOneWayIn(t *testing.T) {
 	Check(w.Notes().Approve(t.Context(), rival.ID))
 	Same(t, w.NoteTexts(), "Use pnpm for all installs")
 	Same(t, Must(w.Notes().Get(t.Context(), first.ID)).SupersededBy, rival.ID)
-	InOrder(t, w.Published(w.Shop), "Rules:", "Use pnpm")
+	InOrder(t, w.Published(w.Shop), "How the user works:", "Use pnpm")
 
 	secret := "ghp_" + strings.Repeat("a1B2", 9)
 	Refused(
@@ -79,9 +79,9 @@ func TestNotesReachAgentsWhenTheyMatter(t *testing.T) {
 	w := newWorld(t)
 	WriteFile(filepath.Join(w.Shop, "cart.js"), "let cart\n")
 	w.Remember(memory.Gotcha, "The cart total is cached for a minute", "cart.js")
-	w.Remember(memory.DeadEnd, "Moving sessions to Redis cluster: failover drops carts")
 	s := w.Session(Claude, "s1", 0)
 	w.Fire(s, "SessionStart", nil)
+	w.Remember(memory.DeadEnd, "Moving sessions to Redis cluster: failover drops carts")
 	Same(t, w.Prompt(s, "Rename the checkout button"), "")
 	InOrder(t, w.Prompt(s, "Try moving sessions to a Redis cluster"), "tried here before", "failover")
 	InOrder(t, w.OpenFile(s, filepath.Join(w.Shop, "cart.js")), "gotcha: The cart total")

@@ -40,8 +40,8 @@ func TestBriefOrder(t *testing.T) {
 	)
 
 	InOrder(t, w.BriefText(), "On this branch, stopped by a rate limit (Claude Code", "Add orders", "Other recent work:",
-		"Add coupons (Codex, coupons", "Add login (Codex", "Added login. [login.js]", "Summarise the diff", "membridge search")
-	Lacks(t, w.BriefText(), "run the tests", `"yes"`)
+		"Add coupons (Codex, coupons", "Add login (Codex", "Added login. [login.js]", "membridge search")
+	Lacks(t, w.BriefText(), "run the tests", `"yes"`, "Summarise the diff")
 	InOrder(t, w.Published(w.Shop), w.BriefText())
 	InOrder(
 		t,
@@ -53,6 +53,20 @@ func TestBriefOrder(t *testing.T) {
 		"another worktree",
 	)
 	Same(t, w.Git(w.Shop, "status", "--porcelain"), "")
+}
+
+func TestTheBriefLeadsWithWhatGitCannotTell(t *testing.T) {
+	w := newWorld(t)
+	w.Import(
+		w.Session(Claude, "stopped", time.Hour, demo.Turn{Ask: "Add orders", State: memory.RateLimited}),
+		w.Session(Codex, "other", 2*time.Hour, Exchange("Add login", "Added login.", "login.js")),
+	)
+	w.Remember(memory.Question, "Should refunds go back to the gift card?")
+	w.Remember(memory.DeadEnd, "Caching carts in Redis lost items")
+	w.Remember(memory.Gotcha, "The cart total is cached for a minute", "README.md")
+	w.Remember(memory.Rule, "Use pnpm for all installs")
+	InOrder(t, w.BriefText(), "Add orders", "How the user works:\n- Use pnpm", "Watch out:\n- Caching carts", "Should refunds", "Add login")
+	Lacks(t, w.BriefText(), "cached for a minute")
 }
 
 func TestUnfinishedWorkLeadsUntilSettled(t *testing.T) {

@@ -38,7 +38,7 @@ func TestWhatIsSavedComesBackInALargerBrief(t *testing.T) {
 	)
 
 	for _, text := range []string{w.roomyBrief(), Must(recall.Digest(ctx, w.Env, w.Shop)).Text} {
-		InOrder(t, text, "Ask finance", "- The shop sells tea.", "use phones", "Stay on Postgres", "Caching carts")
+		InOrder(t, text, "Caching carts", "Ask finance", "- The shop sells tea.", "use phones", "Stay on Postgres")
 		InOrder(t, text, "Left: load test")
 		Lacks(t, text, "Also saved")
 	}

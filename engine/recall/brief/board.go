@@ -71,7 +71,7 @@ func (b *Board) isNews(t memory.Task) bool {
 		return age < newsFor
 	}
 	// Of a branch that is done with, an ask alone says neither what was done nor what became of it.
-	return age < memory.UnfinishedFor && (t.OnTrunk || t.TitleSource != "goal")
+	return age < memory.UnfinishedFor && (t.OnTrunk || t.TitleSource != "goal" || b.reader.isElsewhere(t.Latest))
 }
 
 // dropRepeats keeps the first task of each pull request or title, and the first few that landed.

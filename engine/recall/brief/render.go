@@ -78,6 +78,7 @@ func Render(
 	if err != nil {
 		return Rendered{}, err
 	}
+	held.warnings.points = slices.DeleteFunc(held.warnings.points, func(p point) bool { return p.onTouch })
 	w := NewWriter(Title, works+kept.pointer()+Footer(total), budget)
 	w.Known = reader.Knows
 	// It goes first, since an item with no heading would seem to belong to the one above.

@@ -27,6 +27,8 @@ const (
 type point struct {
 	item Item
 	text string
+	// onTouch is set for a note about a file, which also comes when that file is touched.
+	onTouch bool
 }
 
 // section is some points under a heading, the weightiest first.
@@ -51,6 +53,10 @@ func (s source) loadHoldings(p store.Project, limit int) (holdings, error) {
 		warnings:   section{heading: warningsHeading, percent: 60},
 		remembered: section{heading: memoryHeading, percent: 55},
 		questions:  section{heading: KindHeadings[memory.Question] + ":", percent: 40},
+	}
+	var err error
+	if h.warnings.points, err = s.stumbles(p.ID); err != nil {
+		return h, err
 	}
 	stored, err := s.db.MemoryNotes(p.ID, limit)
 	if err != nil {
@@ -84,7 +90,7 @@ func (h *holdings) add(note memory.Note) {
 	case note.Kind != memory.Gotcha:
 		part, text = &h.remembered, plain.Inert(opening(NoteText(note)), memoryLetters)
 	}
-	part.points = append(part.points, point{NoteItem(note), text})
+	part.points = append(part.points, point{NoteItem(note), text, isAboutAFile(note)})
 }
 
 // opening is a text's first paragraph, with the list that it may lead in.
@@ -96,11 +102,13 @@ func opening(text string) string {
 	return first
 }
 
-// byWeight puts the user's own notes first, then what most sessions bear out. A note about a file also comes when that is touched.
+// byWeight puts the user's own notes first, then what most sessions bear out.
 func byWeight(a, b memory.Note) int {
-	cost := func(n memory.Note) int { return Cost(n.ByAgent(), sessionsOf(n) == 0 && len(n.Files) > 0) }
+	cost := func(n memory.Note) int { return Cost(n.ByAgent(), isAboutAFile(n)) }
 	return cmp.Or(cost(a)-cost(b), sessionsOf(b)-sessionsOf(a))
 }
+
+func isAboutAFile(note memory.Note) bool { return note.Lesson == nil && len(note.Files) > 0 }
 
 func sessionsOf(note memory.Note) int {
 	if note.Lesson == nil {

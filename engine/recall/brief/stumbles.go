@@ -97,16 +97,16 @@ func StumbleLine(s memory.Stumble) string {
 	return fmt.Sprintf("%s fails with %q; %s works. (%d sessions)", code(s.Wrong), plain.Inert(s.Error, 80), code(s.Right), s.Sessions)
 }
 
-// writeStumbles adds a project's stumbles under a heading. They quote tools' output, so a file that may be committed gets none.
-func (s source) writeStumbles(w *Writer, project, heading string) error {
+// stumbles quote tools' output, so a file that may be committed gets none.
+func (s source) stumbles(project string) (points []point, err error) {
 	if s.reader.Committable {
-		return nil
+		return nil, nil
 	}
 	found, err := Stumbles(s.db, s.view, s.rules, project, s.reader.Checkout)
 	for _, stumble := range found {
-		w.AddItem(Item{stumble.ID, stumbleVersion}, heading, StumbleLine(stumble))
+		points = append(points, point{item: Item{stumble.ID, stumbleVersion}, text: StumbleLine(stumble)})
 	}
-	return err
+	return points, err
 }
 
 // StumblesIn gives the ids of the stumbles among some items.

@@ -11,6 +11,9 @@ import (
 	"membridge/engine/text/plain"
 )
 
+// isLabel matches a title such as "harness" or "fix-blocks", which names a task without saying what it did.
+var isLabel = plain.Pattern(`^[a-z0-9/_-]+$`)
+
 // shown is a task as the reader may see it.
 func (r Reader) shown(t memory.Task) memory.Task {
 	if r.Committable {
@@ -36,6 +39,16 @@ func commitCount(t memory.Task) string {
 	return fmt.Sprintf("%d commits", len(t.Commits))
 }
 
+// latestSubject is that of a task's last commit that is no chore, or else of its first.
+func latestSubject(t memory.Task) string {
+	for _, commit := range slices.Backward(t.Commits) {
+		if !lang.IsChore(commit.Subject) {
+			return commit.Subject
+		}
+	}
+	return t.Commits[0].Subject
+}
+
 // todos is what is left of a task, but for a failure.
 func todos(t memory.Task) []string {
 	return slices.DeleteFunc(slices.Clone(t.Left), func(item string) bool { return strings.HasPrefix(item, memory.FailsPrefix) })
@@ -48,14 +61,18 @@ func (r Reader) briefForms(t memory.Task) []string {
 		if t.PR != nil {
 			facts = append(facts, fmt.Sprint("PR ", *t.PR))
 		}
-		line := fmt.Sprintf("%s (%s, %s)", plain.Inert(r.shown(t).Title, 80), strings.Join(facts, ", "), Day(t.Latest.TS))
+		title := r.shown(t).Title
+		if isLabel().MatchString(title) && len(t.Commits) > 0 {
+			title = t.Commits[0].Subject
+		}
+		line := fmt.Sprintf("%s (%s, %s)", plain.Inert(title, 80), strings.Join(facts, ", "), Day(t.Latest.TS))
 		return []string{line, line, line}
 	}
 	t.Step = ""
 	switch {
 	case isDescribed(t), hasOnlyReply(t) && t.OnTrunk:
 	case len(t.Commits) > 1:
-		t.Did = commitCount(t) + `, the last "` + t.Commits[len(t.Commits)-1].Subject + `"`
+		t.Did = commitCount(t) + `, such as "` + latestSubject(t) + `"`
 	default:
 		t.Did = ""
 	}
@@ -193,10 +210,11 @@ func (r Reader) WriteInDepth(w *Writer, t memory.Task, maxFiles int) bool {
 		list("Last asked: ", `"`, []string{t.Step})
 	}
 	switch {
+	case t.Did == t.Title:
 	case isDescribed(t):
 		w.AddItem(TaskItem(t), heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
 	case len(t.Commits) > 0:
-		w.AddItem(TaskItem(t), heading, "Last commit: "+plain.Inert(t.Commits[len(t.Commits)-1].Subject, 140))
+		w.AddItem(TaskItem(t), heading, "Committed: "+plain.Inert(latestSubject(t), 140))
 	case t.Did != "":
 		w.AddItem(TaskItem(t), heading, "The agent said: "+outcome(t, 300), "The agent said: "+outcome(t, 140))
 	}

@@ -54,7 +54,7 @@ func TestACrowdedCompactionStillFitsAHook(t *testing.T) {
 		w.Remember(memory.Rule, strings.Repeat(word+" ", 55))
 	}
 	said := w.compact(me)
-	InOrder(t, said, "Rules:", "membridge note recall", "Never store the PIN.", "jetty", "## MemBridge")
+	InOrder(t, said, "How the user works:", "membridge note recall", "Never store the PIN.", "jetty", "## MemBridge")
 	Same(t, len(said) <= 9000, true)
 }
 
@@ -103,8 +103,8 @@ func TestEachContextWindowHasItsOwnOnce(t *testing.T) {
 	InOrder(t, w.OpenFile(me, "cart.js")+w.OpenFile(me, "totals.js"), "changed by another session", "Caching totals")
 	Same(t, asSubagent("a", "cart.js")+w.OpenFile(me, "cart.js")+w.OpenFile(me, "totals.js"), "")
 
-	w.compact(me)
-	InOrder(t, w.OpenFile(me, "cart.js")+w.OpenFile(me, "totals.js"), "changed by another session", "Caching totals")
+	InOrder(t, w.compact(me), "Caching totals")
+	InOrder(t, w.OpenFile(me, "cart.js"), "changed by another session")
 	Same(t, asSubagent("a", "cart.js"), "")
 }
 
