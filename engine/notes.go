@@ -52,8 +52,8 @@ func (n Notes) Supersede(ctx context.Context, id string, input memory.NoteInput)
 	})
 }
 
-// Review lists the notes that wait for the user, oldest first, having looked again at their files
-// and for suggestions in the user's own words. An empty project means all.
+// Review lists the notes that wait for the user, oldest first, having looked again at their files.
+// An empty project means all.
 func (n Notes) Review(ctx context.Context, ref string) ([]memory.ReviewItem, error) {
 	return withResult(ctx, n.engine.publishAfter, func() ([]memory.ReviewItem, error) {
 		return n.Book.Review(ctx, ref)

@@ -55,7 +55,7 @@ func (a *app) forget(ctx context.Context, eng *engine.Engine, ids []string) erro
 	tool, _ := a.shellAgent()
 	for _, id := range ids {
 		// An id that is no note's may be an entry's or a session's.
-		if note, err := eng.Notes().Get(ctx, id); err == nil && tool != "" && !note.ByAgent() {
+		if note, err := eng.Notes().Get(ctx, id); err == nil && tool != "" && (!note.ByAgent() || note.Lesson != nil) {
 			return usagef("only the user can forget note %s; ask them", shortID(note.ID))
 		}
 	}

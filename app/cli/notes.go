@@ -49,7 +49,7 @@ func (a *app) mayChange(ctx context.Context, eng *engine.Engine, ids ...string) 
 		if err != nil {
 			return err
 		}
-		if note.ProjectID == "" || note.Status == memory.Active && !note.ByAgent() {
+		if note.ProjectID == "" || note.Lesson != nil || note.Status == memory.Active && !note.ByAgent() {
 			return a.usersChoice("change note " + shortID(note.ID))
 		}
 	}
@@ -144,7 +144,10 @@ func (a *app) noteCard(note memory.Note) string {
 	add(len(note.Overrides) > 0, "an exception to a global note")
 	add(note.Stale != "", notice("stale: "+staleReasons[note.Stale]))
 	add(note.Visibility != memory.Private, string(note.Visibility))
-	add(note.ByAgent(), "an agent's")
+	add(note.Lesson != nil, "learned")
+	add(note.Lesson != nil && note.Lesson.Grants, notice("gives a permission"))
+	add(note.Source.Memory != "", "from "+plain.Line(note.Source.Tool)+"'s own memory")
+	add(note.ByAgent() && !note.IsLearned(), "an agent's")
 	add(note.From != "", "from "+plain.Line(note.From))
 	add(len(note.Tags) > 0, faint("#"+plain.Line(strings.Join(note.Tags, " #"))))
 	if note.ExpiresAt != nil {
@@ -154,7 +157,22 @@ func (a *app) noteCard(note memory.Note) string {
 	if len(note.Files) > 0 {
 		card += "\n" + a.indent(faint(fileList(note.Files, 6)))
 	}
+	if note.Lesson != nil && len(note.Lesson.Evidence) > 0 {
+		card += "\n" + a.indent(evidenceLines(*note.Lesson))
+	}
 	return card
+}
+
+const shownQuotations = 3
+
+var speakers = map[string]string{"user": "You said", "agent": "An agent said", "pasted": "Pasted"}
+
+func evidenceLines(lesson memory.Lesson) string {
+	lines := []string{faint("From " + count(lesson.Sessions, "session", "sessions") + ":")}
+	for _, e := range lesson.Evidence[:min(len(lesson.Evidence), shownQuotations)] {
+		lines = append(lines, speakers[e.By]+": “"+plain.Line(e.Quote)+"” "+faint(shortID(e.Entry)))
+	}
+	return strings.Join(lines, "\n")
 }
 
 var staleReasons = map[string]string{
@@ -188,6 +206,7 @@ func (a *app) listNotesCommand() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&query.Status), "status", "active",
 		"active, pending, superseded, rejected, expired or all")
 	cmd.Flags().StringVar((*string)(&query.Visibility), "visibility", "", "private, shareable or confidential")
+	cmd.Flags().BoolVar(&query.Learned, "learned", false, "only lessons, and notes from agents' own memory")
 	cmd.Flags().StringVar(&query.File, "file", "", "only notes about this `path`, from the top of the checkout")
 	cmd.Flags().IntVarP(&query.Limit, "limit", "n", -1, "at most this many")
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {

@@ -17,7 +17,7 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "review [ID...]", Short: "Decide on suggested, conflicting and stale notes",
 		Long: "Go through the notes that wait for you, one by one. Off a terminal, list them.\n" +
 			"--yes approves the suggested ones and those for your shared folder, and --clear rejects all that are pending. A conflict, a stale note,\n" +
-			"a request to share or a suggestion from your own words is approved only when its id is given.\n" +
+			"a request to share or a lesson is approved only when its id is given.\n" +
 			"--confirm lets all the notes that wait only for that be shared, or go to the shared folder."}
 	scope := a.scopeFlags(cmd)
 	reject := cmd.Flags().Bool("clear", false, "reject them")
@@ -43,8 +43,9 @@ func (a *app) reviewCommand() *cobra.Command {
 		}
 		if len(ids) == 0 {
 			for _, item := range waiting {
-				// This very command may have found a quoted one, which the user has then never seen.
-				inBulk := !*keepBoth && (item.Reason == "suggested" && !item.Note.Source.Quoted || item.Reason == "folder" && !*reject)
+				// A lesson may give a permission or repeat a pasted text, so the user must have read it.
+				isQuoted := item.Note.Lesson != nil || item.Note.Source.Quoted
+				inBulk := !*keepBoth && !isQuoted && (item.Reason == "suggested" || item.Reason == "folder" && !*reject)
 				if inBulk || *reject && item.Note.Status == memory.Pending {
 					ids = append(ids, item.Note.ID)
 				}
@@ -120,18 +121,7 @@ func (a *app) reviewCard(item memory.ReviewItem) string {
 	for _, old := range item.Replaces {
 		card += "\n" + faint("The new one also replaces: "+plain.Line(old.Text))
 	}
-	if item.Quotation != nil {
-		card += "\n" + a.indent(quotationLines(*item.Quotation, item.Note.Source))
-	}
 	return notice(reviewChoices[item.Reason][0]) + "\n" + card + "\n"
-}
-
-func quotationLines(quotation memory.Quotation, source memory.NoteSource) string {
-	origin := ago(&source.TS)
-	if quotation.Sessions > 1 {
-		origin = "in " + count(quotation.Sessions, "session", "sessions") + ", last " + origin
-	}
-	return "You said: “" + plain.Line(quotation.Text) + "”\n" + faint(origin+"; `membridge show "+shortID(source.Entry)+"`")
 }
 
 func (a *app) reviewEach(ctx context.Context, notes engine.Notes, project string, waiting []memory.ReviewItem) error {

@@ -156,7 +156,7 @@ func placeSummary(ctx context.Context, env *state.Env, r *state.Rules, waiting s
 	session := sessions[i]
 	waiting.Session = session.ID
 	book := notes.AsUser(env).AsAgent(session.Tool, session.ID)
-	drafts := book.DraftSummary(session, checkout, waiting.Checkpoint)
+	drafts := book.DraftSummary(r, p, session, checkout, waiting.Checkpoint)
 	return db.Write(func(tx *store.Tx) error {
 		if err := tx.DeleteWaitingSummary(waiting.ID); err != nil {
 			return err
@@ -168,6 +168,10 @@ func placeSummary(ctx context.Context, env *state.Env, r *state.Rules, waiting s
 		if withheld || p.Paused {
 			return tx.WithholdCheckpoint(waiting.ID)
 		}
+		// A repeat may add a lesson to what it said before.
+		if err := book.Gate(r, tx).LearnFromSummary(drafts); err != nil {
+			return err
+		}
 		repeats, err := tx.RepeatsCheckpoint(session, waiting.Checkpoint)
 		if err != nil {
 			return err
@@ -178,6 +182,6 @@ func placeSummary(ctx context.Context, env *state.Env, r *state.Rules, waiting s
 		if err := tx.PutCheckpoint(r.Redactor, waiting.ID, session, waiting.Checkpoint); err != nil {
 			return err
 		}
-		return book.Gate(r, tx).AdmitValid(drafts)
+		return book.Gate(r, tx).AdmitValid(drafts.Notes)
 	})
 }

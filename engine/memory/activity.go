@@ -115,6 +115,9 @@ type Checkpoint struct {
 	Decisions  string      `json:"decisions"`
 	Gotchas    string      `json:"gotchas"`
 	Highlights []Highlight `json:"highlights"`
+	// Rules and Later offer lessons, one on each line. They are kept only until the summary has its session.
+	Rules string `json:"-"`
+	Later string `json:"-"`
 }
 
 // Highlight is a checkpoint's remark about one file.

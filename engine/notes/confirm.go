@@ -20,7 +20,7 @@ func folderAsks(q store.Queries, r *state.Rules) (bool, error) {
 
 // MayMirror reports whether the user has let a note into their own shared folder.
 func MayMirror(note store.Note, r *state.Rules) bool {
-	return note.Confirmed || r.Notes.AgentsToFolder && note.Visibility == memory.Private && !note.KeptHere
+	return note.Confirmed || r.Notes.AgentsToFolder && note.Visibility == memory.Private && !note.KeptHere && !note.StaysHere()
 }
 
 // staysAnyway is true of a private note that no confirmation would let into the folder.

@@ -44,6 +44,9 @@ func (g *Gate) saveEdit(old, edited store.Note) (memory.NoteResult, error) {
 	if edited.Text != old.Text {
 		edited.Beside = nil
 	}
+	if edited.Text != old.Text && edited.Learned != nil {
+		edited.Learned.Reworded = true
+	}
 	if saysAnew(old, edited) {
 		kin, err := g.relatives(&edited)
 		if err != nil {
@@ -165,17 +168,14 @@ func (n Book) Supersede(ctx context.Context, id string, input memory.NoteInput) 
 	return result, err
 }
 
-// Review lists the notes that wait for the user, oldest first, having looked again at their files
-// and for new suggestions. An empty project means all.
+// Review lists the notes that wait for the user, oldest first, having looked again at their files.
+// An empty project means all.
 func (n Book) Review(ctx context.Context, ref string) ([]memory.ReviewItem, error) {
 	filter, err := n.Filter(ctx, memory.NoteQuery{Project: ref})
 	if err != nil {
 		return nil, err
 	}
 	if err := n.refreshStaleness(ctx, filter.Project); store.UnlessReadOnly(err) != nil {
-		return nil, err
-	}
-	if err := n.suggest(ctx, filter.Project); store.UnlessReadOnly(err) != nil {
 		return nil, err
 	}
 	if err := n.refreshConflicts(ctx, filter.Project); store.UnlessReadOnly(err) != nil {
@@ -200,12 +200,7 @@ func (n Book) Review(ctx context.Context, ref string) ([]memory.ReviewItem, erro
 	}
 	items := []memory.ReviewItem{}
 	for i, note := range waiting {
-		item := n.reviewItem(ctx, note, stored[i])
-		item.Quotation, err = n.quotation(ctx, note)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
+		items = append(items, n.reviewItem(ctx, note, stored[i]))
 	}
 	return items, nil
 }

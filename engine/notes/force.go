@@ -81,7 +81,7 @@ func (g *Gate) mayRepeat(note, other store.Note) bool {
 		return false
 	}
 	// Merging into a suggestion would show it to whoever offers this note, and hold theirs back.
-	if other.Source.Quoted && other.Status == memory.Pending && !note.Source.Quoted && (g.agent != "" || note.From != "") {
+	if unapproved(other.Note) && other.Status == memory.Pending && !g.learning && (g.agent != "" || note.From != "") {
 		return false
 	}
 	// What was turned down stays out, unless the user says it anew. A teammate's note is theirs to take back.

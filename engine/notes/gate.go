@@ -45,6 +45,8 @@ type Gate struct {
 	Tx              *store.Tx
 	AllowDuplicates bool
 
+	// learning is set while a model's lessons are judged.
+	learning bool
 	// shelf is Tx, or in an import a batch, which has no Tx until it commits.
 	shelf    shelf
 	judge    lang.Judge
@@ -142,8 +144,6 @@ func (g *Gate) Admit(note store.Note) (memory.NoteResult, error) {
 		return dropped("the user has rejected or replaced a note that said the same")
 	case kin.same != nil:
 		return g.merge(*kin.same, note)
-	case kin.alike != nil && note.Source.Quoted:
-		return dropped("a note says much the same") // the words stay in their turn
 	}
 	if other := kin.obstacle(); other != nil && note.ConflictsWith == "" {
 		note.ConflictsWith = other.ID
@@ -168,9 +168,10 @@ func (g *Gate) Admit(note store.Note) (memory.NoteResult, error) {
 }
 
 // mustWait reports whether adding or changing a note is for the user to decide.
-// An agent is free only with agents' notes that hold in one project.
+// An agent is free only with agents' notes that hold in one project. Only evidence changes a lesson.
 func (g *Gate) mustWait(note store.Note) bool {
-	return g.agent != "" && (g.Rules.Notes.Mode != "auto" || note.ProjectID == "" || !isAgents(note))
+	isFree := note.ProjectID != "" && isAgents(note) && (note.Learned == nil || g.learning)
+	return g.agent != "" && (g.Rules.Notes.Mode != "auto" || !isFree)
 }
 
 // isAgents leaves out a note of the user's that an agent changed in an earlier release.
@@ -180,8 +181,7 @@ func isAgents(note store.Note) bool { return note.ByAgent() && note.Source.Tool 
 func (g *Gate) merge(kept, repeat store.Note) (memory.NoteResult, error) {
 	result := memory.NoteResult{Note: &kept.Note, Outcome: "merged"}
 	// Other people's words overwrite nothing, and neither do an agent's while they need review.
-	// Words from the history may be old, and so are no sign that it still holds.
-	if repeat.From != "" || repeat.Source.Quoted || kept.Teammate != "" || g.mustWait(kept) {
+	if repeat.From != "" || kept.Teammate != "" || g.mustWait(kept) {
 		return result, nil
 	}
 	tags := state.AppendNew(kept.Tags, repeat.Tags...)

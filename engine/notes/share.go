@@ -74,8 +74,8 @@ func (n Book) exportable(ctx context.Context, options memory.ExportOptions) (cho
 		if stored.Excluded {
 			return nil, state.Invalid("that note's project is excluded, so it cannot be exported")
 		}
-		if unapproved(note) {
-			return nil, state.Invalid("that note is only a suggestion; approve it first, in `membridge note review`")
+		if unapproved(note) || note.StaysHere() {
+			return nil, state.Invalid("you have not confirmed that note; approve it first, with `membridge note review %s --yes`", id)
 		}
 		if !slices.ContainsFunc(chosen, func(c memory.Note) bool { return c.ID == note.ID }) {
 			chosen = append(chosen, note)
@@ -88,7 +88,7 @@ func (n Book) exportable(ctx context.Context, options memory.ExportOptions) (cho
 	return slices.DeleteFunc(chosen, func(note memory.Note) bool {
 		tagged := len(options.Tags) == 0 ||
 			slices.ContainsFunc(options.Tags, func(tag string) bool { return slices.Contains(note.Tags, normalTag(tag)) })
-		return !tagged || !IsCurrent(note) ||
+		return !tagged || !IsCurrent(note) || note.StaysHere() ||
 			note.Visibility != memory.Shareable && (note.Visibility != memory.Private || !options.IncludePrivate)
 	}), err
 }

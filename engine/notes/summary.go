@@ -3,10 +3,12 @@ package notes
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"membridge/engine/memory"
 	"membridge/engine/store"
+	"membridge/engine/store/state"
 )
 
 // filesNamed picks the highlighted files that a line mentions, or the only one if there is just one.
@@ -19,8 +21,18 @@ func filesNamed(line string, highlights []memory.Highlight) (files []string) {
 	return files
 }
 
-// DraftSummary makes notes of a checkpoint's decisions and gotchas, each about the highlighted files that it names.
-func (n Book) DraftSummary(session store.Session, checkout string, c memory.Checkpoint) (drafts []store.Note) {
+// SummaryDrafts is what a session's summary offers.
+type SummaryDrafts struct {
+	// Notes are its decisions and gotchas, each about the highlighted files that it names.
+	Notes   []store.Note
+	lessons offered
+	session store.Session
+}
+
+// DraftSummary looks at the disk, so it comes before the transaction.
+func (n Book) DraftSummary(r *state.Rules, p store.Project, session store.Session, checkout string, c memory.Checkpoint) SummaryDrafts {
+	inputs := slices.Concat(lessonsIn(memory.Rule, c.Rules), lessonsIn(memory.Question, c.Later))
+	drafts := SummaryDrafts{lessons: n.draftLessons(r, p, checkout, inputs), session: session}
 	for _, part := range []struct {
 		kind memory.NoteKind
 		text string
@@ -31,16 +43,68 @@ func (n Book) DraftSummary(session store.Session, checkout string, c memory.Chec
 			draft.SummaryOf = session.ID
 			draft.Source.TS = c.TS
 			PlaceRecorded(n.env.Home(), &draft, checkout)
-			drafts = append(drafts, draft)
+			drafts.Notes = append(drafts.Notes, draft)
 		}
 	}
 	return drafts
 }
 
+// lessonsIn reads lines such as "TEXT | QUOTATION | lasting: yes | permission: no". What was put off needs neither flag.
+func lessonsIn(kind memory.NoteKind, lines string) (inputs []memory.LessonInput) {
+	yes, no := true, false
+	answers := map[string]*bool{"yes": &yes, "true": &yes, "no": &no, "false": &no}
+	for line := range strings.Lines(lines) {
+		text, rest, _ := strings.Cut(line, "|")
+		quote, flags, _ := strings.Cut(rest, "|")
+		input := memory.LessonInput{Kind: kind, Text: text, Evidence: []memory.Evidence{{Quote: quote}}}
+		if kind != memory.Rule {
+			input.Standing = &no
+			input.Grants = &no
+		}
+		for flag := range strings.SplitSeq(strings.ToLower(flags), "|") {
+			name, answer, _ := strings.Cut(flag, ":")
+			switch strings.TrimSpace(name) {
+			case "lasting":
+				input.Standing = answers[strings.TrimSpace(answer)]
+			case "permission":
+				input.Grants = answers[strings.TrimSpace(answer)]
+			}
+		}
+		inputs = append(inputs, input)
+	}
+	return inputs
+}
+
+// LearnFromSummary judges a summary's lessons. Each cites the session's last turn in which the user typed its quotation.
+func (g *Gate) LearnFromSummary(drafts SummaryDrafts) error {
+	if len(drafts.lessons.inputs) == 0 {
+		return nil
+	}
+	turns, err := g.Tx.QuotableTurnsOf(drafts.session)
+	if err != nil {
+		return err
+	}
+	for _, input := range drafts.lessons.inputs {
+		cited := &input.Evidence[0]
+		for _, turn := range turns {
+			if q, _ := quotationIn(turn, cited.Quote, false); q.IsTyped() {
+				cited.Entry = turn.ID
+				break
+			}
+		}
+	}
+	_, err = g.learnAll(drafts.lessons)
+	return err
+}
+
 // AdmitValid is Admit for notes that nobody waits for, so one that is refused is passed over.
 func (g *Gate) AdmitValid(drafts []store.Note) error {
 	for _, draft := range drafts {
-		if _, err := g.Admit(draft); err != nil && !errors.Is(err, memory.ErrInvalid) {
+		err := CheckMentions(g.Tx.Queries, draft.ProjectID, draft.Text)
+		if err == nil {
+			_, err = g.Admit(draft)
+		}
+		if err != nil && !errors.Is(err, memory.ErrInvalid) {
 			return err
 		}
 	}

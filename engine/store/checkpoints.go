@@ -12,7 +12,7 @@ const maxSummaryField = 2000
 
 // RedactCheckpoint returns a summary without its secrets, and within bounds.
 func RedactCheckpoint(r *redact.Redactor, c memory.Checkpoint) memory.Checkpoint {
-	for _, field := range []*string{&c.Goal, &c.Did, &c.Decisions, &c.Gotchas} {
+	for _, field := range []*string{&c.Goal, &c.Did, &c.Decisions, &c.Gotchas, &c.Rules, &c.Later} {
 		*field = r.Clip(*field, maxSummaryField).String()
 	}
 	highlights := []memory.Highlight{}
@@ -29,6 +29,8 @@ func RedactCheckpoint(r *redact.Redactor, c memory.Checkpoint) memory.Checkpoint
 // PutCheckpoint redacts and stores a summary. The newest of an entry's time replaces that entry's outcome.
 func (tx *Tx) PutCheckpoint(r *redact.Redactor, id string, session Session, c memory.Checkpoint) error {
 	c = RedactCheckpoint(r, c)
+	c.Rules = ""
+	c.Later = ""
 	tx.touched[session.PK] = true
 	if err := tx.exec(
 		`INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?)`,

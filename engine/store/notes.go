@@ -25,6 +25,8 @@ type Note struct {
 	PK, Revision int64
 	// Excluded is set while its project is.
 	Excluded bool
+	// Quotations are a lesson's, in the order of its evidence. PutNote does not save them.
+	Quotations []Quotation
 }
 
 // NoteState is the part of a stored note that the API does not show.
@@ -46,6 +48,8 @@ type NoteState struct {
 	// Replaces and Beside are choices made so far for a pending note: those that it will retire, and those that it will not.
 	Replaces []string `json:"replaces,omitempty"`
 	Beside   []string `json:"beside,omitempty"`
+	// Learned is set on a lesson.
+	Learned *LessonState `json:"lesson,omitempty"`
 }
 
 // NoteFilter selects notes. A project's include those that hold everywhere.
@@ -117,9 +121,10 @@ func (q Queries) notes(where string, args ...any) ([]Note, error) {
 	return collect(q, func(rows *sql.Rows, n *Note) error {
 		var project, name sql.NullString
 		var row noteRow
-		err := rows.Scan(fromJSON{&row}, &n.PK, &n.Revision, &project, &name, &n.Excluded)
+		err := rows.Scan(fromJSON{&row}, &n.PK, &n.Revision, &project, &name, &n.Excluded, fromJSON{&n.Quotations})
 		n.Note = row.note()
 		n.NoteState = row.NoteState
+		n.Lesson = n.lesson()
 		n.ProjectID = project.String
 		n.ProjectName = name.String
 		n.Scope = "project"
@@ -133,7 +138,7 @@ func (q Queries) notes(where string, args ...any) ([]Note, error) {
 		n.Files = append([]string{}, n.Files...)
 		return err
 	}, `SELECT n.doc, n.pk, n.revision, n.project, (SELECT coalesce(label, name) FROM projects WHERE id = n.project),
-		NOT `+noteNotExcluded+` FROM notes n WHERE `+where, args...)
+		NOT `+noteNotExcluded+`, `+quotationsOfNote+` FROM notes n WHERE `+where, args...)
 }
 
 // Notes lists notes, newest first. A negative limit is none.
@@ -148,6 +153,7 @@ func (q Queries) Notes(filter NoteFilter, limit int) ([]Note, error) {
 }
 
 // NotesInForce returns the newest notes of one kind that hold in a project, at a cost that does not grow with the store.
+// They are for telling unasked, so hearsay is left out.
 func (q Queries) NotesInForce(project string, kind memory.NoteKind, limit int) (all []Note, err error) {
 	where, args := NoteFilter{InForce: true}.where()
 	setAside, err := q.Overridden(project)
@@ -155,7 +161,7 @@ func (q Queries) NotesInForce(project string, kind memory.NoteKind, limit int) (
 		return nil, err
 	}
 	for _, scope := range []any{project, nil} {
-		found, err := q.notes(`n.project IS ? AND n.kind = ? AND `+where+` ORDER BY n.pk DESC LIMIT ?`,
+		found, err := q.notes(`n.project IS ? AND n.kind = ? AND `+where+` AND `+notHearsay+` ORDER BY n.pk DESC LIMIT ?`,
 			slices.Concat([]any{scope, string(kind)}, args, []any{limit})...)
 		if err != nil {
 			return nil, err
@@ -266,6 +272,12 @@ func (tx *Tx) PutNote(r *redact.Redactor, n *Note) (bool, error) {
 		return false, nil
 	}
 	RedactNote(r, &n.Note)
+	if n.Learned != nil {
+		n.Learned.Words = convertAll(n.Learned.Words, r.String)
+		if err := tx.markRemoved(*n, n.isRemoved()); err != nil {
+			return false, err
+		}
+	}
 	if err := tx.putNoteRow(n); err != nil {
 		return false, err
 	}
@@ -315,6 +327,9 @@ func RedactNote(r *redact.Redactor, n *memory.Note) {
 	n.Text = r.String(n.Text)
 	n.From = r.Clip(n.From, 100).String()
 	n.Source.Tool = r.Clip(n.Source.Tool, 40).String()
+	if n.Lesson != nil {
+		n.Lesson = redactLesson(r, *n.Lesson)
+	}
 	n.Tags = slices.Clone(n.Tags)
 	n.Files = slices.Clone(n.Files)
 	for _, list := range [][]string{n.Tags, n.Files} {
@@ -350,6 +365,11 @@ func (q Queries) IsTombstoned(id string) (bool, error) {
 
 // ForgetNote deletes a note for good. Call Scrub afterwards.
 func (tx *Tx) ForgetNote(n Note) error {
+	if n.Learned != nil {
+		if err := tx.markRemoved(n, true); err != nil {
+			return err
+		}
+	}
 	if err := tx.exec(`DELETE FROM notes WHERE id = ?`, n.ID); err != nil {
 		return err
 	}
@@ -425,7 +445,11 @@ func (tx *Tx) addNoteFiles(n *Note) error {
 }
 
 func (tx *Tx) indexNoteWords(n *Note, keys []string) error {
-	body := search.Indexable(strings.Join(slices.Concat([]string{n.Text}, n.Tags, n.Files), "\n"), time.Time{})
+	words := slices.Concat([]string{n.Text}, n.Tags, n.Files)
+	if n.Learned != nil {
+		words = append(words, n.Learned.Words...)
+	}
+	body := search.Indexable(strings.Join(words, "\n"), time.Time{})
 	kind := kindWord(n.Kind)
 	if err := tx.exec(
 		`INSERT OR REPLACE INTO note_index (rowid, body, kind) VALUES (?, ?, ?)`,

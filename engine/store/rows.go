@@ -30,6 +30,8 @@ type checkpointRow struct {
 	Decisions  string         `json:"decisions"`
 	Gotchas    string         `json:"gotchas"`
 	Highlights []highlightRow `json:"highlights"`
+	Rules      string         `json:"rules,omitempty"`
+	Later      string         `json:"later,omitempty"`
 }
 
 type highlightRow struct {
@@ -39,14 +41,14 @@ type highlightRow struct {
 
 func newCheckpointRow(c memory.Checkpoint) checkpointRow {
 	return checkpointRow{
-		Session: c.Session, TS: c.TS, Goal: c.Goal, Did: c.Did, Decisions: c.Decisions, Gotchas: c.Gotchas,
+		Session: c.Session, TS: c.TS, Goal: c.Goal, Did: c.Did, Decisions: c.Decisions, Gotchas: c.Gotchas, Rules: c.Rules, Later: c.Later,
 		Highlights: convertAll(c.Highlights, func(h memory.Highlight) highlightRow { return highlightRow(h) }),
 	}
 }
 
 func (r checkpointRow) checkpoint() memory.Checkpoint {
 	return memory.Checkpoint{
-		Session: r.Session, TS: r.TS, Goal: r.Goal, Did: r.Did, Decisions: r.Decisions, Gotchas: r.Gotchas,
+		Session: r.Session, TS: r.TS, Goal: r.Goal, Did: r.Did, Decisions: r.Decisions, Gotchas: r.Gotchas, Rules: r.Rules, Later: r.Later,
 		Highlights: convertAll(r.Highlights, func(h highlightRow) memory.Highlight { return memory.Highlight(h) }),
 	}
 }

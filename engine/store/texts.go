@@ -8,7 +8,8 @@ import (
 // EachStoredText visits the texts that Reredact would look at, the notes first.
 func (q Queries) EachStoredText(visit func(string)) error {
 	queries := []string{`SELECT doc ->> 'text' FROM notes
-		UNION ALL SELECT value FROM notes, json_each(doc, '$.tags') UNION ALL SELECT path FROM note_files`}
+		UNION ALL SELECT value FROM notes, json_each(doc, '$.tags') UNION ALL SELECT path FROM note_files
+		UNION ALL SELECT value FROM notes, json_each(doc, '$.lesson.words')`}
 	for _, c := range textColumns {
 		query := `SELECT %[1]s FROM %[2]s WHERE %[1]s != ''`
 		if c.json {

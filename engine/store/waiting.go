@@ -52,6 +52,6 @@ func (tx *Tx) PruneWaitingSummaries(before time.Time) error {
 func (q Queries) RepeatsCheckpoint(s Session, c memory.Checkpoint) (bool, error) {
 	return value[bool](q, `SELECT 1 FROM sessions s JOIN checkpoints c ON c.session = s.pk
 		WHERE s.project = ?1 AND c.did = ?2 AND (s.id = ?3 OR abs(c.ts - ?4) < 60000)
-		AND json_remove(c.detail, '$.session', '$.ts') = json_remove(?5, '$.session', '$.ts')`,
+		AND json_remove(c.detail, '$.session', '$.ts') = json_remove(?5, '$.session', '$.ts', '$.rules', '$.later')`,
 		s.Project, c.Did, s.ID, c.TS.UnixMilli(), toJSON(newCheckpointRow(c)))
 }

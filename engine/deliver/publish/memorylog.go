@@ -169,7 +169,7 @@ func notesForFile(db *store.Store, view present.View, project string, committabl
 		found = append(found, view.Notes(stored)...)
 	}
 	found = slices.DeleteFunc(found, func(note memory.Note) bool {
-		return note.Visibility == memory.Confidential || committable && !notes.MayLeave(note)
+		return note.Visibility == memory.Confidential || note.OwnWords() != "" || committable && !notes.MayLeave(note)
 	})
 	return found[:min(len(found), logNotes)], nil
 }

@@ -92,7 +92,7 @@ func WriteStatic(
 		return nil, err
 	}
 	notes := slices.DeleteFunc(present.NewView(ctx, env, r).Notes(stored), func(note memory.Note) bool {
-		if options.IncludePrivate && note.Visibility == memory.Private {
+		if options.IncludePrivate && note.Visibility == memory.Private && !note.StaysHere() {
 			note.Visibility = memory.Shareable
 			note.Confirmed = true
 		}

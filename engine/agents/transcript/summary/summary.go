@@ -17,7 +17,7 @@ import (
 // MaxBytes bounds one summary.
 const MaxBytes = 32 << 10
 
-const fieldList = "session, goal, did, decisions, gotchas, highlights"
+const fieldList = "session, goal, did, decisions, gotchas, highlights, rule, later"
 
 // Parse reads `key: value` lines or one JSON object. Its errors tell an agent what to send instead.
 func Parse(input string) (memory.Checkpoint, error) {
@@ -101,7 +101,10 @@ func set(c *memory.Checkpoint, key, value string) error {
 		}
 	}
 	key = strings.ToLower(key)
-	text := map[string]*string{"session": &c.Session, "goal": &c.Goal, "did": &c.Did, "decisions": &c.Decisions, "gotchas": &c.Gotchas}[key]
+	text := map[string]*string{
+		"session": &c.Session, "goal": &c.Goal, "did": &c.Did, "decisions": &c.Decisions, "gotchas": &c.Gotchas,
+		"rule": &c.Rules, "later": &c.Later,
+	}[key]
 	switch {
 	case text == nil && key != "highlights" && key != "ts":
 		return fmt.Errorf("%.40q is not a field; use only: %s", key, fieldList)
@@ -117,7 +120,7 @@ func set(c *memory.Checkpoint, key, value string) error {
 			c.Highlights = append(c.Highlights, highlight(item))
 		}
 	case key != "did" && slices.Contains([]string{"none", "n/a"}, strings.ToLower(strings.Trim(lines[0], "."))):
-	case key == "decisions" || key == "gotchas":
+	case slices.Contains([]string{"decisions", "gotchas", "rule", "later"}, key):
 		*text = strings.TrimSpace(*text + "\n" + strings.Join(lines, "\n"))
 	default:
 		*text = strings.TrimSpace(*text + " " + strings.Join(lines, " "))
@@ -148,6 +151,8 @@ func Request(command, session string, powerShell bool) string {
 		command + begin + "session: " + session + "\ngoal: what the user wanted\n" +
 		"did: the outcome that a teammate would notice, in one or two sentences\n" +
 		"decisions: a choice that was made, and why\ngotchas: a trap that the next agent should know of\n" +
+		"rule: how the user wants work done | their exact words | lasting: yes/no | permission: yes/no\n" +
+		"later: what they put off | their exact words\n" +
 		"highlights: path - what changed" + end
 }
 
