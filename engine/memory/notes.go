@@ -77,7 +77,7 @@ type NoteSource struct {
 	Head    string    `json:"head,omitempty"`
 	// Entry is the turn from which the note was taken.
 	Entry string `json:"entry,omitempty"`
-	// Quoted means that it was suggested from the user's own words in that turn.
+	// Quoted means that release 0.2.0 suggested it from the user's own words in that turn.
 	Quoted bool `json:"quoted,omitempty"`
 	// Memory is the name of the file in Tool's own memory from which it was read.
 	Memory string `json:"memory,omitempty"`
@@ -142,14 +142,6 @@ type ReviewItem struct {
 	Other *Note `json:"other"`
 	// Replaces lists the further notes that it retires once it is in force, such as the one of which it is an edit.
 	Replaces []Note `json:"replaces,omitempty"`
-	// Quotation is set on a suggestion from the user's own words.
-	Quotation *Quotation `json:"quotation,omitempty"`
-}
-
-// Quotation is what the user said, and in how many sessions. The note's source names the turn.
-type Quotation struct {
-	Text     string `json:"text"`
-	Sessions int    `json:"sessions"`
 }
 
 // TagCount is how many active notes have a tag.

@@ -147,6 +147,9 @@ func (tx *Tx) forgetAgain(rows, spared string) error {
 	if err := tx.exec(`DELETE FROM notes WHERE id`+named, rows); err != nil {
 		return err
 	}
+	if err := tx.removeLessonsAgain(rows); err != nil {
+		return err
+	}
 	forgotten, err := tx.evenHidden(`e.id IN (SELECT value ->> 0 FROM json_each(?) EXCEPT SELECT value ->> 0 FROM json_each(?))`,
 		rows, spared)
 	if err != nil {
