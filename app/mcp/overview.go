@@ -7,6 +7,7 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/recall"
+	"membridge/engine/recall/brief"
 	"membridge/engine/text/lang"
 )
 
@@ -26,17 +27,20 @@ func asksForAll(question string) bool {
 // overview is the brief, and then the notes that it does not quote.
 func (s *server) overview(c call, project string) (string, error) {
 	tool, _ := c.agent()
-	brief, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, For: tool, Budget: memoryTokens})
+	opening, err := recall.Brief(c, s.engine.Env, recall.BriefOptions{Project: project, For: tool, Budget: memoryTokens})
 	if err != nil {
 		return "", err
 	}
-	text := brief.Text
+	isNeedless := func(note memory.Note) bool {
+		return !(brief.Reader{Tool: tool}).MayHear(note) || strings.Contains(opening.Text, brief.NoteLine(note))
+	}
+	text := opening.Text
 	for _, kind := range []memory.NoteKind{memory.Gotcha, memory.Fact} {
-		notes, err := recall.Notes(c, s.notes(c).Book, memory.NoteQuery{Project: cmp.Or(project, "."), Kind: kind}, "")
+		found, err := s.notes(c).InForce(c, memory.NoteQuery{Project: cmp.Or(project, "."), Kind: kind}, "")
 		if err != nil {
 			return "", err
 		}
-		text += notes
+		text += recall.ListNotes(slices.DeleteFunc(found, isNeedless))
 	}
 	return text, nil
 }

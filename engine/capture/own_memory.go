@@ -176,7 +176,7 @@ func (m *memoryReader) read(ctx context.Context, one *changedMemory, file transc
 		one.file.KeptOut = true
 		return nil
 	}
-	allowed, err := m.mayKeep(ctx, writer.Project)
+	allowed, err := m.mayKeep(ctx, writer.Project, text)
 	if err != nil {
 		return err
 	}
@@ -255,7 +255,7 @@ func (m *memoryReader) writerOf(ctx context.Context, file store.MemoryFile, writ
 	return store.Session{Project: earlier.ProjectID}, err
 }
 
-func (m *memoryReader) mayKeep(ctx context.Context, project string) (bool, error) {
+func (m *memoryReader) mayKeep(ctx context.Context, project, text string) (bool, error) {
 	if project == "" {
 		return false, nil
 	}
@@ -263,5 +263,12 @@ func (m *memoryReader) mayKeep(ctx context.Context, project string) (bool, error
 	if err != nil {
 		return false, err
 	}
-	return !projects.IsPaused(m.rules, p, projects.MainCheckout(p)), nil
+	if projects.IsPaused(m.rules, p, projects.MainCheckout(p)) {
+		return false, nil
+	}
+	err = notes.CheckMentions(m.env.Store(ctx).Queries, project, text)
+	if errors.Is(err, memory.ErrInvalid) {
+		return false, nil
+	}
+	return err == nil, err
 }

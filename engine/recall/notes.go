@@ -16,9 +16,14 @@ func Notes(ctx context.Context, book notes.Book, query memory.NoteQuery, words s
 	if err != nil {
 		return "", err
 	}
+	return ListNotes(found), nil
+}
+
+// ListNotes prints notes by kind.
+func ListNotes(found []memory.Note) string {
 	w := brief.NewWriter("", "", notesTokens)
 	if !brief.WriteByKind(w, found) || len(found) == notes.DefaultNotes {
 		w.Force("and more; add words or a filter to narrow them")
 	}
-	return w.String(), nil
+	return w.String()
 }

@@ -69,6 +69,10 @@ func (r Reader) briefForms(t memory.Task) []string {
 		return []string{line, line, line}
 	}
 	t.Step = ""
+	// A title cut from an ask at a colon, such as "Root cause", says nothing without the rest.
+	if _, rest, cut := strings.Cut(t.Goal, t.Title+": "); cut && t.TitleSource == "goal" {
+		t.Title += ": " + rest
+	}
 	switch {
 	case isDescribed(t), hasOnlyReply(t) && t.OnTrunk:
 	case len(t.Commits) > 1:
