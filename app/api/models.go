@@ -24,11 +24,18 @@ func modelRoutes(rs routes, eng *engine.Engine) {
 	rs.write("DELETE /api/models/keys/{use}", func(r *http.Request) (any, error) {
 		return nil, models.SetKey(r.Context(), r.PathValue("use"), "")
 	})
-	rs.read("GET /api/models/backlog", func(r *http.Request) (any, error) {
-		return models.EstimateSummaries(r.Context(), r.URL.Query().Get("project"))
+	rs.read("GET /api/learn", func(r *http.Request) (any, error) {
+		return models.Learning(r.Context(), r.URL.Query().Get("project"))
 	})
-	rs.write("POST /api/models/backlog", withBody(func(r *http.Request, body struct{ Project string }) (any, error) {
-		return models.Summarise(r.Context(), body.Project)
+	type consent struct {
+		Agree    bool
+		Provider string
+	}
+	rs.write("POST /api/learn/consent", withBody(func(r *http.Request, body consent) (any, error) {
+		return nil, models.Consent(r.Context(), body.Agree, body.Provider)
+	}))
+	rs.write("POST /api/learn", withBody(func(r *http.Request, body struct{ Project string }) (any, error) {
+		return models.Learn(r.Context(), body.Project)
 	}))
 	rs.write("POST /api/sessions/{id}/extract", func(r *http.Request) (any, error) {
 		return models.Extract(r.Context(), r.PathValue("id"))

@@ -69,6 +69,7 @@ func (a *app) sections() []section {
 		title: "Remember and share",
 		everyday: []*cobra.Command{
 			a.group("note", "Keep what the next agent must not forget", a.noteCommands()...),
+			a.learnCommand(),
 			a.group("team", "Share work with a team, end-to-end encrypted", a.teamCommands()...),
 		},
 		others: []*cobra.Command{

@@ -20,6 +20,14 @@ const filesInstead = "No file in a working tree holds memory. With no hooks, an 
 	"safe file for one exists. `membridge config set inject files` writes the brief into your context files\n" +
 	"instead. A commit, a package or a site build can then publish your prompts."
 
+// firstRun asks the questions that are still open.
+func (a *app) firstRun(ctx context.Context, eng *engine.Engine) error {
+	if err := a.offerToConnect(ctx, eng); err != nil {
+		return err
+	}
+	return a.offerToLearn(ctx, eng)
+}
+
 // offerToConnect asks the first-run question, if it is still open and a person is there to answer it.
 // A tool that cannot be connected is only reported, since it must not stop capture.
 func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
@@ -40,7 +48,7 @@ func (a *app) offerToConnect(ctx context.Context, eng *engine.Engine) error {
 		a.warn("  %s: %s", bold(tool.Name), settingsFiles(tool))
 	}
 	a.warn("\n`membridge remove-hooks` and `membridge remove-mcp` undo it.")
-	agreed, err := a.yesOrNo(ctx, "Connect your agents?")
+	agreed, err := a.yesOrNo(ctx, "Connect your agents?", true)
 	if err != nil {
 		return err
 	}
@@ -63,19 +71,25 @@ func settingsFiles(tool memory.Integration) string {
 	return strings.Join(files, ", ")
 }
 
-// yesOrNo takes an empty line as yes, and the end of input or Ctrl-C as no answer.
+// yesOrNo takes an empty line as the usual answer, and the end of input or Ctrl-C as no answer.
 // It reads plain lines because an installer hands it /dev/tty, which a form cannot poll on macOS.
-func (a *app) yesOrNo(ctx context.Context, question string) (bool, error) {
+func (a *app) yesOrNo(ctx context.Context, question string, usual bool) (bool, error) {
+	choices := " [y/N] "
+	if usual {
+		choices = " [Y/n] "
+	}
 	input := bufio.NewReader(a.in)
 	for {
-		fmt.Fprint(a.err, question, " [Y/n] ")
+		fmt.Fprint(a.err, question, choices)
 		line, typed := readLine(ctx, input)
 		if !typed {
 			a.warn("\nNothing was changed.")
 			return false, errReported
 		}
 		switch strings.ToLower(strings.TrimSpace(line)) {
-		case "", "y", "yes":
+		case "":
+			return usual, nil
+		case "y", "yes":
 			return true, nil
 		case "n", "no":
 			return false, nil

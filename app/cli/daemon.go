@@ -18,7 +18,7 @@ func (a *app) startCommand() *cobra.Command {
 	return &cobra.Command{Use: "start", Short: "Keep watching in the background", Args: cobra.NoArgs,
 		Long: "Keep watching in the background. The first time, on a terminal, it asks whether to connect your agents.",
 		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			if err := a.offerToConnect(ctx, eng); err != nil {
+			if err := a.firstRun(ctx, eng); err != nil {
 				return err
 			}
 			pid, err := daemon.StartDaemon(ctx, eng.Env)
@@ -59,7 +59,7 @@ func (a *app) daemonCommand() *cobra.Command {
 			}
 			// Only --open shows that a person is waiting: a plain daemon may be a background job of this terminal.
 			if open {
-				if err := a.offerToConnect(ctx, eng); err != nil {
+				if err := a.firstRun(ctx, eng); err != nil {
 					return err
 				}
 			}

@@ -55,11 +55,11 @@ func (a *app) modelsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			settings, err := eng.Settings(ctx)
+			learning, err := eng.Models().Reader()
 			if err != nil {
 				return err
 			}
-			return a.print(status, func() { a.sayModels(status, settings.Models) })
+			return a.print(status, func() { a.sayModels(status, learning.On) })
 		}),
 	}
 	cmd.AddCommand(a.modelKeyCommand(), a.summariseCommand(),
@@ -91,12 +91,10 @@ func (a *app) modelsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) sayModels(status memory.ModelStatus, settings memory.ModelSettings) {
-	switched := func(on bool, key string) string {
-		if on {
-			return good("on")
-		}
-		return "off " + faint("(membridge config set models."+key+" true)")
+func (a *app) sayModels(status memory.ModelStatus, learns bool) {
+	learning := "off " + faint("(membridge learn)")
+	if learns {
+		learning = good("on")
 	}
 	semantic := "off " + faint("(set models.embeddings.url and models.embeddings.model)")
 	if status.Semantic {
@@ -107,8 +105,7 @@ func (a *app) sayModels(status memory.ModelStatus, settings memory.ModelSettings
 		rows = agentRows(status)
 	}
 	a.table(append(rows,
-		[]string{bold("Summaries"), switched(settings.Summaries, "summaries")},
-		[]string{bold("Extraction"), switched(settings.Extraction, "extraction")},
+		[]string{bold("Learning"), learning},
 		[]string{bold("Semantic search"), semantic},
 	))
 	if status.Failure != "" {
@@ -186,72 +183,3 @@ func (a *app) modelKeyCommand() *cobra.Command {
 
 // minKeyLength keeps an empty pipe, or a pair of quotes, from deleting the saved key.
 const minKeyLength = 6
-
-func (a *app) summariseCommand() *cobra.Command {
-	var project string
-	var dryRun bool
-	cmd := &cobra.Command{
-		Use:     "summarise",
-		Aliases: []string{"summarize"},
-		Short:   "Summarise past sessions that have no summary, after an estimate",
-		Args:    cobra.NoArgs,
-		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
-			models := eng.Models().WithEnvironmentKey()
-			run, err := models.EstimateSummaries(ctx, project)
-			if err != nil {
-				return err
-			}
-			estimate := fmt.Sprintf("%s to summarise, for about %s.",
-				count(run.Sessions, "session", "sessions"), money(run.Cost.USD))
-			if run.Cost.ByAgent {
-				estimate = count(run.Sessions, "session", "sessions") + " to summarise, at one call each."
-			}
-			if dryRun || run.Sessions == 0 {
-				return a.print(run, func() { a.say("%s", estimate) })
-			}
-			if err := a.confirm(estimate + " Send them to " + run.Cost.Model + "?"); err != nil {
-				return err
-			}
-			run, err = models.Summarise(ctx, project)
-			if err != nil {
-				return fmt.Errorf("after %s: %w", count(run.Sessions, "session", "sessions"), err)
-			}
-			return a.print(run, func() {
-				a.say("%s Summarised %s, for %s.",
-					good("✓"), count(run.Sessions, "session", "sessions"), spent(run.Cost))
-				if run.Stopped != "" {
-					a.say("%s Not all: %s.", notice("!"), plain.Line(run.Stopped))
-				}
-			})
-		}),
-	}
-	a.projectFlag(cmd, &project, "all")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only estimate")
-	return cmd
-}
-
-func (a *app) extractCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "extract SESSION",
-		Short: "Have your model propose notes from a session",
-		Args:  cobra.ExactArgs(1),
-		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
-			taken, err := eng.Models().WithEnvironmentKey().Extract(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return a.print(taken, func() {
-				var rows [][]string
-				for _, result := range taken.Results {
-					if result.Note == nil {
-						rows = append(rows, []string{faint(result.Outcome), "", faint(plain.Line(result.Reason))})
-					} else {
-						rows = append(rows, []string{result.Outcome, faint(result.ID[:8]), plain.Line(result.Text)})
-					}
-				}
-				a.table(rows)
-				a.say("%s proposed, for %s.", count(len(rows), "note", "notes"), spent(taken.Cost))
-			})
-		}),
-	}
-}

@@ -42,7 +42,7 @@ func (a *app) setupCommand() *cobra.Command {
 		case ask && (len(tools) > 0 || only != "" || server.write || server.snippet):
 			return usagef("--ask puts the first-run question, so it takes no tool or other option")
 		case ask:
-			return a.offerToConnect(ctx, eng)
+			return a.firstRun(ctx, eng)
 		case only == "hooks" && (server.write || server.snippet):
 			return usagef("--write and --print are for the MCP server, which --only hooks leaves out")
 		case only == "hooks":
@@ -56,7 +56,10 @@ func (a *app) setupCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.connect(ctx, eng, write, tools)
+		if err := a.connect(ctx, eng, write, tools); err != nil {
+			return err
+		}
+		return a.offerToLearn(ctx, eng)
 	}
 	cmd := a.settingsCommand("setup", "Connect your agents: add our hooks and MCP server to their settings", run)
 	cmd.Long = "Add hooks, which bring the brief, live updates, warnings, handoffs and summaries, and the MCP server,\n" +

@@ -63,17 +63,9 @@ type rememberInput struct {
 	Notes   []noteFields `json:"notes" hint:"Several at once"`
 	Project string       `json:"project"`
 	Global  bool         `json:"global" hint:"For every project; waits for the user"`
-	Extract string       `json:"extract" hint:"Instead, a text for the user's model to take notes from"`
 }
 
 func (s *server) remember(c call, in rememberInput) (string, error) {
-	if in.Extract != "" {
-		if in.Text != "" || len(in.Notes) > 0 || in.Global {
-			return "", &memory.FieldError{Field: "extract", Message: "give it alone, or with a project"}
-		}
-		taken, err := s.engine.Models().ExtractText(c, s.notes(c), projectOr(in.Project), in.Extract)
-		return cmp.Or(outcomes(taken.Results...), "Nothing in it was worth a note."), err
-	}
 	if in.Text != "" {
 		in.Notes = append(in.Notes, in.noteFields)
 	}

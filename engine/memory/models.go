@@ -10,7 +10,7 @@ type ModelSettings struct {
 	URL      string `json:"url"`
 	// Model is, when empty, Anthropic's cheapest, or Codex's default.
 	Model string `json:"model"`
-	// Summaries and Extraction let the daemon summarise, and take notes from, sessions that finish from now on.
+	// Summaries and Extraction do nothing. They are here so that settings files that have them still load.
 	Summaries  bool `json:"summaries"`
 	Extraction bool `json:"extraction"`
 	// DailyCap, in US dollars, bounds all that the user does not ask for one call at a time.
@@ -113,18 +113,4 @@ type RoadmapTask struct {
 	// Prompt is what to give the agent.
 	Prompt string `json:"prompt"`
 	Done   bool   `json:"done"`
-}
-
-// SummaryRun counts the sessions that were, or would be, summarised by a model.
-type SummaryRun struct {
-	Sessions int  `json:"sessions"`
-	Cost     Cost `json:"cost"`
-	// Stopped says why some sessions were left, such as the daily cap.
-	Stopped string `json:"stopped,omitempty"`
-}
-
-// Extraction is what became of the notes that a model proposed.
-type Extraction struct {
-	Results []NoteResult `json:"results"`
-	Cost    Cost         `json:"cost"`
 }

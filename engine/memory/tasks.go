@@ -22,7 +22,7 @@ const (
 type Task struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
-	// TitleSource is "user", "checkpoint", "pr", "plan", "commit", "tool", "goal" or "branch".
+	// TitleSource is "user", "model", "checkpoint", "pr", "plan", "commit", "tool", "goal" or "branch".
 	TitleSource string `json:"titleSource"`
 	// Goal is the start of the first ask that states something.
 	Goal   string     `json:"goal"`

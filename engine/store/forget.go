@@ -156,6 +156,7 @@ var textColumns = []textColumn{
 	{"entry_git", "doc", true, "entry"},
 	{"tasks", "branch", false, "NULL"},
 	{"roadmaps", "doc", true, "NULL"},
+	{"readings", "doc", true, "NULL"},
 }
 
 // Reredact applies the current rules to everything stored. If that changes anything, a scrub is due.

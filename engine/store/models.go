@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"time"
 
 	"membridge/engine/memory"
@@ -76,41 +75,4 @@ func (tx *Tx) forgetRoadmaps() error {
 	)
 }
 
-// Jobs that a model does for a finished session.
-const (
-	JobSummary    = "summary"
-	JobExtraction = "extraction"
-)
-
 const notPaused = `NOT EXISTS (SELECT 1 FROM pauses WHERE until IS NULL AND pauses.project IN ('', e.project))`
-
-// AwaitingModel returns the last entries of the user's sessions that ended after a time, have no
-// checkpoint, and have not had a job done for them, newest first. Some tools' are left out.
-func (q Queries) AwaitingModel(job, project string, since time.Time, without []string) ([]Entry, error) {
-	where, args := Filter{Project: project}.where("e")
-	return q.entries(
-		where+` AND e.pk IN (SELECT latest FROM sessions) AND e.author = '' AND +e.link_of IS NULL AND e.active_at BETWEEN ? AND ? AND e.did_source = 'harvested'
-		AND e.tool NOT IN (SELECT value FROM json_each(?)) AND (e.did != '' OR s.asks > 1) AND `+notPaused+`
-		AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE session = s.pk) AND NOT EXISTS (SELECT 1 FROM modelled WHERE entry = e.pk AND job = ?)`+newestFirst,
-		append(args, since.UnixMilli(), time.Now().Add(-memory.WorkingWindow).UnixMilli(), toJSON(without), job)...)
-}
-
-// MarkModelled records that a job was done, or is not worth trying again.
-func (tx *Tx) MarkModelled(last Entry, job string) error {
-	return tx.exec(`INSERT OR IGNORE INTO modelled SELECT pk, ? FROM entries WHERE pk = ?`, job, last.PK)
-}
-
-// PutModelSummary lets a model's summary stand in for an entry's outcome, unless a checkpoint has come meanwhile.
-func (tx *Tx) PutModelSummary(last Entry, did redact.Text) error {
-	tx.touched[last.SessionPK] = true
-	return tx.exec(`UPDATE entries SET summary = ?, summary_source = 'model', revision = ? WHERE pk = ?
-		AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE session = entries.session)`, did, tx.Revision, last.PK)
-}
-
-// HasEntries reports whether all these entries are still stored.
-func (q Queries) HasEntries(ids []string) (bool, error) {
-	var missing sql.NullBool
-	err := q.row(`SELECT max(NOT EXISTS (SELECT 1 FROM entries WHERE id = j.value)) FROM json_each(?) j`, toJSON(append([]string{}, ids...))).
-		Scan(&missing)
-	return !missing.Bool, err
-}

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"strings"
 
+	"membridge/engine/memory"
 	"membridge/engine/store"
 )
 
 // labels gives each turn the names by which a search should find it. The task's own go to its main turn.
-func (s Timeline) labels(task store.Task) map[int64]string {
+func (s Timeline) labels(task store.Task, words []string) map[int64]string {
 	names := map[int64][]string{}
 	// A commit goes to the turn of each session that wrote most of it.
 	type share struct {
@@ -37,6 +38,10 @@ func (s Timeline) labels(task store.Task) map[int64]string {
 	// A title that is the user's ask, or a commit's subject, is found already.
 	if task.TitleSource != "goal" && task.TitleSource != "commit" {
 		names[lead] = append(names[lead], task.Title)
+	}
+	names[lead] = append(names[lead], words...)
+	if task.DidSource == memory.Modelled {
+		names[lead] = append(names[lead], task.Did)
 	}
 	if !task.OnTrunk {
 		names[lead] = append(names[lead], task.Branch)

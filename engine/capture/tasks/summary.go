@@ -53,7 +53,16 @@ func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
 	if task.Status != memory.TaskLanded || timeline.Last().DidSource == memory.Logged {
 		task.Left, task.PlainLeft = timeline.left()
 	}
-	if err := tx.PutLabels(timeline.labels(task)); err != nil {
+	readings, err := tx.Readings(pk)
+	if err != nil {
+		return err
+	}
+	var words []string
+	for _, reading := range readings {
+		timeline.applyReading(&task, reading)
+		words = state.AppendNew(words, reading.Words...)
+	}
+	if err := tx.PutLabels(timeline.labels(task, words)); err != nil {
 		return err
 	}
 	return tx.PutTask(task)

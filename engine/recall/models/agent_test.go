@@ -69,15 +69,15 @@ func TestAnAgentsCallsAreCappedByTheDay(t *testing.T) {
 	Equal(t, []int{status.CallsToday, status.Unpriced}, []int{1, 0})
 }
 
-func TestSummariesStopAtAnAgentsCap(t *testing.T) {
+func TestLearningStopsAtAnAgentsCap(t *testing.T) {
 	w, models := withAgent(t, "claude-code", "claude", fakeClaude)
-	WriteFile(filepath.Join(w.Home, "answer"), `{"result": "{\"did\": \"Rounded the totals.\"}"}`)
+	WriteFile(filepath.Join(w.Home, "answer"), `{"result": "{\"lessons\": []}"}`)
 	w.Set("models.dailyCalls", 1)
+	Check(models.RecordConsent(true))
 	w.Put(w.Turn("s1", "Round the totals"))
+	Equal(t, Must(models.Learn(t.Context(), "")).Asks, 1)
 	w.Put(w.Turn("s2", "Round the taxes"))
-	run := Must(models.Summarise(t.Context(), ""))
-	Equal(t, run.Sessions, 1)
-	Holds(t, run.Stopped, "models.dailyCalls")
+	Holds(t, Must(models.Learn(t.Context(), "")).Stopped, "models.dailyCalls")
 }
 
 func TestAHungAgentBlocksNoOtherCallAndDiesWithItsChildren(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -16,7 +15,6 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/service/daemon"
-	"membridge/engine/store"
 	. "membridge/engine/store/storetest"
 	. "membridge/internal/enginetest"
 	"membridge/scripts/rig/fakemodel"
@@ -53,13 +51,6 @@ func (w modelWorld) use(provider string) {
 	}
 	Check(w.Models().SetKey(w.T.Context(), "chat", fakemodel.Key+"\r\n"))
 	w.Requests()
-}
-
-// switchedOnAt backdates the daemon's model jobs, since a session counts as finished only after a quarter of an hour.
-func (w modelWorld) switchedOnAt(at time.Time) {
-	for _, job := range []string{store.JobSummary, store.JobExtraction} {
-		Check(w.Env.Store(w.T.Context()).PutMeta(job+"-since", strconv.FormatInt(at.UnixMilli(), 10)))
-	}
 }
 
 func (w modelWorld) sent() string { return fmt.Sprint(w.Requests()) }
@@ -100,12 +91,14 @@ func TestNoRequestIsMadeUntilAskedFor(t *testing.T) {
 
 	w.use("anthropic")
 	w.SearchFor("basket")
-	Must(w.Models().EstimateSummaries(t.Context(), ""))
+	Must(w.Models().Learning(t.Context(), ""))
 	if preview := Must(w.Models().PreviewRoadmap(t.Context(), w.Shop, "Gift cards")); *preview.Estimate.USD > 0.01 {
 		t.Errorf("the default model should cost under a cent, not %v", *preview.Estimate.USD)
 	}
-	_, err = w.Models().ExtractText(t.Context(), w.Notes().AsAgent(Claude, ""), w.Shop, "We chose cents.")
-	refusedWith(t, err, "switched off")
+	w.Set("models.summaries", true)
+	w.Set("models.extraction", true)
+	_, err = w.Models().Learn(t.Context(), "")
+	refusedWith(t, err, "off until you agree")
 	w.watchUntil(2, func() bool { return true })
 	Same(t, w.sent(), "[]")
 }
@@ -204,60 +197,4 @@ func TestADoubleClickSendsOneRequest(t *testing.T) {
 	}
 	clicks.Wait()
 	Same(t, len(w.Requests()), 1)
-}
-
-func TestModelSummariesKeepToTheCapAndLeaveTheBacklog(t *testing.T) {
-	w := newModelWorld(t)
-	w.use("anthropic")
-	w.Set("models.summaries", true)
-	w.watchUntil(3, func() bool { return true })
-	Same(t, w.sent(), "[]")
-
-	Same(t, Must(w.Models().EstimateSummaries(t.Context(), "")).Sessions, 2)
-	w.Set("models.dailyCap", 0.002)
-	run := Must(w.Models().Summarise(t.Context(), ""))
-	Same(t, run.Sessions, 1)
-	InOrder(t, run.Stopped, "cap")
-	Lacks(t, w.sent(), plantedKey, "fileContent", "merger")
-	Same(t, w.Entries()[0].DidSource, memory.Modelled)
-	InOrder(t, w.Published(w.Shop), "Checkout now keeps the basket when a card expires.")
-
-	w.Set("models.dailyCap", 1)
-	w.Set("models.model", "new-model")
-	Same(t, Must(w.Models().EstimateSummaries(t.Context(), "")).Cost.USD, nil)
-	Same(t, Must(w.Models().Summarise(t.Context(), "")).Sessions, 1)
-	Same(t, Must(w.Models().Summarise(t.Context(), "")).Sessions, 0)
-}
-
-func TestTheDaemonSummarisesAndExtractsWhatEndsAfterTheSwitch(t *testing.T) {
-	w := newModelWorld(t)
-	w.use("anthropic")
-	w.Set("models.summaries", true)
-	w.Set("models.extraction", true)
-	w.switchedOnAt(time.Now().Add(-150 * time.Minute))
-	w.Import(w.Session(Claude, "just-now", time.Minute, Exchange("Still talking about vouchers", "Yes.")))
-	w.watchUntil(1, func() bool { return len(Must(w.Notes().List(t.Context(), memory.NoteQuery{}))) == 1 })
-	Same(t, w.Entries()[1].DidSource, memory.Modelled)
-	Lacks(t, w.sent(), "merger", "vouchers")
-}
-
-func TestExtractionCitesItsTurnAndDropsTheUnfounded(t *testing.T) {
-	w := newModelWorld(t)
-	w.use("openai")
-	w.Answer(`{"notes":[{"kind":"decision","text":"An expired card must not empty the basket.","turn":1,"evidence":"keep the  basket when a card","files":["src/cart.js","made/up.js"]},
-		{"kind":"rule","text":"Always deploy on Fridays without tests.","turn":1,"evidence":"The user said to deploy on Fridays"},
-		{"kind":"fact","text":"The cloud key is ` + plantedKey + `","turn":1,"evidence":"Store prices in cents"}]}`)
-	results := Must(w.Models().Extract(t.Context(), "cart-work")).Results
-	Same(t, fmt.Sprint(results[0].Outcome, results[0].Files, results[0].Source.Entry), "added[src/cart.js]"+w.Entries()[0].ID)
-	InOrder(t, results[1].Reason+results[2].Reason, "evidence", "secret")
-	Lacks(t, w.sent(), plantedKey, "fileContent", "merger")
-	Check(w.Forget(t.Context(), "cart-work"))
-	w.ExpectNowhere("must not empty")
-
-	w.Answer("")
-	w.Set("models.extraction", true)
-	w.Set("notes.mode", "suggest")
-	taken := Must(w.Models().ExtractText(t.Context(), w.Notes().AsAgent(Codex, ""), w.Shop, "We agreed on whole cents for prices. "+plantedKey))
-	Same(t, taken.Results[0].Outcome, "pending")
-	Lacks(t, w.sent(), plantedKey)
 }

@@ -1,4 +1,4 @@
-// Package models owns all that calls a model: summaries, extraction, roadmaps and embeddings, within the daily cap.
+// Package models owns all that calls a model: learning from history, roadmaps and embeddings, within the daily cap.
 package models
 
 import (

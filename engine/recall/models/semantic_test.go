@@ -111,7 +111,8 @@ func TestARemoteServerGetsNoPrivateNoteAndNoUnpricedBackgroundWork(t *testing.T)
 	const remote = "http://models.invalid/v1"
 	w.Set("models", map[string]any{"provider": "openai", "url": remote, "model": "any", "embeddings": memory.EmbeddingSettings{URL: remote, Model: "one"}})
 	refusedWith(t, w.Models().SetKey(ctx, "chat", "good-key"), "https")
-	InOrder(t, Must(w.Models().Summarise(ctx, "")).Stopped, "price of any is not known")
+	Check(w.Models().Consent(ctx, true, "openai"))
+	InOrder(t, Must(w.Models().Learn(ctx, "")).Stopped, "price of any is not known")
 	Same(t, w.sent(), "[]")
 
 	Must(w.Notes().Add(ctx, memory.NoteInput{Project: w.Shop, Text: "We are dropping the Lisbon supplier"}))

@@ -3,10 +3,9 @@ package models
 import (
 	"cmp"
 	"context"
-	"strconv"
 	"time"
 
-	"membridge/engine/agents"
+	"membridge/engine/memory"
 	"membridge/engine/store"
 	"membridge/engine/store/state"
 )
@@ -16,6 +15,9 @@ const (
 	modelFailure = "model-failure"
 	// modelBackoff is how long the daemon leaves a failing provider alone, unless the settings change.
 	modelBackoff = 10 * time.Minute
+	// Each call repeats the prompt, so fewer turns than worthACall are left to gather for up to longestWait.
+	worthACall  = 20
+	longestWait = 2 * time.Hour
 )
 
 // Worker does the daemon's model work, and remembers its last failure.
@@ -33,10 +35,7 @@ func (m *Worker) RunJobs(ctx context.Context, r *state.Rules) error {
 		return nil
 	}
 	// Each job is switched on apart, so one that fails does not hold up the others.
-	failures := []error{
-		m.runIfOn(ctx, r, store.JobSummary, r.Models.Summaries),
-		m.runIfOn(ctx, r, store.JobExtraction, r.Models.Extraction && r.Notes.Mode != "manual"),
-	}
+	failures := []error{m.keepUp(ctx, r)}
 	if r.Embeds() {
 		_, err := m.Index(ctx, nil)
 		failures = append(failures, err)
@@ -56,30 +55,28 @@ func (m *Worker) RunJobs(ctx context.Context, r *state.Rules) error {
 	return db.Write(func(tx *store.Tx) error { return tx.SetMeta(modelFailure, failure) })
 }
 
-// runIfOn does a job for the sessions that have ended since it was switched on, and never for the backlog.
-func (m Service) runIfOn(ctx context.Context, r *state.Rules, job string, on bool) error {
-	db := m.env.Store(ctx)
-	key := job + "-since"
-	saved, err := db.Meta(key)
+// keepUp reads each project whose new turns have gone quiet, once they are many enough or old enough to be worth a call.
+func (m Service) keepUp(ctx context.Context, r *state.Rules) error {
+	if !m.isOn(r) {
+		return nil
+	}
+	_, all, err := m.readable(ctx, "")
 	if err != nil {
 		return err
 	}
-	since, err := strconv.ParseInt(saved, 10, 64)
-	wasOn := err == nil
-	switch {
-	case on && !wasOn:
-		return db.PutMeta(key, strconv.FormatInt(m.env.Now().UnixMilli(), 10))
-	case !on && wasOn:
-		return db.PutMeta(key, "")
-	case !on:
-		return nil
-	}
-	return m.env.WithLock(ctx, state.ModelsLockFile, func() error {
-		waiting, err := db.AwaitingModel(job, "", time.UnixMilli(since), agents.Chats())
+	now := m.env.Now()
+	for _, p := range all {
+		stretch := store.Stretch{Project: p.ID, Without: []string{store.TurnRead, store.TurnFailed}}
+		turns, first, last, err := m.env.Store(ctx).SpanOf(stretch, now)
 		if err != nil {
 			return err
 		}
-		_, err = m.doJob(ctx, r, job, waiting)
-		return err
-	})
+		if turns == 0 || now.Sub(last) < memory.WorkingWindow || turns < worthACall && now.Sub(first) < longestWait {
+			continue
+		}
+		if err := m.readStretch(ctx, p, stretch, new(memory.LearnRun)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -143,23 +144,8 @@ func fixedAnswer(body gjson.Result) string {
 	switch {
 	case gjson.Get(properties, "phases").Exists():
 		return roadmap
-	case gjson.Get(properties, "did").Exists():
-		return `{"did":"Checkout now keeps the basket when a card expires."}`
-	case gjson.Get(properties, "notes").Exists():
-		_, turn, _ := strings.Cut(body.Get("messages.0.content.0.text").Str+body.Get("messages.1.content").Str, "\n")
-		evidence, _, _ := strings.Cut(turn, "\n")
-		answer, _ := json.Marshal(object{
-			"notes": []object{
-				{
-					"kind":     "decision",
-					"text":     "Keep prices in whole cents, because floats lose pennies.",
-					"turn":     1,
-					"evidence": evidence,
-					"files":    []string{},
-				},
-			},
-		})
-		return string(answer)
+	case gjson.Get(properties, "lessons").Exists():
+		return lessons(body.Get("messages.0.content.0.text").Str + body.Get("messages.1.content").Str)
 	}
 	return "No schema was given."
 }
@@ -231,4 +217,22 @@ func (s *Server) embeddings(w http.ResponseWriter, body gjson.Result) {
 		data = append(data, object{"index": i, "embedding": of(text.Str)})
 	}
 	reply(w, http.StatusOK, object{"data": data, "usage": object{"prompt_tokens": 10 * len(data)}})
+}
+
+var firstTurn = regexp.MustCompile(`(?s)## Task (\w+).*?\[(\w+)\] USER: ([^\n…]+)`)
+
+// lessons describes a record's first task, and quotes its first turn.
+func lessons(record string) string {
+	found := firstTurn.FindStringSubmatch(record)
+	if found == nil {
+		return `{"lessons":[]}`
+	}
+	answer, _ := json.Marshal(object{
+		"lessons": []object{{
+			"kind": "decision", "text": "Keep prices in whole cents, because floats lose pennies.", "standing": false, "grants": false,
+			"evidence": []object{{"entry": found[2], "quote": found[3]}},
+		}},
+		"tasks": []object{{"id": found[1], "title": "Keep the basket", "outcome": "Checkout now keeps the basket when a card expires."}},
+	})
+	return string(answer)
 }

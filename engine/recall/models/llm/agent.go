@@ -99,8 +99,8 @@ func agentFailed(program, said string) *Error {
 	return &Error{Message: fmt.Sprintf(message, filepath.Base(program), said)}
 }
 
-// objectIn drops the words or the fence that a model may put around a JSON object.
-func objectIn(text string) string {
+// ObjectIn drops the words or the fence that a model may put around a JSON object.
+func ObjectIn(text string) string {
 	start := strings.Index(text, "{")
 	end := strings.LastIndex(text, "}")
 	if start < 0 || end < start {

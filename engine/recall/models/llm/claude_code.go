@@ -43,7 +43,7 @@ func (c ClaudeCode) Complete(ctx context.Context, model string, request Request)
 		result = result.Get(`#(type=="result")`)
 	}
 	usage := result.Get("usage")
-	answer := Answer{JSON: objectIn(result.Get("result").String()), Output: usage.Get("output_tokens").Int()}
+	answer := Answer{JSON: ObjectIn(result.Get("result").String()), Output: usage.Get("output_tokens").Int()}
 	for _, kind := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
 		answer.Input += usage.Get(kind).Int()
 	}

@@ -158,7 +158,7 @@ func readCodexEvents(out []byte) (answer Answer, failure string) {
 		switch event.Get("type").String() {
 		case "item.completed":
 			if event.Get("item.type").String() == "agent_message" {
-				answer.JSON = objectIn(event.Get("item.text").String())
+				answer.JSON = ObjectIn(event.Get("item.text").String())
 			}
 		case "turn.completed":
 			answer.Input = event.Get("usage.input_tokens").Int()

@@ -50,7 +50,7 @@ func (o OpenAI) Complete(ctx context.Context, model string, request Request) (An
 		return answer, errCutOff
 	default:
 		// A server that ignores the schema may put words or a fence around the object.
-		answer.JSON = objectIn(choice.Message.Content)
+		answer.JSON = ObjectIn(choice.Message.Content)
 		return answer, nil
 	}
 }

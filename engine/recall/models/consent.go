@@ -1,0 +1,97 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"membridge/engine/agents"
+	"membridge/engine/agents/claude"
+	"membridge/engine/agents/codex"
+	"membridge/engine/memory"
+	"membridge/engine/recall/models/llm"
+	"membridge/engine/store/state"
+	"membridge/internal/atomicfile"
+)
+
+// consentFile holds where the user agreed that history may go, or nothing once they have said no.
+// It is not in the database, so that restoring a backup cannot undo a no.
+const consentFile = "learn-consent"
+
+const sends = "It is sent, redacted: what you typed to your agents, the start of what you pasted and of their answers, " +
+	"your notes, and each project's context files, such as CLAUDE.md. It is never sent confidential notes, imported chats, " +
+	"teammates' work, or paused or excluded projects."
+
+var errOff = state.Invalid("learning is off until you agree to it, with `membridge learn` or in the app")
+
+// destination changes with the provider and its address, so that an agreement to one is none to another.
+func destination(r *state.Rules) string { return r.Models.Provider + " " + chatURL(r) }
+
+func (m Service) isOn(r *state.Rules) bool {
+	agreed, err := os.ReadFile(m.env.Path(consentFile))
+	return err == nil && string(agreed) == destination(r)
+}
+
+// Reader says which provider would read, and whether it may. It leaves out the estimate, which takes longer.
+func (m Service) Reader() (memory.Learning, error) {
+	r, err := m.env.Rules()
+	if err != nil {
+		return memory.Learning{}, err
+	}
+	_, err = os.Stat(m.env.Path(consentFile))
+	learning := memory.Learning{On: m.isOn(r), Answered: !errors.Is(err, os.ErrNotExist), Sends: sends}
+	if _, err := m.connect(r); err == nil || learning.On || !usesAnthropic(r) {
+		learning.Provider = r.Models.Provider
+		learning.Name = modelName(r)
+		if !usesAgent(r) {
+			learning.Name = strings.TrimSpace(learning.Name + " at " + chatURL(r))
+		}
+		return learning, nil
+	}
+	for _, tool := range []agents.Tool{claude.Tool, codex.Tool} {
+		if _, err := llm.FindAgent(r.Home, tool.Launch[0]); err == nil {
+			learning.Provider = tool.ID
+			learning.Name = agents.Name(tool.ID)
+			break
+		}
+	}
+	return learning, nil
+}
+
+// Learning is Reader with an estimate for what is new. It sends nothing. An empty project means all.
+func (m Service) Learning(ctx context.Context, project string) (memory.Learning, error) {
+	learning, err := m.Reader()
+	if err != nil {
+		return learning, err
+	}
+	var input, output int64
+	err = m.eachRequest(ctx, project, func(b batch, request llm.Request) {
+		learning.Estimate.Asks += len(b.turns)
+		learning.Estimate.Calls++
+		input += request.InputTokens()
+		output += request.LikelyTokens
+	})
+	if err != nil {
+		return learning, err
+	}
+	learning.Estimate.Tokens = input + output
+	r, err := m.env.Rules()
+	if err == nil && learning.Provider == r.Models.Provider {
+		learning.Estimate.USD = costOf(r, input, output).USD
+	}
+	return learning, err
+}
+
+// RecordConsent keeps the user's answer, which is about the provider that is now set.
+func (m Service) RecordConsent(agree bool) error {
+	r, err := m.env.Rules()
+	if err != nil {
+		return err
+	}
+	answer := ""
+	if agree {
+		answer = destination(r)
+	}
+	return atomicfile.Write(m.env.Path(consentFile), []byte(answer), 0o600)
+}
