@@ -21,8 +21,9 @@ import (
 // Evidence is counted in rare words, as search.Weigh gives them. docs/quality.md says how these were chosen.
 const (
 	// A turn that changed files is cited if its score reaches confident. Being recent can double a score,
-	// and so does a file of its own that the prompt names.
-	confident = 7.5
+	// and a file of its own that the prompt names adds half.
+	confident = 7.2
+	namedFile = 1.5
 	halfLife  = 48 * time.Hour
 	usualGist = 50
 	// Any turn is cited if it holds this share of the prompt, and that is turnWords at least.
@@ -113,7 +114,7 @@ func (m matcher) turn(first bool) (pk int64) {
 		length := (1 + float64(len(m.bags[i]))/usualGist) / 2
 		score := shared * recency / length
 		if slices.ContainsFunc(gist.Files, m.namesFile) {
-			score *= 2
+			score *= namedFile
 		}
 		if score > best && (len(gist.Files) > 0 && score >= confident || isMostOfPrompt && shared >= turnWords) {
 			best, pk = score, gist.PK
