@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"database/sql"
 	"maps"
 	"slices"
@@ -234,34 +233,6 @@ func (q Queries) SearchNotes(match string, filter NoteFilter, limit int) ([]Note
 	return found, err
 }
 
-// NotesWithTerms returns the notes of a kind, in force, that hold most of some terms. Its cost is bounded, since hooks call it.
-func (q Queries) NotesWithTerms(project string, kind memory.NoteKind, terms []string) ([]Note, error) {
-	if some, err := value[bool](q, `SELECT 1 FROM notes WHERE project = ?1 AND status = 'active' AND kind = ?2
-		UNION ALL SELECT 1 FROM notes WHERE project IS NULL AND status = 'active' AND kind = ?2 LIMIT 1`, project, string(kind)); !some {
-		return nil, err
-	}
-	votes := map[int64]int{}
-	for _, term := range terms {
-		pks, err := column[int64](
-			q,
-			`SELECT rowid FROM note_index WHERE note_index MATCH ? ORDER BY rowid DESC LIMIT ?`,
-			`kind: `+kindWord(kind)+` AND body: `+term,
-			likenessPostings,
-		)
-		if err != nil {
-			return nil, err
-		}
-		for _, pk := range pks {
-			votes[pk]++
-		}
-	}
-	pks := slices.SortedFunc(maps.Keys(votes), func(a, b int64) int { return cmp.Or(votes[b]-votes[a], cmp.Compare(b, a)) })
-	where, args := NoteFilter{Project: project, InForce: true}.where()
-	return q.notes(
-		`n.pk IN (SELECT n.pk FROM json_each(?) j CROSS JOIN notes n ON n.pk = j.value WHERE `+where+`)`,
-		append([]any{toJSON(pks[:min(len(pks), 8)])}, args...)...)
-}
-
 // PutNote redacts and saves a note, and reports false for one that was forgotten.
 func (tx *Tx) PutNote(r *redact.Redactor, n *Note) (bool, error) {
 	forgotten, err := tx.IsTombstoned(n.ID)
@@ -450,13 +421,7 @@ func (tx *Tx) indexNoteWords(n *Note, keys []string) error {
 		words = append(words, n.Learned.Words...)
 	}
 	body := search.Indexable(strings.Join(words, "\n"), time.Time{})
-	kind := kindWord(n.Kind)
-	if err := tx.exec(
-		`INSERT OR REPLACE INTO note_index (rowid, body, kind) VALUES (?, ?, ?)`,
-		n.PK,
-		body,
-		kind,
-	); err != nil {
+	if err := tx.exec(`INSERT OR REPLACE INTO note_index (rowid, body) VALUES (?, ?)`, n.PK, body); err != nil {
 		return err
 	}
 	likeness := strings.Join(keys, " ")
@@ -477,6 +442,3 @@ func (tx *Tx) PutSketches(n Note) error {
 		n.Revision,
 	)
 }
-
-// kindWord is a kind as one word of the index.
-func kindWord(kind memory.NoteKind) string { return strings.ReplaceAll(string(kind), "_", "") }

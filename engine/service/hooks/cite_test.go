@@ -111,3 +111,18 @@ func TestNotesThatNearlyRepeatWaitInAnyScript(t *testing.T) {
 	opposite := Must(w.Notes().Add(t.Context(), memory.NoteInput{Project: w.Shop, Kind: memory.Rule, Text: "不要用 pnpm 安装依赖"}))
 	Same(t, opposite.Status, memory.Pending)
 }
+
+func TestALessonIsCitedByItsOtherWords(t *testing.T) {
+	w := newWorld(t)
+	const said = "金額は整数のセントで保存することにしました"
+	w.Import(w.Session(Codex, "old", 40*24*time.Hour, Exchange(said, "了解しました。")))
+	entry, no := w.Entries()[0], false
+	Must(w.Notes().Learn(t.Context(), entry.ProjectID, Codex, []memory.LessonInput{{
+		Kind: memory.Decision, Text: "金額は整数のセントで保存する", Standing: &no, Grants: &no,
+		Words:    []string{"money", "amounts", "stored"},
+		Evidence: []memory.Evidence{{Entry: entry.ID, Quote: said}},
+	}}))
+	s := w.Session(Claude, "new", 0)
+	InOrder(t, w.Prompt(s, "How are money amounts stored?"), "decided here before", "整数のセント")
+	Same(t, w.Prompt(s, "How are money amounts stored?"), "")
+}
