@@ -28,6 +28,8 @@ type contents struct {
 	Brief string
 	// Imported is the brief without a tool's own memory, or "" if that is all of it.
 	Imported string
+	// Stumbles are the ids of those in the brief.
+	Stumbles []string
 	// Block is the brief as the context files may hold it, in the mode "files".
 	Block string
 	// Files maps a name inside .membridge/ to its content.

@@ -66,6 +66,7 @@ func contentsOf(
 		Tools:        slices.Compact(all),
 		Hooked:       tools.hooked,
 		Brief:        rendered.Text,
+		Stumbles:     brief.StumblesIn(rendered.Told),
 		CommitMemory: r.CommitMemory,
 	}
 	if err != nil {
@@ -313,6 +314,12 @@ func (p *publisher) publishCheckout(ctx context.Context, checkout store.Checkout
 	request.DryRun = p.DryRun
 	request.BriefOnly = p.MidTurn
 	result := apply(ctx, p.env.Home(), db, request)
+	if len(request.Stumbles) > 0 && request.Brief != "" && !p.DryRun {
+		err := db.WriteUnannounced(func(tx *store.Tx) error { return tx.MarkStumblesTold(p.project.ID, request.Stumbles, p.env.Now()) })
+		if err != nil {
+			return err
+		}
+	}
 	checkout.Due = due
 	if p.MidTurn {
 		// It looked at no context file, so the problems on record stand.

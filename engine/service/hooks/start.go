@@ -121,7 +121,9 @@ func (c *call) tellBrief(ctx context.Context) error {
 	}
 	c.listener.Heard = heard
 	c.remember(rendered.Told...)
-	c.tell("brief", rendered.Text, nil)
+	c.tell("brief", rendered.Text, func(tx *store.Tx) (bool, error) {
+		return true, tx.MarkStumblesTold(c.project.ID, brief.StumblesIn(rendered.Told), c.env.Now())
+	})
 	return nil
 }
 
