@@ -134,6 +134,7 @@ func (s searcher) noteResult(note memory.Note, parsed search.Query) memory.Searc
 	p, _ := s.db.Project(note.ProjectID) // a note that holds everywhere has none
 	result := memory.SearchResult{Kind: "note", Note: &note.ID, Project: p.Path, ProjectID: p.ID, ProjectName: p.Name,
 		Tool: note.Source.Tool, Author: cmp.Or(note.From, s.view.Me), TS: note.UpdatedAt, Stale: note.Stale != "", ByAgent: note.ByAgent()}
+	note.Text = cmp.Or(note.OwnWords(), note.Text)
 	result.Snippet, result.Parts = parsed.Snippet(notes.Passage(note))
 	return result
 }

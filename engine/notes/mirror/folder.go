@@ -23,7 +23,9 @@ func Preview(ctx context.Context, env *state.Env) ([]memory.Outgoing, error) {
 	}
 	stored = slices.DeleteFunc(
 		stored,
-		func(n store.Note) bool { return n.Teammate != "" || n.Visibility == memory.Confidential },
+		func(n store.Note) bool {
+			return n.Teammate != "" || n.Visibility == memory.Confidential || n.StaysHere()
+		},
 	)
 	own, err := notes.AsUser(env).Present(ctx, stored)
 	if err != nil {
