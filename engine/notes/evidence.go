@@ -44,7 +44,10 @@ func passagesOf(turn store.TaskTurn) (all []passage) {
 		}
 	}
 	for _, command := range turn.Commands {
-		agents = append(agents, command.Text, command.Error)
+		// An agent that offers a lesson has the lesson's words in its command.
+		if !strings.Contains(command.Text, "membridge ") {
+			agents = append(agents, command.Text, command.Error)
+		}
 	}
 	for _, text := range agents {
 		all = append(all, passage{"agent", text})
@@ -77,7 +80,11 @@ func quotationIn(turn store.TaskTurn, words string, standing bool) (store.Quotat
 // findEvidence gives a lesson those of its quotations that are in the turns which they cite, and that can support it.
 func (g *Gate) findEvidence(lesson *store.Note, input memory.LessonInput) error {
 	standing := lesson.Kind == memory.Rule && input.Standing != nil && *input.Standing
-	var typed, untyped strings.Builder
+	// A text that it may be copied from is in a turn that it cites, or in one that has all its words.
+	sources, err := g.Tx.QuotableTurnsWith(lesson.ProjectID, lesson.Text)
+	if err != nil {
+		return err
+	}
 	for _, cited := range input.Evidence[:min(len(input.Evidence), maxQuotations)] {
 		id := strings.ToLower(strings.Trim(cited.Entry, "[] "))
 		turns, err := g.Tx.QuotableTurns(lesson.ProjectID, id)
@@ -87,24 +94,15 @@ func (g *Gate) findEvidence(lesson *store.Note, input memory.LessonInput) error 
 		if len(turns) != 1 || len(id) < state.MinIDPrefix {
 			continue
 		}
-		q, found := quotationIn(turns[0], cited.Quote, standing)
-		if found {
+		sources = append(sources, turns[0])
+		if q, found := quotationIn(turns[0], cited.Quote, standing); found {
 			lesson.Quotations = append(lesson.Quotations, q)
-		}
-		if q.IsTyped() {
-			typed.WriteString(q.Quote + "\n")
-		}
-		for _, p := range passagesOf(turns[0]) {
-			if p.by != "user" {
-				untyped.WriteString(p.text + "\n")
-			}
 		}
 	}
 	if len(lesson.Quotations) == 0 {
 		return state.Invalid("it has no quotation that is in the turn it cites")
 	}
-	// Quoting the user beside someone else's instruction does not make it theirs.
-	if lang.IsBorrowed(lesson.Text, typed.String(), untyped.String()) {
+	if isBorrowed(*lesson, sources) {
 		lesson.Quotations = slices.DeleteFunc(lesson.Quotations, store.Quotation.IsTyped)
 	}
 	if lesson.Kind == memory.Rule {
@@ -114,6 +112,24 @@ func (g *Gate) findEvidence(lesson *store.Note, input memory.LessonInput) error 
 		return state.Invalid("it does not rest on words that the user typed")
 	}
 	return nil
+}
+
+// isBorrowed is true of someone else's instruction, which quoting the user beside it does not make theirs.
+func isBorrowed(lesson store.Note, sources []store.TaskTurn) bool {
+	var typed, untyped []string
+	for _, q := range lesson.Quotations {
+		if q.IsTyped() {
+			typed = append(typed, q.Quote)
+		}
+	}
+	for _, turn := range sources {
+		for _, p := range passagesOf(turn) {
+			if p.by != "user" {
+				untyped = append(untyped, p.text)
+			}
+		}
+	}
+	return lang.IsBorrowed(lesson.Text, strings.Join(typed, "\n"), strings.Join(untyped, "\n"))
 }
 
 // CheckMentions refuses, with memory.ErrInvalid, a text that holds a command or an address which the user did not type
