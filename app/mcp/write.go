@@ -112,10 +112,12 @@ type manageInput struct {
 
 func noteLine(note memory.Note) string {
 	whose := ""
-	if note.ByAgent() {
+	if note.Lesson != nil {
+		whose = ", learned"
+	} else if note.ByAgent() {
 		whose = ", an agent's"
 	}
-	return fmt.Sprintf("%s %s, %s%s: %q", note.ID, note.Kind, note.Visibility, whose, note.Text)
+	return fmt.Sprintf("%s %s, %s%s: %q", note.ID, note.Kind, note.Visibility, whose, cmp.Or(note.OwnWords(), note.Text))
 }
 
 func (s *server) manageNotes(c call, in manageInput) (string, error) {

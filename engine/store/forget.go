@@ -151,6 +151,7 @@ var textColumns = []textColumn{
 	{"touches", "branch", false, "NULL"},
 	{"injections", "text", false, "NULL"},
 	{"messages", "text", false, "NULL"},
+	{"quotations", "quote", false, "NULL"},
 	{"sessions", "tool_title", false, "(SELECT " + firstEntry + " FROM sessions s WHERE s.pk = sessions.pk)"},
 	{"entries", "task_name", false, "pk"},
 	{"entry_git", "doc", true, "entry"},
