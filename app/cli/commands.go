@@ -50,6 +50,7 @@ func (a *app) sections() []section {
 			a.sessionsCommand(),
 			a.memoryCommand(),
 			a.statsCommand(),
+			a.stumblesCommand(),
 			a.injectionsCommand(),
 		},
 	}, {

@@ -36,6 +36,7 @@ var roots = []any{
 	memory.Roadmap{},
 	memory.SearchResults{}, memory.KnownCommands{}, memory.Fixes{},
 	memory.Session{},
+	memory.Stumbles{},
 	memory.TaskDays{},
 	memory.TaskDetail{},
 	memory.TeamEvent{},
