@@ -9,7 +9,10 @@ import (
 	"membridge/e2e/rig"
 )
 
-const connectQuestion = "Connect your agents? [Y/n]"
+const (
+	connectQuestion = "Connect your agents? [Y/n]"
+	learnQuestion   = "Let Claude Code read your history? [y/N]"
+)
 
 // onTerminal runs the CLI at a terminal, whose screen says "exit N" when it has ended.
 func onTerminal(w *rig.World, args ...string) *rig.Terminal {
@@ -34,7 +37,10 @@ func TestStartAsksOnceToConnect(t *testing.T) {
 		term.Type("what?")
 		term.WaitFor("what?\n" + connectQuestion)
 		term.Type(answer)
+		term.WaitFor(learnQuestion)
+		term.Type(answer)
 		term.WaitFor("is watching")
+		wantSome(t, "the models", w.Membridge("models"), "off (membridge learn)")
 		if hasHooks(w) != connects {
 			t.Errorf("after %q:\n%s", answer, term.Screen())
 		}
@@ -65,6 +71,9 @@ func TestBrokenSettingsDoNotStopTheStart(t *testing.T) {
 	term := onTerminal(w, "start")
 	term.WaitFor(connectQuestion)
 	term.Type("y")
+	term.WaitFor(learnQuestion)
+	term.Type("y")
+	defer func() { wantSome(t, "the state", w.Membridge("learn", "--dry-run", "--json"), `"on":true`, "claude-code") }()
 	for _, text := range []string{"Codex has our hooks", "✗ Claude Code", "is watching", "exit 0"} {
 		term.WaitFor(text)
 	}

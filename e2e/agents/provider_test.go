@@ -77,7 +77,7 @@ func TestTheUsersOwnAgentAnswersWithNoToolsAndLeavesNoSession(t *testing.T) {
 	})
 }
 
-func TestTheUsersOwnAgentExtractsNotesAndReportsItsFailure(t *testing.T) {
+func TestTheUsersOwnAgentLearnsAndReportsItsFailure(t *testing.T) {
 	bothWays(t, func(t *testing.T, w *rig.World, agent, other rig.Agent) {
 		w.Ask(other, "Round the totals", rig.Say("Totals are kept in whole cents."))
 		w.Membridge("sync")
@@ -88,8 +88,12 @@ func TestTheUsersOwnAgentExtractsNotesAndReportsItsFailure(t *testing.T) {
 		failed := w.Through(agent, rig.Turn{"status": 400, "error": refusal, "repeat": true}, "note", "extract", session)
 		wantSome(t, "the failure", failed.Output, "pangolin overload", "signed in")
 
-		const notes = `{"notes": [{"kind": "decision", "text": "Totals are kept in whole cents", "files": [],
-			"turn": 1, "evidence": "Totals are kept in whole cents"}]}`
-		wantSome(t, "the output", w.Through(agent, rig.Say(notes), "note", "extract", session).Output, "added")
+		lessons := `{"lessons": [{"kind": "decision", "text": "Totals are kept in whole cents", "standing": false, "grants": false,
+			"evidence": [{"entry": "` + w.Feed()[0].ID + `", "quote": "Totals are kept in whole cents"}]}]}`
+		wantSome(t, "the refusal", w.Through(agent, rig.Say(lessons), "learn").Output, "CLAUDE.md", "Pass --yes")
+		run := w.Through(agent, rig.Say(lessons), "learn", "--yes")
+		wantSome(t, "the request", run.Last(), "USER: Round the totals")
+		wantSome(t, "the output", run.Output, "Read 1 ask")
+		wantSome(t, "the notes", w.Membridge("note", "list", "--status", "all"), "Totals are kept in whole cents")
 	})
 }

@@ -133,8 +133,8 @@ func (w *World) Membridge(args ...string) string {
 
 // Entry is one item of the feed.
 type Entry struct {
-	Session, Tool, State, Ask, Did, DidSource string
-	Files                                     []string
+	ID, Session, Tool, State, Ask, Did, DidSource string
+	Files                                         []string
 }
 
 // Feed returns the feed, newest first.

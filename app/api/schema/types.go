@@ -30,6 +30,7 @@ var roots = []any{
 	memory.LinkPreview{},
 	memory.ModelPreview{},
 	memory.ModelStatus{},
+	memory.NoteResult{},
 	memory.Outgoing{},
 	memory.PatternEffect{},
 	memory.ReviewItem{},

@@ -22,6 +22,10 @@ func (r Reader) shown(t memory.Task) memory.Task {
 		t.Goal = ""
 		t.Said = nil
 		t.Step = ""
+		// A model may have drawn on steering and private notes.
+		if t.DidSource == memory.Modelled {
+			t.Did = ""
+		}
 	}
 	return t
 }

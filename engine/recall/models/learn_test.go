@@ -104,6 +104,13 @@ func TestAModelsAccountOfATaskIsUsedFoundAndForgotten(t *testing.T) {
 	Lacks(t, fmt.Sprint(task.PlainTitle, task.PlainLeft, w.Entries()), "pangolin", "quokka", "wombat")
 	InOrder(t, fmt.Sprint(w.SearchFor("trolley")), "Keep the basket")
 	w.ExpectNowhere(plantedKey)
+	InOrder(t, w.BriefText(), "pangolin", "quokka")
+	w.Set("inject", "files")
+	w.Set("commitMemory", true)
+	w.Import()
+	committable := ReadFile(w.Shop, "AGENTS.md") + ReadFile(w.Shop, ".membridge/memory.md") + ReadFile(w.Shop, ".membridge/memory.json")
+	InOrder(t, committable, "basket")
+	Lacks(t, committable, "pangolin", "quokka", "wombat")
 
 	Check(w.RenameTask(t.Context(), task.ID, "My own name"))
 	Same(t, w.TaskOf("cart-work").Title, "My own name")
