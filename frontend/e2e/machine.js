@@ -96,6 +96,15 @@ export class Machine {
     return session;
   }
 
+  /** Gives `learn` a model's answer with one lesson, whose quotation is from an ask. */
+  async learn(project, { quote, ...lesson }) {
+    const [batch] = this.run('learn', '--print', '--project', project).batches;
+    const { entries } = await this.api(`GET /feed?project=${project}`);
+    const evidence = [{ entry: entries.find(({ ask }) => ask.includes(quote)).id, quote }];
+    const answer = { lessons: [{ standing: false, grants: false, ...lesson, evidence }] };
+    return JSON.parse(this.pipe(JSON.stringify(answer), this.home, 'learn', '--answer', batch.id, '--json'));
+  }
+
   remove() {
     this.run('stop');
     rmSync(this.home, { recursive: true, force: true });

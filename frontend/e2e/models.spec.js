@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import {
@@ -36,7 +38,7 @@ test('from saving a key to a roadmap in the brief', async ({ model, demo, page }
   await openProject(page, 'billing-api');
   await button(page, 'Roadmap').click();
   await page.getByRole('link', { name: 'Set up a model' }).click();
-  await expect(page.getByRole('switch', { name: 'Model summaries' })).toBeDisabled();
+  await expect(page.getByRole('switch', { name: 'Learn from my history' })).not.toBeChecked();
   expect(await model.requests()).toEqual([]);
   await field(page, 'API key').fill('wrong-key');
   await button(page, 'Save').click();
@@ -90,7 +92,7 @@ test('from saving a key to a roadmap in the brief', async ({ model, demo, page }
   await expect(page.getByRole('region', { name: 'What your agents see' })).not.toContainText('Current roadmap');
 });
 
-test('a local server summarises under a cap, extracts notes and searches by meaning', async ({ model, demo, page }) => {
+test('a local server learns once agreed to, under a cap, and searches by meaning', async ({ model, demo, page }) => {
   const set = async (label, value) => {
     await field(page, label).fill(value);
     await field(page, label).press('Enter');
@@ -115,12 +117,27 @@ test('a local server summarises under a cap, extracts notes and searches by mean
   await button(dialog(page), 'Save').click();
   await expect(page.getByText('new-model · $1.50 in and $3.00 out')).toBeVisible();
 
-  await set('Daily cap, in US dollars', '0.02');
-  await button(page, 'Estimate…').click();
-  await button(page, /^Summarise · about/).click();
-  await expect(page.getByRole('alert')).toContainText('cap of $0.02 is reached');
+  const learning = page.getByRole('switch', { name: 'Learn from my history' });
+  await set('Daily cap, in US dollars', '0');
+  await learning.click();
+  await expect(dialog(page)).toContainText(`new-model at ${model.url}/v1 can read your history`);
+  await expect(dialog(page)).toContainText(/what you typed.*Reading \d+ asks takes 3 calls and about [\d,]+ tokens \([\d.]+¢\)/s);
   await expectAccessible(page);
   await button(page, 'Cancel').click();
+  await expect(learning).not.toBeChecked();
+  await learning.click();
+  await button(page, 'Turn learning on').click();
+  await expect(learning).toBeChecked();
+  await button(page, 'Read now').click();
+  await expect(page.getByRole('alert')).toContainText(/cap of \$0.00 is reached/);
+  expect((await model.requests()).filter(({ path }) => path.endsWith('/completions'))).toEqual([]);
+  await expectAccessible(page);
+  await set('Daily cap, in US dollars', '1');
+  await button(page, 'Read now').click();
+  await expect(page.getByText('There is nothing new to read.')).toBeVisible();
+  await learning.click();
+  await expect(button(page, 'Read now')).toHaveCount(0);
+  expect((await demo.api('GET /learn')).on).toBe(false);
   await expect(page.getByText(/Spent today: [\d.]+¢/)).toBeVisible();
   await set('Embeddings server', model.url + '/v1');
   await set('Embeddings model', 'any');
@@ -128,10 +145,10 @@ test('a local server summarises under a cap, extracts notes and searches by mean
   await expectAccessible(page);
 
   await page.getByRole('link', { name: 'Home' }).click();
-  const summarised = card(page, 'Model summary').first();
-  await openCard(summarised);
-  await button(summarised, 'Extract notes').click();
-  await button(dialog(page), 'Extract notes').click();
+  const described = card(page, 'Keep the basket').first();
+  await openCard(described);
+  await button(described, 'Draw lessons').click();
+  await button(dialog(page), 'Draw lessons').click();
   await expect(dialog(page)).toContainText('Keep prices in whole cents');
   await expectAccessible(page);
   await button(page, 'Close').click();
@@ -159,4 +176,37 @@ test('the user’s own agent needs no key, and is capped in calls', async ({ dem
   await expectAccessible(page);
   await page.setViewportSize({ width: 380, height: 800 });
   await expectFits(page);
+});
+
+test('the first run offers learning where an agent is installed, and takes a no', async ({ machine, page }) => {
+  // Only its presence matters, since nothing is agreed to.
+  const claude = machine.write('bin/claude', '#!/bin/sh\nexit 1\n');
+  chmodSync(claude, 0o700);
+  machine.env.PATH = dirname(claude) + delimiter + machine.env.PATH;
+  machine.work({ cwd: machine.repository(join(machine.home, 'shop')), ask: 'Add a wishlist page' });
+  await page.goto(machine.dashboard().url);
+  const offer = page.getByRole('group', { name: 'Let Claude Code read your history?' });
+  await expect(offer).toContainText(/what you typed.*never sent.*Reading 1 ask takes 1 call and about [\d,]+ tokens\./s);
+  expect(await machine.api('GET /learn')).toMatchObject({ on: false, answered: false });
+  await expectAccessible(page);
+  await button(offer, 'Leave it off').click();
+  await expect(offer).toHaveCount(0);
+  expect(await machine.api('GET /learn')).toMatchObject({ on: false, answered: true });
+});
+
+test('the first run turns learning on, and another provider is not agreed to', async ({ model, machine, page }) => {
+  machine.run('config', 'set', 'models.provider', 'openai');
+  machine.run('config', 'set', 'models.url', model.url + '/v1');
+  machine.run('config', 'set', 'models.model', 'new-model');
+  machine.work({ cwd: machine.repository(join(machine.home, 'shop')), ask: 'Add a wishlist page' });
+  await page.goto(machine.dashboard().url);
+  await expect(button(page, 'Turn learning on')).toBeVisible();
+  expect(await model.requests()).toEqual([]);
+  await button(page, 'Turn learning on').click();
+  await expect(page.getByText(/^Learning is on: new-model at/)).toBeVisible();
+  await openSettings(page, 'Models');
+  const learning = page.getByRole('switch', { name: 'Learn from my history' });
+  await expect(learning).toBeChecked();
+  await page.getByRole('radio', { name: 'Codex' }).check();
+  await expect(learning).not.toBeChecked();
 });

@@ -198,20 +198,6 @@ test('Settings renames a tag, forgets the expired and shows what was done', asyn
   await expectAccessible(page);
 });
 
-test('a standing instruction is offered with its quotation, and kept once approved', async ({ demo, page }) => {
-  demo.work({ cwd: demo.project('storefront'), ask: 'Add gift cards. Never force-push here.' });
-  await expect(card(page, 'Add gift cards')).toBeVisible();
-  await page.reload();
-  await button(page, 'Review notes').click();
-  await expect(dialog(page).locator('q')).toContainText('Never force-push here');
-  await expect(dialog(page)).toContainText('You said this in 1 session');
-  await expectAccessible(page);
-  await button(dialog(page), 'Approve').click();
-  await button(page, 'Close').click();
-  await openProject(page, 'storefront');
-  await expect(note(page, 'Never force-push here')).toBeVisible();
-});
-
 test('several notes are marked at once, and an agent’s are confirmed at once', async ({ demo, page }) => {
   for (const text of ['Wombats sort the ledger', 'Quokkas price the tea'])
     await demo.api('POST /notes', { project: 'storefront', text, tags: ['zoo'] });

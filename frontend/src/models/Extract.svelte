@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
-  import type { Cost, Note, NoteResult } from '../lib/types';
+  import type { LearnRun } from '../lib/types';
   import { t as notes } from '../notes/notes.messages';
   import NoteView from '../notes/NoteView.svelte';
   import Form from '../ui/Form.svelte';
@@ -12,7 +12,7 @@
   let { session, model, onclose }: { session: string; model: string; onclose: () => void } = $props();
   const call = new ModelCall();
   onDestroy(() => call.cancel());
-  let taken = $state.raw<{ results: (Note & NoteResult)[]; cost: Cost }>();
+  let taken = $state.raw<LearnRun>();
 
   async function submit(): Promise<void> {
     taken = await call.post(`/sessions/${encodeURIComponent(session)}/extract`);
@@ -22,15 +22,12 @@
 <Modal title={t('extract')} {onclose}>
   {#if taken}
     <div class="stack" role="status">
-      {#each taken.results as result, index (index)}
-        {#if result.id}
-          <NoteView note={result} />
-        {:else}
-          <p class="muted">{notes('notKept', { reason: result.reason ?? '' })}</p>
-        {/if}
+      {#each [...taken.kept, ...taken.waiting] as note, index (index)}
+        <NoteView {note} />
       {:else}
         <p>{t('nothingFound')}</p>
       {/each}
+      {#each taken.refused as { why }, index (index)}<p class="muted">{notes('notKept', { reason: why })}</p>{/each}
       <CostLine cost={taken.cost} />
     </div>
   {:else}

@@ -8,12 +8,12 @@
   import type { ModelStatus } from '../lib/types';
   import Field from '../settings/Field.svelte';
   import Group from '../settings/Group.svelte';
-  import Toggle from '../settings/Toggle.svelte';
   import ValueField from '../settings/ValueField.svelte';
   import Banner from '../ui/Banner.svelte';
   import Choices from '../ui/Choices.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import KeyField from './KeyField.svelte';
+  import LearnFields from './LearnFields.svelte';
   import { t } from './models.messages';
   import { modelStatus, money, priceOf } from './models';
 
@@ -90,17 +90,8 @@
           </Field>
         {/if}
       </Group>
-      <Group title={t('background')} help={t('backgroundHelp')}>
-        {#each ['summaries', 'extraction'] as const as job (job)}
-          <Field label={t(job)} help={t(`${job}Help`)}>
-            <Toggle
-              label={t(job)}
-              checked={settings[job]}
-              disabled={!status.ready && !settings[job]}
-              save={(on) => app.save({ [`models.${job}`]: on })}
-            />
-          </Field>
-        {/each}
+      <Group title={t('learning')} help={t('learningHelp')}>
+        <LearnFields />
         {#if status.byAgent}
           <ValueField
             key="models.dailyCalls"
@@ -111,11 +102,6 @@
         {:else}
           <ValueField key="models.dailyCap" value={settings.dailyCap} decimal label={t('cap')} help={spent(status)} />
         {/if}
-        <Field label={t('backlog')} help={t('backlogHelp')}>
-          <button class="btn" disabled={!status.ready} onclick={() => openDialog(() => import('./Backlog.svelte'), {})}>
-            {t('seeEstimate')}
-          </button>
-        </Field>
       </Group>
       <Group title={t('semantic')} help={t('semanticHelp')}>
         <ValueField

@@ -3,6 +3,7 @@ import type { Feature } from '../lib/features';
 import { t } from './entry.messages';
 
 export default {
+  welcomeSteps: [{ order: 20, load: () => import('./LearnOffer.svelte') }],
   projectSections: [{ order: 120, load: () => import('./RoadmapSection.svelte') }],
   sessionActions: [{ order: 20, load: () => import('./ExtractButton.svelte') }],
   settingsPanes: [

@@ -58,23 +58,11 @@ export const t = messages({
   unknownCost: ['cost unknown', 'custo desconhecido', 'coste desconocido'],
   about: ['about {cost}', 'cerca de {cost}', 'unos {cost}'],
 
-  background: ['In the background', 'Em segundo plano', 'En segundo plano'],
-  backgroundHelp: [
-    'Each sends a finished session’s redacted conversation to the model.',
-    'Cada um envia ao modelo a conversa de uma sessão concluída, sem os segredos.',
-    'Cada uno envía al modelo la conversación de una sesión terminada, sin los secretos.',
-  ],
-  summaries: ['Model summaries', 'Resumos por modelo', 'Resúmenes por modelo'],
-  summariesHelp: [
-    'For sessions that finish from now on with no summary from their agent.',
-    'Para sessões que terminarem a partir de agora sem resumo do agente.',
-    'Para las sesiones que terminen desde ahora sin resumen de su agente.',
-  ],
-  extraction: ['Extract notes from sessions', 'Extrair notas das sessões', 'Extraer notas de las sesiones'],
-  extractionHelp: [
-    'Each note must quote the turn that it came from.',
-    'Cada nota precisa citar o turno de onde veio.',
-    'Cada nota debe citar el turno del que salió.',
+  learning: ['Learning', 'Aprendizado', 'Aprendizaje'],
+  learningHelp: [
+    'The model draws lessons from what you told your agents, and describes each task.',
+    'O modelo tira lições do que você disse aos seus agentes e descreve cada tarefa.',
+    'El modelo saca lecciones de lo que dijiste a tus agentes y describe cada tarea.',
   ],
   cap: ['Daily cap, in US dollars', 'Limite diário, em dólares', 'Límite diario, en dólares'],
   spent: ['Spent today: {cost}', 'Gasto hoje: {cost}', 'Gastado hoy: {cost}'],
@@ -82,24 +70,6 @@ export const t = messages({
     'and {n} call at an unknown price|and {n} calls at an unknown price',
     'e {n} chamada de preço desconhecido|e {n} chamadas de preço desconhecido',
     'y {n} llamada de precio desconocido|y {n} llamadas de precio desconocido',
-  ],
-  backlog: ['Earlier sessions', 'Sessões anteriores', 'Sesiones anteriores'],
-  backlogHelp: [
-    'They are summarised only if you ask.',
-    'Só são resumidas se você pedir.',
-    'Solo se resumen si lo pides.',
-  ],
-  seeEstimate: ['Estimate…', 'Estimar…', 'Estimar…'],
-  backlogSize: [
-    '{n} session has no summary.|{n} sessions have no summary. The newest go first, until the daily cap.',
-    '{n} sessão não tem resumo.|{n} sessões não têm resumo. As mais novas vão primeiro, até o limite diário.',
-    '{n} sesión no tiene resumen.|{n} sesiones no tienen resumen. Van primero las más nuevas, hasta el límite diario.',
-  ],
-  summarise: ['Summarise', 'Resumir', 'Resumir'],
-  summarised: [
-    'Summarised {sessions} for {cost}',
-    'Resumidas: {sessions}, por {cost}',
-    'Resumidas: {sessions}, por {cost}',
   ],
 
   semantic: ['Search by meaning', 'Busca por sentido', 'Búsqueda por significado'],
@@ -112,11 +82,11 @@ export const t = messages({
   embeddingsModel: ['Embeddings model', 'Modelo de embeddings', 'Modelo de embeddings'],
   indexed: ['{done} of {total} indexed', '{done} de {total} indexados', '{done} de {total} indexados'],
 
-  extract: ['Extract notes', 'Extrair notas', 'Extraer notas'],
+  extract: ['Draw lessons', 'Tirar lições', 'Sacar lecciones'],
   extractHelp: [
-    'This session’s redacted conversation is sent to {model}, which proposes notes.',
-    'A conversa desta sessão, sem os segredos, é enviada a {model}, que propõe notas.',
-    'La conversación de esta sesión, sin los secretos, se envía a {model}, que propone notas.',
+    'This session’s redacted conversation is sent to {model}, which proposes lessons. While learning is on, your notes and context files go too.',
+    'A conversa desta sessão, sem os segredos, é enviada a {model}, que propõe lições. Com o aprendizado ligado, suas notas e arquivos de contexto também vão.',
+    'La conversación de esta sesión, sin los secretos, se envía a {model}, que propone lecciones. Con el aprendizaje activado, también van tus notas y archivos de contexto.',
   ],
   nothingFound: [
     'It found nothing worth keeping.',

@@ -25,7 +25,7 @@
   import { t as many } from './many.messages';
   import NoteRow from './NoteRow.svelte';
   import { t } from './notes.messages';
-  import { KINDS, VISIBILITIES } from './notes';
+  import { isLearned, KINDS, VISIBILITIES } from './notes';
   import ReviewBanner from './ReviewBanner.svelte';
   import { t as sharing } from './sharing.messages';
 
@@ -41,7 +41,8 @@
     const query = { ...filter, project: id, limit: Math.min(10_000, Math.max(200, limit + 1)) };
     const loaded = (await api.get<{ notes: Note[] }>('/notes', query)).notes;
     everFilled ||= loaded.length > 0 || (await hasAnyNote());
-    return loaded;
+    // A project's page has these in a section of their own.
+    return id && !filtered ? loaded.filter((note) => !isLearned(note)) : loaded;
   });
   const tags = $derived([...new Set(notes.value?.flatMap((note) => note.tags))].sort());
   const named = (ids: readonly Parameters<typeof t>[0][]) => ids.map((key) => ({ id: key, name: t(key) }));

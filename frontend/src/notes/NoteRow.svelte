@@ -14,23 +14,18 @@
   import type { Note } from '../lib/types';
   import Menu from '../ui/Menu.svelte';
   import { t } from './notes.messages';
-  import { forget, hasExpired, notePath, openReview, settle, VISIBILITIES } from './notes';
+  import { forget, hasExpired, notePath, putInForce, settle, VISIBILITIES } from './notes';
   import NoteView from './NoteView.svelte';
 
   let { note, showProject, onforgotten }: { note: Note; showProject?: boolean; onforgotten?: () => void } = $props();
   const ICONS = { private: EyeOff, shareable: Share, confidential: Lock };
   const edit = (supersede: boolean) => () => openDialog(() => import('./NoteForm.svelte'), { note, supersede });
 
-  async function putInForce(): Promise<void> {
-    // A conflict is decided side by side, where it shows what would be retired.
-    if (note.conflictsWith || (await settle(note, 'approve'))) openReview(note.projectId);
-  }
-
   const items = $derived<MenuItem[]>([
     { label: common('edit'), icon: Pencil, run: edit(false) },
     note.status === 'active' && !hasExpired(note)
       ? { label: t('supersede'), icon: Replace, run: edit(true) }
-      : { label: t('restore'), icon: Check, run: putInForce },
+      : { label: t('restore'), icon: Check, run: () => putInForce(note) },
     ...VISIBILITIES.filter((other) => other !== note.visibility).map((visibility) => ({
       label: t(`make_${visibility}`),
       icon: ICONS[visibility],

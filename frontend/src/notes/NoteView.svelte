@@ -1,21 +1,39 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { app } from '../lib/app.svelte';
   import { shortDate } from '../lib/format';
   import type { Note } from '../lib/types';
   import Ago from '../ui/Ago.svelte';
   import Prose from '../ui/Prose.svelte';
   import { t } from './notes.messages';
   import { byAgent, hasExpired } from './notes';
+  import Quotations from './Quotations.svelte';
 
-  let { note, showProject = false }: { note: Note; showProject?: boolean } = $props();
+  interface Props {
+    note: Note;
+    showProject?: boolean;
+    /** More badges. */
+    children?: Snippet;
+  }
+  let { note, showProject = false, children }: Props = $props();
 </script>
 
 <div class="grow">
   <p class="text" dir="auto"><Prose text={note.text} /></p>
+  {#if note.lesson?.evidence.length}<Quotations evidence={note.lesson.evidence} />{/if}
   <p class="row wrap muted small">
+    {@render children?.()}
     <span class="badge accent">{t(note.kind)}</span>
     {#if note.status !== 'active'}<span class="badge warn">{t(note.status)}</span>{/if}
     {#if hasExpired(note)}<span class="badge warn">{t('expired')}</span>{/if}
-    {#if byAgent(note)}<span class="badge">{t('byAgent')}</span>{/if}
+    {#if note.lesson?.grants}<span class="badge warn">{t('grants')}</span>{/if}
+    {#if note.source.memory}
+      <span class="badge" title={note.source.memory}>{t('ownMemory', { tool: app.toolName(note.source.tool) })}</span>
+    {:else if note.lesson?.sessions}
+      <span>{t('saidIn', { n: note.lesson.sessions })}</span>
+    {:else if byAgent(note)}
+      <span class="badge">{t('byAgent')}</span>
+    {/if}
     {#if note.overrides}<span class="badge">{t('exception')}</span>{/if}
     {#if note.stale}<span class="badge warn">{t(`stale_${note.stale}`)}</span>{/if}
     <span>{t(note.visibility)}</span>

@@ -10,7 +10,6 @@
   import { t } from './notes.messages';
   import { asSeen, listReview, settle, type Verdict } from './notes';
   import NoteView from './NoteView.svelte';
-  import Quotation from './Quotation.svelte';
 
   let { project, onclose }: { project?: string; onclose: () => void } = $props();
   const AT_ONCE = 50;
@@ -39,11 +38,10 @@
           {many('confirmAll', { n: leaving.length })}
         </button>
       {/if}
-      {#each items.slice(0, AT_ONCE) as { note, reason, other, quotation, replaces } (note.id)}
+      {#each items.slice(0, AT_ONCE) as { note, reason, other, replaces } (note.id)}
         {const [yes, no] = $derived(VERDICTS[reason])}
         <div class="panel padded stack tight" role="group" aria-label={note.text}>
           <h3>{t(`reason_${reason}`)}</h3>
-          {#if quotation}<Quotation {quotation} source={note.source} />{/if}
           {#if other && other.scope !== note.scope}<p class="muted">{t('wouldExcept')}</p>{/if}
           {#each replaces ?? [] as { id, text } (id)}<p class="muted">{t('alsoReplaces', { text })}</p>{/each}
           {#if other}

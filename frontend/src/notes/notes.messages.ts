@@ -65,6 +65,21 @@ export const t = messages({
   everywhere: ['Every project', 'Todos os projetos', 'Todos los proyectos'],
   global: ['It holds in every project', 'Vale em todos os projetos', 'Vale en todos los proyectos'],
   byAgent: ['By an agent', 'De um agente', 'De un agente'],
+  ownMemory: ['From {tool}’s own memory', 'Da memória própria do {tool}', 'De la memoria propia de {tool}'],
+  saidIn: [
+    'Said in {n} session|Said in {n} sessions',
+    'Dito em {n} sessão|Dito em {n} sessões',
+    'Dicho en {n} sesión|Dicho en {n} sesiones',
+  ],
+  youSaid: ['You:', 'Você:', 'Tú:'],
+  youPasted: ['Pasted:', 'Colado:', 'Pegado:'],
+  agentSaid: ['An agent:', 'Um agente:', 'Un agente:'],
+  moreQuotations: [
+    '{n} more quotation|{n} more quotations',
+    'Mais {n} citação|Mais {n} citações',
+    '{n} cita más|{n} citas más',
+  ],
+  grants: ['Gives a permission', 'Dá uma permissão', 'Da un permiso'],
   from: ['From {name}', 'De {name}', 'De {name}'],
   stale_deleted: [
     'Stale: its file was deleted',
@@ -124,11 +139,6 @@ export const t = messages({
     'Contradice otra nota, así que espera tu revisión.',
   ],
   reason_suggested: ['Suggested', 'Sugerida', 'Sugerida'],
-  youSaid: [
-    'You said this in {n} session|You said this in {n} sessions',
-    'Você disse isto em {n} sessão|Você disse isto em {n} sessões',
-    'Lo dijiste en {n} sesión|Lo dijiste en {n} sesiones',
-  ],
   reason_stale: ['Is this still true?', 'Isto ainda vale?', '¿Esto sigue valiendo?'],
   reason_share: [
     'An agent marked this shareable',

@@ -25,6 +25,8 @@ export type Verdict = 'approve' | 'reject' | 'keep-both';
 
 export const byAgent = ({ confirmed, from, source }: Note): boolean => !confirmed && !from && !source.quoted;
 
+export const isLearned = ({ lesson, source }: Note): boolean => Boolean(lesson ?? source.memory);
+
 export const hasExpired = ({ expiresAt }: Note): boolean => !!expiresAt && Date.parse(expiresAt) <= Date.now();
 
 /** Acts on a note only as it was shown. Resolves to whether it then waits for another choice. */
@@ -41,6 +43,11 @@ export async function settle(note: Note, verdict: Verdict): Promise<boolean> {
     if (waits) toast(t('stillWaits'), 'error');
   });
   return waits;
+}
+
+export async function putInForce(note: Note): Promise<void> {
+  // A conflict is decided side by side, where it shows what would be retired.
+  if (note.conflictsWith || (await settle(note, 'approve'))) openReview(note.projectId);
 }
 
 /** Names several notes, which the server then refuses to act on if one has changed since it was shown. */

@@ -3,6 +3,7 @@
   import FolderX from '@lucide/svelte/icons/folder-x';
   import Inbox from '@lucide/svelte/icons/inbox';
   import { t as feed } from '../feed/feed.messages';
+  import Learned from '../lessons/Learned.svelte';
   import { app } from '../lib/app.svelte';
   import { t as common } from '../lib/common.messages';
   import { parts } from '../lib/features';
@@ -43,6 +44,7 @@
     </Banner>
   {/if}
   <ExcludedHistory projects={[project]} />
+  {#if project.pausedBy !== 'exclude'}<Learned project={id} />{/if}
   <OpenTasks project={id} />
   <Worktrees {project} />
   {#each above as { load } (load)}<Lazy {load} props={{ project }} />{/each}

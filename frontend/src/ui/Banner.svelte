@@ -2,10 +2,17 @@
   import type { Snippet } from 'svelte';
   import type { Icon } from '../lib/features';
 
-  let { icon: Glyph, text, children }: { icon: Icon; text: string; children?: Snippet } = $props();
+  interface Props {
+    icon: Icon;
+    text: string;
+    /** It tells of something, and warns of nothing. */
+    news?: boolean;
+    children?: Snippet;
+  }
+  let { icon: Glyph, text, news = false, children }: Props = $props();
 </script>
 
-<div class="banner row wrap">
+<div class={['banner row wrap', { news }]}>
   <Glyph size={15} />
   <p class="grow sentence">{text}</p>
   {@render children?.()}
@@ -18,6 +25,10 @@
     border-radius: var(--radius-lg);
     background: var(--warn-soft);
     color: var(--warn);
+  }
+  .news {
+    background: var(--accent-soft);
+    color: var(--accent-text);
   }
   /* In a narrow window the buttons go under the text. */
   p {

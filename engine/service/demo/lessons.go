@@ -1,0 +1,33 @@
+package demo
+
+import (
+	"strings"
+
+	"membridge/engine/memory"
+)
+
+// LessonsProject is the project that Lessons are about.
+const LessonsProject = "storefront"
+
+// Lessons is what a model might answer after reading a project's entries. Each quotation cites the ask that holds it.
+func Lessons(entries []memory.Entry) []memory.LessonInput {
+	lesson := func(kind memory.NoteKind, text string, quotes ...string) memory.LessonInput {
+		input := memory.LessonInput{Kind: kind, Text: text, Standing: new(bool), Grants: new(bool)}
+		for _, quote := range quotes {
+			for _, entry := range entries {
+				if strings.Contains(entry.Ask, quote) {
+					input.Evidence = append(input.Evidence, memory.Evidence{Entry: entry.ID, Quote: quote})
+				}
+			}
+		}
+		return input
+	}
+	return []memory.LessonInput{
+		lesson(memory.Rule, "Add tests with every change, without being asked.",
+			"You forgot the tests again", "add tests, I shouldn't have to ask"),
+		lesson(memory.Decision, "Gift cards keep a balance in a ledger, so that one can pay for part of an order.",
+			"People should be able to pay for part of an order with one"),
+		lesson(memory.DeadEnd, "Serving product images as WebP left the home page too heavy, so they are AVIF.",
+			"We tried WebP and it was still too heavy"),
+	}
+}

@@ -1,0 +1,60 @@
+import { messages } from '../lib/i18n.svelte';
+
+export const t = messages({
+  learn: ['Learn from my history', 'Aprender com meu histórico', 'Aprender de mi historial'],
+  question: [
+    'Let {name} read your history?',
+    'Deixar {name} ler seu histórico?',
+    '¿Dejar que {name} lea tu historial?',
+  ],
+  offer: [
+    '{name} can read your history for rules, decisions and dead ends to tell the next agent.',
+    '{name} pode ler seu histórico em busca de regras, decisões e becos sem saída para contar ao próximo agente.',
+    '{name} puede leer tu historial en busca de reglas, decisiones y callejones sin salida que contar al siguiente agente.',
+  ],
+  sent: [
+    'Its model is sent, redacted: what you typed to your agents, the start of what you pasted and of their answers, your notes, and each project’s context files, such as CLAUDE.md.',
+    'O modelo recebe, sem os segredos: o que você digitou para seus agentes, o início do que você colou e das respostas deles, suas notas e os arquivos de contexto de cada projeto, como o CLAUDE.md.',
+    'El modelo recibe, sin los secretos: lo que escribiste a tus agentes, el principio de lo que pegaste y de sus respuestas, tus notas y los archivos de contexto de cada proyecto, como CLAUDE.md.',
+  ],
+  neverSent: [
+    'Confidential notes, imported chats, teammates’ work and paused or excluded projects are never sent.',
+    'Notas confidenciais, conversas importadas, o trabalho de colegas e projetos pausados ou excluídos nunca são enviados.',
+    'Las notas confidenciales, los chats importados, el trabajo de compañeros y los proyectos en pausa o excluidos nunca se envían.',
+  ],
+  keepsUp: [
+    'It then keeps up with all your projects in the background, within the daily cap.',
+    'Depois, acompanha todos os seus projetos em segundo plano, dentro do limite diário.',
+    'Después sigue todos tus proyectos en segundo plano, dentro del límite diario.',
+  ],
+  estimate: [
+    'Reading {asks} takes {n} call and about {tokens} tokens{price}.|Reading {asks} takes {n} calls and about {tokens} tokens{price}.',
+    'Ler {asks} leva {n} chamada e cerca de {tokens} tokens{price}.|Ler {asks} leva {n} chamadas e cerca de {tokens} tokens{price}.',
+    'Leer {asks} lleva {n} llamada y unos {tokens} tokens{price}.|Leer {asks} lleva {n} llamadas y unos {tokens} tokens{price}.',
+  ],
+  nothingNew: ['There is nothing new to read.', 'Não há nada novo para ler.', 'No hay nada nuevo que leer.'],
+  agree: ['Turn learning on', 'Ligar o aprendizado', 'Activar el aprendizaje'],
+  decline: ['Leave it off', 'Deixar desligado', 'Dejarlo desactivado'],
+  isOn: [
+    'Learning is on: {name} reads what is new in your history.',
+    'O aprendizado está ligado: {name} lê o que há de novo no seu histórico.',
+    'El aprendizaje está activado: {name} lee lo nuevo de tu historial.',
+  ],
+  isOff: [
+    'It is off until you agree to what {name} is sent.',
+    'Fica desligado até você concordar com o que {name} recebe.',
+    'Está desactivado hasta que aceptes lo que recibe {name}.',
+  ],
+  noReader: [
+    'It needs Claude Code or Codex, an API key or a local model.',
+    'Precisa do Claude Code ou do Codex, de uma chave de API ou de um modelo local.',
+    'Necesita Claude Code o Codex, una clave de API o un modelo local.',
+  ],
+  unread: ['Not yet read', 'Ainda não lido', 'Aún sin leer'],
+  readNow: ['Read now', 'Ler agora', 'Leer ahora'],
+  read: [
+    'Lessons kept: {kept}. Waiting for you: {waiting}. Cost: {cost}.',
+    'Lições guardadas: {kept}. À sua espera: {waiting}. Custo: {cost}.',
+    'Lecciones guardadas: {kept}. A tu espera: {waiting}. Coste: {cost}.',
+  ],
+});
