@@ -29,7 +29,11 @@ test('Home tells of new lessons until their project has been opened', async ({ d
   await expect(page.getByRole('region', { name: 'Memory' })).toContainText('Keep what the next agent');
   await expectAccessible(page);
 
-  await demo.learn('docs-site', { kind: 'gotcha', text: 'Broken links fail CI.', quote: 'Check for broken links in CI' });
+  await demo.learn('docs-site', {
+    kind: 'gotcha',
+    text: 'Broken links fail CI.',
+    quote: 'Check for broken links in CI',
+  });
   await page.getByRole('link', { name: 'Home' }).click();
   await expect(page.getByText('1 new lesson has been learned')).toBeVisible();
   await expect(page.getByRole('link', { name: /^See in/ })).toHaveText(['See in docs-site']);
@@ -105,7 +109,10 @@ test('an agent’s own memory is shown as its word, and stays removed', async ({
   await expectAccessible(page);
 
   const fact = 'The staging database is reset every Monday.';
-  machine.write(join(folder, 'memory', 'staging.md'), `---\nname: staging\ndescription: ${fact}\ntype: project\n---\n\n${fact}\n`);
+  machine.write(
+    join(folder, 'memory', 'staging.md'),
+    `---\nname: staging\ndescription: ${fact}\ntype: project\n---\n\n${fact}\n`,
+  );
   machine.run('sync');
   await expect(row(page, fact)).toContainText('From Claude Code’s own memory');
   await expectAccessible(page);

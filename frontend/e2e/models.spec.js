@@ -121,7 +121,9 @@ test('a local server learns once agreed to, under a cap, and searches by meaning
   await set('Daily cap, in US dollars', '0');
   await learning.click();
   await expect(dialog(page)).toContainText(`new-model at ${model.url}/v1 can read your history`);
-  await expect(dialog(page)).toContainText(/what you typed.*Reading \d+ asks takes 3 calls and about [\d,]+ tokens \([\d.]+¢\)/s);
+  await expect(dialog(page)).toContainText(
+    /what you typed.*Reading \d+ asks takes 3 calls and about [\d,]+ tokens \([\d.]+¢\)/s,
+  );
   await expectAccessible(page);
   await button(page, 'Cancel').click();
   await expect(learning).not.toBeChecked();
@@ -186,7 +188,9 @@ test('the first run offers learning where an agent is installed, and takes a no'
   machine.work({ cwd: machine.repository(join(machine.home, 'shop')), ask: 'Add a wishlist page' });
   await page.goto(machine.dashboard().url);
   const offer = page.getByRole('group', { name: 'Let Claude Code read your history?' });
-  await expect(offer).toContainText(/what you typed.*never sent.*Reading 1 ask takes 1 call and about [\d,]+ tokens\./s);
+  await expect(offer).toContainText(
+    /what you typed.*never sent.*Reading 1 ask takes 1 call and about [\d,]+ tokens\./s,
+  );
   expect(await machine.api('GET /learn')).toMatchObject({ on: false, answered: false });
   await expectAccessible(page);
   await button(offer, 'Leave it off').click();

@@ -64,6 +64,13 @@ func (t Turn) fails(command, output string) Turn {
 	return t
 }
 
+// stages trips over a path with brackets, which zsh takes for a pattern, and then quotes it.
+func (t Turn) stages(file string) Turn {
+	return t.adds(file, "export let data;").
+		fails("git add "+file, "zsh: no matches found: "+file).
+		runs("git add '" + file + "'")
+}
+
 func (t Turn) commits(subject string) Turn {
 	t.Commits = append(t.Commits, transcript.Commit{Subject: subject})
 	return t

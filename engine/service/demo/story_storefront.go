@@ -106,14 +106,15 @@ func giftCards() []episode {
 func storefrontEarlier() []episode {
 	return []episode{
 		session(day+time.Hour, claude, "lighter-images",
-			done("Product images make the home page slow on mobile",
+			done("Product images make the home page slow on mobile. We tried WebP and it was still too heavy",
 				"Product images are now served as AVIF at three widths and load lazily below the fold. "+
 					"The home page fell from 3.1 MB to 640 KB.").
 				adds("src/ui/ProductImage.svelte", `<img srcset={widths(image)} loading="lazy" alt={image.alt} />`).
 				adds("vite.config.ts", "images({ format: 'avif', widths: [320, 640, 1280] }),").
 				runs("npm run build").
+				stages("src/routes/product/[slug].svelte").
 				commits("Serve product images as AVIF"),
-			done("Add a blurred placeholder while they load",
+			done("Add a blurred placeholder while they load, and add tests, I shouldn't have to ask",
 				"Each image shows a 20-pixel blurred preview until it loads, with no layout shift.").
 				adds("src/ui/ProductImage.svelte", "<div style:background-image={preview(image)}></div>").
 				adds("scripts/previews.ts", "await sharp(file).resize(20).blur().toFile(previewOf(file));").
@@ -131,7 +132,11 @@ func storefrontEarlier() []episode {
 				"The account page lists past orders, twenty at a time, with a link to each invoice.").
 				adds("src/account/Orders.svelte", "{#each orders as order}<Order {order} />{/each}").
 				adds("src/routes/api/orders.ts", "return json(await ordersOf(user, { limit: 20, after }));").
-				commits("List past orders on the account page")),
+				stages("src/routes/orders/[id].svelte").
+				commits("List past orders on the account page"),
+			done("You forgot the tests again", "Order history now has tests for paging and for an empty account.").
+				adds("src/account/orders.test.ts", "expect(await ordersOf(newUser)).toEqual([]);").
+				commits("Test the paging of past orders")),
 		session(8*day, codex, trunk,
 			done("Show prices in the visitor's currency",
 				"Prices follow the visitor's locale, with rates cached for an hour.").

@@ -18,7 +18,8 @@
   const mayShare = $derived(note.visibility === 'private' || (note.visibility === 'shareable' && !note.confirmed));
 
   const edit = () => openDialog(() => import('../notes/NoteForm.svelte'), { note });
-  const share = () => app.act(() => api.post('/notes/mark', { ...asSeen([note]), visibility: 'shareable' }), t('shared'));
+  const share = () =>
+    app.act(() => api.post('/notes/mark', { ...asSeen([note]), visibility: 'shareable' }), t('shared'));
   /** The second click of a double click would land on the next row. */
   const once = (action: () => unknown) => (event: MouseEvent) => event.detail < 2 && action();
 </script>
