@@ -39,6 +39,8 @@ func (e *Engine) fillDemo(ctx context.Context) error {
 	if err := e.Env.Store(ctx).PutMeta("me", "You"); err != nil {
 		return err
 	}
-	_, err := e.Sync(ctx, pipeline.Request{})
-	return err
+	if _, err := e.Sync(ctx, pipeline.Request{}); err != nil {
+		return err
+	}
+	return e.publishAfter(ctx, func() error { return demo.Teach(ctx, e.Env) })
 }

@@ -1,16 +1,28 @@
 package demo
 
 import (
+	"context"
+	"fmt"
 	"strings"
 
 	"membridge/engine/memory"
+	"membridge/engine/notes"
+	"membridge/engine/store"
+	"membridge/engine/store/state"
 )
 
-// LessonsProject is the project that Lessons are about.
-const LessonsProject = "storefront"
+// Teach offers the story's lessons as a model would, so that they pass the same checks.
+func Teach(ctx context.Context, env *state.Env) error {
+	entries, _, err := env.Store(ctx).Feed(store.Filter{}, "", -1)
+	if err != nil {
+		return fmt.Errorf("reading the demo's history: %w", err)
+	}
+	_, err = notes.AsUser(env).Learn(ctx, "storefront", "model", storefrontLessons(entries))
+	return err
+}
 
-// Lessons is what a model might answer after reading a project's entries. Each quotation cites the ask that holds it.
-func Lessons(entries []memory.Entry) []memory.LessonInput {
+// storefrontLessons cites, for each quotation, the ask that holds it.
+func storefrontLessons(entries []store.Entry) []memory.LessonInput {
 	lesson := func(kind memory.NoteKind, text string, quotes ...string) memory.LessonInput {
 		input := memory.LessonInput{Kind: kind, Text: text, Standing: new(bool), Grants: new(bool)}
 		for _, quote := range quotes {
