@@ -16,7 +16,8 @@
     {const actions = $derived<Action[]>(isHeld(item) ? ['skip', 'redact', 'send'] : ['skip', 'send'])}
     <li class="padded row wrap">
       <div class="what">
-        <NoteView note={item.note} showProject />
+        <!-- A lesson leaves without its quotations. -->
+        <NoteView note={{ ...item.note, lesson: undefined }} showProject />
         {#if isHeld(item)}
           <p class="held small">
             {#if item.action === 'skip'}{t('heldBack')} ·{/if}
