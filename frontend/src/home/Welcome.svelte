@@ -14,6 +14,8 @@
   import { t } from './home.messages';
 
   let { status }: { status: Status } = $props();
+  const before = parts('welcomeSteps').filter(({ order }) => order < 100);
+  const after = parts('welcomeSteps').filter(({ order }) => order >= 100);
   const importing = $derived(status.import !== null);
   const scan = resource(() => api.get<{ tools: ToolStatus[] }>('/tools'), { live: false });
   // Deliveries ask git about every project, which would only slow a running import.
@@ -53,8 +55,9 @@
       </label>
     {/if}
   </div>
-  {#each parts('welcomeSteps') as { load } (load)}<Lazy {load} props={{}} />{/each}
+  {#each before as { load } (load)}<Lazy {load} props={{}} />{/each}
   <ChooseProjects />
+  {#each after as { load } (load)}<Lazy {load} props={{}} />{/each}
   {#each setup.value ?? [] as step, index (index)}
     <div class="padded stack tight">
       <p>

@@ -3,9 +3,9 @@ import { messages } from '../lib/i18n.svelte';
 export const t = messages({
   welcome: ['Welcome to MemBridge', 'Boas-vindas ao MemBridge', 'Te damos la bienvenida a MemBridge'],
   intro: [
-    'MemBridge gives each of your coding agents a short brief of what the others did. There is no account, and your history stays on this computer.',
-    'O MemBridge dá a cada agente de código um resumo do que os outros fizeram. Não há conta, e seu histórico fica neste computador.',
-    'MemBridge da a cada agente de código un resumen de lo que hicieron los demás. No hay cuenta, y tu historial se queda en este equipo.',
+    'MemBridge gives each of your coding agents a short brief of what the others did. There is no account, and your history stays on this computer unless you choose to send it.',
+    'O MemBridge dá a cada agente de código um resumo do que os outros fizeram. Não há conta, e seu histórico fica neste computador, a menos que você decida enviá-lo.',
+    'MemBridge da a cada agente de código un resumen de lo que hicieron los demás. No hay cuenta, y tu historial se queda en este equipo, salvo que decidas enviarlo.',
   ],
   soFar: ['{sessions} in {projects}', '{sessions} em {projects}', '{sessions} en {projects}'],
   importing: [

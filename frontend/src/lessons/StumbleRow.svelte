@@ -15,8 +15,8 @@
   }
 </script>
 
-<div class="row stumble">
-  <div class="grow">
+<div class="row wrap stumble">
+  <div class="what">
     <dl>
       {#each ['wrong', 'error', 'right'] as const as part (part)}
         <dt class="muted small">{t(part)}</dt>
@@ -34,6 +34,11 @@
 <style>
   .stumble {
     align-items: start;
+    justify-content: end;
+  }
+  .what {
+    flex: 1 1 280px;
+    min-width: 0;
   }
   dl {
     display: grid;

@@ -26,6 +26,7 @@ export interface MenuItem {
 export interface Feature {
   headerItems?: Part[];
   homeSections?: Part[];
+  /** Steps with an order under 100 come before the choice of projects, the rest after it. */
   welcomeSteps?: Part[];
   /** Shown beside a task that is stopped or open. */
   taskActions?: Part<{ task: Task }>[];

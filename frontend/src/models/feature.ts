@@ -3,7 +3,8 @@ import type { Feature } from '../lib/features';
 import { t } from './entry.messages';
 
 export default {
-  welcomeSteps: [{ order: 20, load: () => import('./LearnOffer.svelte') }],
+  // Projects are left out before anything can be sent.
+  welcomeSteps: [{ order: 110, load: () => import('./LearnOffer.svelte') }],
   projectSections: [{ order: 120, load: () => import('./RoadmapSection.svelte') }],
   sessionActions: [{ order: 20, load: () => import('./ExtractButton.svelte') }],
   settingsPanes: [
