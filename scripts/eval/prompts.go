@@ -20,7 +20,7 @@ type opening struct {
 	changed map[string]bool
 }
 
-var citedID = regexp.MustCompile("membridge show (\\w+) --turn")
+var citedID = regexp.MustCompile(`membridge show (\w+) --turn`)
 
 // measurePrompts sends each session's first prompt to the hook, over a second store that holds only what was
 // written before it. That store's project is an empty repository, since the hook does not read git and a sync would.
