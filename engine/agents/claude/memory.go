@@ -55,19 +55,24 @@ func movedMemory(home, settings string) string {
 	return filepath.Clean(dir)
 }
 
-// usersOf lists where the sessions in a slug's folder began. It has none if they all began in a subfolder or a worktree.
-func usersOf(dir string, checkouts []string) (users []string) {
-	files, _ := transcript.Glob([]string{dir}, "*.jsonl")
+// usersOf lists where the sessions in a slug's folder began, but for those that were moved in from another slug.
+// It holds no session if they all began in a subfolder or a worktree.
+func usersOf(dir string, checkouts []string) []string {
+	var starts []string
+	files, _ := transcript.Glob([]string{dir}, "*.jsonl") // discovery reports a folder that cannot be read
 	for _, file := range files {
-		if start := startOf(file.Path); start != "" && !slices.Contains(users, start) {
-			users = append(users, start)
+		if start := startOf(file.Path); start != "" && !slices.Contains(starts, start) {
+			starts = append(starts, start)
 		}
 	}
-	if len(users) > 0 {
-		return users
+	hasOtherSlug := func(path string) bool { return notInSlug().ReplaceAllString(path, "-") != filepath.Base(dir) }
+	if len(starts) == 0 {
+		return slices.DeleteFunc(slices.Clone(checkouts), hasOtherSlug)
 	}
-	hasOtherSlug := func(checkout string) bool { return notInSlug().ReplaceAllString(checkout, "-") != filepath.Base(dir) }
-	return slices.DeleteFunc(slices.Clone(checkouts), hasOtherSlug)
+	if own := slices.DeleteFunc(slices.Clone(starts), hasOtherSlug); len(own) > 0 {
+		return own
+	}
+	return starts
 }
 
 // startOf is the folder in which a transcript's session began, or "".
