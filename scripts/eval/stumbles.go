@@ -54,7 +54,7 @@ func measureStumbles(h *History) error {
 			return err
 		}
 	}
-	earlier, repeats, everWarned := map[string]int{}, map[string]*tally{}, map[string]bool{}
+	earlier, repeats, everListed := map[string]int{}, map[string]*tally{}, map[string]bool{}
 	for _, path := range slices.SortedFunc(maps.Keys(met), func(a, b string) int { return cmp.Compare(starts[a]+a, starts[b]+b) }) {
 		for _, misuse := range met[path] {
 			if earlier[misuse]++; earlier[misuse] <= 2 {
@@ -64,7 +64,7 @@ func measureStumbles(h *History) error {
 			if err != nil {
 				return err
 			}
-			maps.Copy(everWarned, warned)
+			maps.Copy(everListed, warned)
 			repeats[misuse] = cmp.Or(repeats[misuse], &tally{})
 			repeats[misuse].count(warned[misuse])
 		}
@@ -72,12 +72,17 @@ func measureStumbles(h *History) error {
 			return err
 		}
 	}
+	atEnd, err := home.warnedOf(h.Clone)
+	if err != nil {
+		return err
+	}
+	maps.Copy(everListed, atEnd)
 	var all, known tally
 	for _, misuse := range slices.Sorted(maps.Keys(repeats)) {
 		t := repeats[misuse]
 		detail(misuse, t.String())
 		all = tally{all.hits + t.hits, all.tries + t.tries}
-		if everWarned[misuse] {
+		if _, listed := everListed[misuse]; listed {
 			known = tally{known.hits + t.hits, known.tries + t.tries}
 		}
 	}
