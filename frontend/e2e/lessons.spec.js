@@ -90,7 +90,9 @@ test('a permission waits until it is accepted', async ({ demo, page }) => {
 
 test('a stumble is shown with the form that works, and dismissed', async ({ demo, page }) => {
   await openProject(page, 'storefront');
-  await expect(row(page, 'Stumble')).toContainText(/Fails git add src.*no matches found.*Works git add 'src.*Failed in 2 sessions/s);
+  await expect(row(page, 'Stumble')).toContainText(
+    /Fails git add src.*no matches found.*Works git add 'src.*Failed in 2 sessions/s,
+  );
   expect(brief(demo)).toContain('no matches found');
   await button(row(page, 'Stumble'), 'Dismiss').click();
   await expect(row(page, 'Stumble')).toHaveCount(0);

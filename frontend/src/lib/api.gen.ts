@@ -28,7 +28,7 @@ export type ApiType =
   | Entry
   | ErasedTask
   | Erasure
-  | Extraction
+  | Evidence
   | Facets
   | FileChange
   | Fix
@@ -40,6 +40,10 @@ export type ApiType =
   | InviteOptions
   | KnownCommand
   | KnownCommands
+  | LearnEstimate
+  | LearnRun
+  | Learning
+  | Lesson
   | LinkPreview
   | LinkSuggestion
   | Member
@@ -64,7 +68,7 @@ export type ApiType =
   | Project
   | ProjectFiles
   | PullRequest
-  | Quotation
+  | Refusal
   | ReviewItem
   | Rewrite
   | Roadmap
@@ -85,7 +89,8 @@ export type ApiType =
   | State
   | Status
   | Steering
-  | SummaryRun
+  | Stumble
+  | Stumbles
   | SyncOff
   | System
   | Task
@@ -315,41 +320,10 @@ export interface Erasure {
   ownTitles: string[];
   missing: string[];
 }
-export interface Extraction {
-  results: NoteResult[];
-  cost: Cost;
-}
-export interface NoteResult {
-  id?: string;
-  kind?: NoteKind;
-  text?: string;
-  tags?: string[];
-  files?: string[];
-  scope?: 'project' | 'user';
-  projectId?: string;
-  projectName?: string;
-  visibility?: Visibility;
-  status?: NoteStatus;
-  expiresAt?: string | null;
-  source?: NoteSource;
-  from?: string;
-  createdAt?: string;
-  updatedAt?: string;
-  confirmed?: boolean;
-  stale?: 'deleted' | 'rewritten' | 'old';
-  conflictsWith?: string;
-  supersededBy?: string;
-  overrides?: string[];
-  outcome: 'added' | 'updated' | 'merged' | 'pending' | 'conflict' | 'dropped';
-  reason?: string;
-}
-export interface NoteSource {
-  tool: string;
-  session?: string;
-  ts: string;
-  head?: string;
-  entry?: string;
-  quoted?: boolean;
+export interface Evidence {
+  entry: string;
+  quote: string;
+  by?: string;
 }
 export interface Facets {
   people: string[];
@@ -428,6 +402,72 @@ export interface KnownCommand {
 }
 export interface KnownCommands {
   commands: KnownCommand[];
+}
+export interface LearnEstimate {
+  asks: number;
+  calls: number;
+  tokens: number;
+  usd: number | null;
+}
+export interface LearnRun {
+  kept: Note[];
+  waiting: Note[];
+  refused: Refusal[];
+  asks: number;
+  tasks: number;
+  cost: Cost;
+  stopped?: string;
+}
+export interface Note {
+  id: string;
+  kind: NoteKind;
+  text: string;
+  tags: string[];
+  files: string[];
+  scope: 'project' | 'user';
+  projectId: string;
+  projectName: string;
+  visibility: Visibility;
+  status: NoteStatus;
+  expiresAt: string | null;
+  source: NoteSource;
+  from?: string;
+  createdAt: string;
+  updatedAt: string;
+  confirmed: boolean;
+  stale?: 'deleted' | 'rewritten' | 'old';
+  conflictsWith?: string;
+  supersededBy?: string;
+  overrides?: string[];
+  lesson?: Lesson;
+}
+export interface NoteSource {
+  tool: string;
+  session?: string;
+  ts: string;
+  head?: string;
+  entry?: string;
+  quoted?: boolean;
+  memory?: string;
+}
+export interface Lesson {
+  evidence: Evidence[];
+  sessions: number;
+  standing: boolean;
+  grants: boolean;
+  words: string[];
+}
+export interface Refusal {
+  text: string;
+  why: string;
+}
+export interface Learning {
+  on: boolean;
+  answered: boolean;
+  provider: string;
+  name: string;
+  sends: string;
+  estimate: LearnEstimate;
 }
 export interface LinkPreview {
   team: string;
@@ -555,27 +595,30 @@ export interface ModelStatus {
   unindexed: number;
   failure: string;
 }
-export interface Note {
-  id: string;
-  kind: NoteKind;
-  text: string;
-  tags: string[];
-  files: string[];
-  scope: 'project' | 'user';
-  projectId: string;
-  projectName: string;
-  visibility: Visibility;
-  status: NoteStatus;
-  expiresAt: string | null;
-  source: NoteSource;
+export interface NoteResult {
+  id?: string;
+  kind?: NoteKind;
+  text?: string;
+  tags?: string[];
+  files?: string[];
+  scope?: 'project' | 'user';
+  projectId?: string;
+  projectName?: string;
+  visibility?: Visibility;
+  status?: NoteStatus;
+  expiresAt?: string | null;
+  source?: NoteSource;
   from?: string;
-  createdAt: string;
-  updatedAt: string;
-  confirmed: boolean;
+  createdAt?: string;
+  updatedAt?: string;
+  confirmed?: boolean;
   stale?: 'deleted' | 'rewritten' | 'old';
   conflictsWith?: string;
   supersededBy?: string;
   overrides?: string[];
+  lesson?: Lesson;
+  outcome: 'added' | 'updated' | 'merged' | 'pending' | 'conflict' | 'dropped';
+  reason?: string;
 }
 export interface NoteSettings {
   mode: string;
@@ -760,16 +803,11 @@ export interface ProjectFiles {
   projectName: string;
   files: string[];
 }
-export interface Quotation {
-  text: string;
-  sessions: number;
-}
 export interface ReviewItem {
   note: Note;
   reason: 'conflict' | 'similar' | 'suggested' | 'stale' | 'share' | 'folder' | 'retire';
   other: Note | null;
   replaces?: Note[];
-  quotation?: Quotation;
 }
 export interface Roadmap {
   version: number;
@@ -878,10 +916,19 @@ export interface SetupStep {
   fixes: ('hook' | 'pointer' | 'enable' | 'resume')[];
   projects: SetupProject[];
 }
-export interface SummaryRun {
+export interface Stumble {
+  id: string;
+  project: string;
+  wrong: string;
+  error: string;
+  right: string;
   sessions: number;
-  cost: Cost;
-  stopped?: string;
+  failures: number;
+  toldAt?: string;
+  failuresSince: number;
+}
+export interface Stumbles {
+  stumbles: Stumble[];
 }
 export interface System {
   autostart: boolean;
