@@ -135,7 +135,7 @@ func NoteText(note memory.Note) string {
 	case note.Source.Memory != "":
 		return agents.Name(note.Source.Tool) + " noted: " + note.Text
 	case note.Kind == memory.Rule && sessionsOf(note) > 1:
-		return fmt.Sprintf("Said in %d sessions, as a model words it: %s", sessionsOf(note), note.Text)
+		return fmt.Sprintf("Learned from %d sessions: %s", sessionsOf(note), note.Text)
 	case note.Lesson != nil:
 		return "A model noted: " + note.Text
 	}

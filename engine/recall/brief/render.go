@@ -20,7 +20,7 @@ const (
 	// ownPercent is the share of a brief that this branch's task may take from the others.
 	ownPercent = 45
 	// tasksReserve is how many bytes notes leave for the other tasks.
-	tasksReserve = 360
+	tasksReserve = 240
 )
 
 // source is where one reader's text is drawn from.

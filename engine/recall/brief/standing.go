@@ -49,8 +49,8 @@ type holdings struct {
 // loadHoldings takes up to `limit` notes of each kind.
 func (s source) loadHoldings(p store.Project, limit int) (holdings, error) {
 	h := holdings{
-		habits:     section{heading: habitsHeading, percent: 50},
-		warnings:   section{heading: warningsHeading, percent: 60},
+		habits:     section{heading: habitsHeading, percent: 60},
+		warnings:   section{heading: warningsHeading, percent: 70},
 		remembered: section{heading: memoryHeading, percent: 55},
 		questions:  section{heading: KindHeadings[memory.Question] + ":", percent: 40},
 	}
