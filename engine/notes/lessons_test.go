@@ -22,7 +22,7 @@ func (w *world) cite(words string) memory.Evidence {
 }
 
 func (w *world) learn(inputs ...memory.LessonInput) memory.Learned {
-	learned := Must(w.Notes().Book.Learn(w.T.Context(), w.Shop, Claude, inputs))
+	learned := Must(w.Notes().Learn(w.T.Context(), w.Shop, Claude, inputs))
 	w.Import()
 	return learned
 }
@@ -135,7 +135,7 @@ func TestANewPatternAndAPauseHoldForLessons(t *testing.T) {
 	input := standing("Bill in cents", w.cite("always bill Zanzibar in cents"))
 	input.Words = []string{"zanzibar"}
 	w.DuringPause(func() {
-		Refused(t, Second(w.Notes().Book.Learn(t.Context(), w.Shop, Claude, []memory.LessonInput{input})), "paused")
+		Refused(t, Second(w.Notes().Learn(t.Context(), w.Shop, Claude, []memory.LessonInput{input})), "paused")
 	})
 	id := w.learn(input).Kept[0].ID
 	w.Set("redactExtra", []string{"(?i)zanzibar"})

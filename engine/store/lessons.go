@@ -30,13 +30,13 @@ type Quotation struct {
 }
 
 // quotationsOfNote is the SQL for the quotations of the note n.
-const quotationsOfNote = `iif(n.doc -> 'lesson' IS NULL, NULL, (SELECT json_group_array(json_object('entry', q.entry, 'quote', q.quote,
+const quotationsOfNote = `iif(n.doc -> 'learned' IS NULL, NULL, (SELECT json_group_array(json_object('entry', q.entry, 'quote', q.quote,
 		'by', q.said_by, 'standing', json(iif(q.standing, 'true', 'false')), 'marks', json(q.marks), 'session', e.session, 'ts', e.ts)
 		ORDER BY q.standing DESC, e.ts DESC)
 	FROM quotations q CROSS JOIN entries e ON e.id = q.entry WHERE q.note = n.pk))`
 
 // notHearsay is the SQL for the opposite of memory.Note.IsHearsay.
-const notHearsay = `(n.doc -> 'lesson' IS NULL OR n.doc ->> 'confirmed'
+const notHearsay = `(n.doc -> 'learned' IS NULL OR n.doc ->> 'confirmed'
 	OR EXISTS (SELECT 1 FROM quotations WHERE note = n.pk AND said_by = 'user'))`
 
 // lesson is a note's as the API shows it, or nil.
@@ -130,7 +130,7 @@ func (tx *Tx) removeLessonsAgain(rows string) error {
 	if err != nil {
 		return err
 	}
-	lessons, err := column[string](tx.Queries, `SELECT id FROM notes WHERE doc -> 'lesson' IS NOT NULL`)
+	lessons, err := column[string](tx.Queries, `SELECT id FROM notes WHERE doc -> 'learned' IS NOT NULL`)
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ type NoteState struct {
 	Replaces []string `json:"replaces,omitempty"`
 	Beside   []string `json:"beside,omitempty"`
 	// Learned is set on a lesson.
-	Learned *LessonState `json:"lesson,omitempty"`
+	Learned *LessonState `json:"learned,omitempty"`
 }
 
 // NoteFilter selects notes. A project's include those that hold everywhere.
@@ -95,7 +95,7 @@ func (f NoteFilter) where() (string, []any) {
 		toJSON(withFolders(f.File)),
 	)
 	c.add(f.Source != "", `n.doc ->> '$.source.tool' = ?`, f.Source)
-	c.add(f.Learned, `(n.doc -> 'lesson' IS NOT NULL OR n.doc -> '$.source.memory' IS NOT NULL)`)
+	c.add(f.Learned, `(n.doc -> 'learned' IS NOT NULL OR n.doc -> '$.source.memory' IS NOT NULL)`)
 	oldest, now := time.Now().Add(-staleAfter).UnixMilli(), time.Now().UnixMilli()
 	c.add(f.InForce, inForce, oldest, now)
 	c.add(f.Current, `coalesce(n.expires_at > ?, 1)`, now)

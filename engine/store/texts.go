@@ -9,7 +9,7 @@ import (
 func (q Queries) EachStoredText(visit func(string)) error {
 	queries := []string{`SELECT doc ->> 'text' FROM notes
 		UNION ALL SELECT value FROM notes, json_each(doc, '$.tags') UNION ALL SELECT path FROM note_files
-		UNION ALL SELECT value FROM notes, json_each(doc, '$.lesson.words')`}
+		UNION ALL SELECT value FROM notes, json_each(doc, '$.learned.words')`}
 	for _, c := range textColumns {
 		query := `SELECT %[1]s FROM %[2]s WHERE %[1]s != ''`
 		if c.json {

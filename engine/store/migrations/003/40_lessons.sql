@@ -22,7 +22,7 @@ GROUP BY q.note HAVING n.kind != 'rule' OR max(q.standing) OR count(DISTINCT e.s
 -- or confirmed it and did not forget the turn.
 CREATE TRIGGER quotation_deleted AFTER DELETE ON quotations BEGIN
   DELETE FROM notes WHERE pk = old.note AND NOT EXISTS (SELECT 1 FROM quotations WHERE note = old.note)
-    AND doc -> '$.lesson.reworded' IS NULL
+    AND doc -> '$.learned.reworded' IS NULL
     AND (NOT doc ->> 'confirmed' OR EXISTS (SELECT 1 FROM tombstones WHERE id = old.entry));
   UPDATE notes SET status = 'pending', doc = json_set(doc, '$.status', 'pending')
     WHERE pk = old.note AND status = 'active' AND NOT doc ->> 'confirmed'
