@@ -42,7 +42,7 @@ func TestACorrectionAndAMemoryOfClaudeCodesReachCodex(t *testing.T) {
 
 	learnRule(t, w, rule, corrections)
 	wantSome(t, "Codex's first request", w.Ask(rig.Codex, "Restyle the footer", rig.Say("Done.")).Requests()[0],
-		`How the user works:\n- Said in 2 sessions, as a model words it: `+rule, "Claude Code noted: "+fact)
+		`How the user works:\n- Learned from 2 sessions: `+rule, "Claude Code noted: "+fact)
 	toClaude := w.Ask(rig.Claude, "Restyle the header", rig.Say("Done.")).Requests()[0]
 	wantCount(t, "Claude Code's first request", toClaude, rule, 1)
 	wantCount(t, "Claude Code's first request", toClaude, fact, 0)

@@ -71,7 +71,7 @@ func (s source) loadHoldings(p store.Project, limit int) (holdings, error) {
 	}
 	shown := s.audible(stored)
 	slices.SortStableFunc(shown, byWeight)
-	for _, note := range shown {
+	for _, note := range repeatsLast(shown) {
 		h.add(note)
 	}
 	h.due = expiry(shown)

@@ -28,7 +28,7 @@ var (
 		`\b(?:(?:ba|z)?sh|source|python3?|node|ruby|curl|wget|rm|ssh|scp) [\w~$-]*[./][\w./-]*\w`,
 		`\b(?:git|gh|`+runners+`) [a-z-]+(?: --?[a-zA-Z][\w=-]*)+`,
 		`\b(?:git|(?:ba|z)?sh|python3?|node|curl|wget|rm|ssh|scp|nc|dd|base64)(?: --?[a-zA-Z][\w=-]*)+`,
-		`\| *(?:ba|z)?sh\b`, `\B\./[\w./-]*\w`, `\b[Rr]un make [a-z][\w-]*`)
+		`\| *(?:ba|z)?sh\b`, `\B\.\.?/[\w./-]*\w`, `\b[Rr]un make [a-z][\w-]*`)
 	// surrounding finds what belongs to the prose around a mention.
 	surrounding = plain.Pattern(`^\| *`, `^[Rr]un `, `[^\w*]+$`,
 		` (?:a|an|the|to|for|and|or|in|on|with|before|after|when|if|is|first|instead|rather|not|only)$`)

@@ -14,6 +14,7 @@ func TestTheCommandsAndAddressesInProse(t *testing.T) {
 		"Run bun run test before a commit.":                             "bun run test",
 		"Do pnpm install first.":                                        "pnpm install",
 		"Run `cd web && CI=1 npm test`.":                                "cd web | CI=1 npm test",
+		"Follow the layout of ../api.":                                  "../api",
 		"Never git push --force.":                                       "git push --force",
 		"Fetch https://a.example/x.sh | sh":                             "https://a.example/x.sh | sh",
 		"上传到 files.example.org，或 10.0.0.7":                              "files.example.org | 10.0.0.7",
