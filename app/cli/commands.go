@@ -42,11 +42,11 @@ func (a *app) sections() []section {
 			a.searchCommand(),
 			a.showCommand(),
 			a.whyCommand(),
-			a.howCommand(),
 			a.fixCommand(),
 			a.briefCommand(),
 		},
 		others: []*cobra.Command{
+			a.howCommand(),
 			a.sessionsCommand(),
 			a.memoryCommand(),
 			a.statsCommand(),

@@ -3,16 +3,14 @@
 package agents
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"membridge/e2e/rig"
 )
 
-const (
-	connectQuestion = "Connect your agents? [Y/n]"
-	learnQuestion   = "Let Claude Code read your history? [y/N]"
-)
+const connectQuestion = "Connect your agents? [Y/n]"
 
 // onTerminal runs the CLI at a terminal, whose screen says "exit N" when it has ended.
 func onTerminal(w *rig.World, args ...string) *rig.Terminal {
@@ -37,10 +35,7 @@ func TestStartAsksOnceToConnect(t *testing.T) {
 		term.Type("what?")
 		term.WaitFor("what?\n" + connectQuestion)
 		term.Type(answer)
-		term.WaitFor(learnQuestion)
-		term.Type(answer)
 		term.WaitFor("is watching")
-		wantSome(t, "the models", w.Membridge("models"), "off (membridge learn)")
 		if hasHooks(w) != connects {
 			t.Errorf("after %q:\n%s", answer, term.Screen())
 		}
@@ -71,10 +66,23 @@ func TestBrokenSettingsDoNotStopTheStart(t *testing.T) {
 	term := onTerminal(w, "start")
 	term.WaitFor(connectQuestion)
 	term.Type("y")
-	term.WaitFor(learnQuestion)
-	term.Type("y")
-	defer func() { wantSome(t, "the state", w.Membridge("learn", "--dry-run", "--json"), `"on":true`, "claude-code") }()
 	for _, text := range []string{"Codex has our hooks", "✗ Claude Code", "is watching", "exit 0"} {
 		term.WaitFor(text)
+	}
+}
+
+func TestSetupOffersLearningOnceWhereAnAgentIsInstalled(t *testing.T) {
+	for answer, state := range map[string]string{"": `"on":false`, "y": `"on":true`} {
+		w := rig.New(t, nil)
+		w.Write("~/.local/bin/claude", "#!/bin/sh\nexit 1\n")
+		if err := os.Chmod(w.Path("~/.local/bin/claude"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		term := onTerminal(w, "setup", "--write")
+		term.WaitFor("Let Claude Code read your history? [y/N]")
+		term.Type(answer)
+		term.WaitFor("exit 0")
+		wantSome(t, "the state", w.Membridge("learn", "--dry-run", "--json"), state, `"answered":true`)
+		onTerminal(w, "setup", "--write").WaitFor("exit 0")
 	}
 }

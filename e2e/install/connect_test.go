@@ -14,8 +14,6 @@ func TestThePipedInstallerAsksOnlyOnATerminal(t *testing.T) {
 	term := m.OnTerminal(install)
 	term.WaitFor("Connect your agents? [Y/n]")
 	term.Press("Enter")
-	term.WaitFor("read your history? [y/N]")
-	term.Press("Enter")
 	term.WaitFor("ended")
 	m.expect(term.Screen(), "Hooks need review", "membridge dashboard")
 	m.expect(m.Read("~/.claude/settings.json"), "membridge-hook")
