@@ -36,7 +36,15 @@ func nearlySame(a, b []rune) bool {
 	if min(len(a), len(b)) == 0 || max(len(a)-len(b), len(b)-len(a)) > allowed {
 		return false
 	}
+	// Other numbers name other things, as in a list of regions.
+	if !slices.Equal(digitsOf(a), digitsOf(b)) {
+		return false
+	}
 	return Distance(a[:min(len(a), longest)], b[:min(len(b), longest)]) <= min(allowed, longest/3)
+}
+
+func digitsOf(text []rune) []rune {
+	return slices.DeleteFunc(slices.Clone(text), func(r rune) bool { return !unicode.IsDigit(r) })
 }
 
 // Distance counts the insertions, deletions, substitutions and swaps between two words.
