@@ -74,13 +74,14 @@ func (b *Board) isNews(t memory.Task) bool {
 	return age < memory.UnfinishedFor && (t.OnTrunk || t.TitleSource != "goal" || b.reader.isElsewhere(t.Latest))
 }
 
-// dropRepeats keeps the first task of each pull request or title, and the first few that landed.
+// dropRepeats keeps the first task of each pull request or title, and the first few that landed,
+// of which one may be the reader's own.
 func (b *Board) dropRepeats() {
 	var kept []memory.Task
 	if b.own != nil {
 		kept = append(kept, *b.own)
 	}
-	landed := 0
+	landed, landedByReader := 0, 0
 	drops := func(t memory.Task) bool {
 		if slices.ContainsFunc(kept, func(k memory.Task) bool { return isSameWork(k, t) }) {
 			return true
@@ -90,7 +91,10 @@ func (b *Board) dropRepeats() {
 			return false
 		}
 		landed++
-		return landed > maxLanded
+		if b.isByReader(t) && b.reader.nearness(t) == 0 {
+			landedByReader++
+		}
+		return landed > maxLanded || landedByReader > 1
 	}
 	b.open = slices.DeleteFunc(b.open, drops)
 	b.recent = slices.DeleteFunc(b.recent, drops)
@@ -123,7 +127,7 @@ func (b *Board) isOpen(t memory.Task) bool {
 }
 
 func (b *Board) cost(t memory.Task) int {
-	return Cost(lang.IsChore(t.Title) && len(t.Files) == 0, t.Latest.Tool == b.reader.Tool && !t.Latest.Remote)
+	return Cost(lang.IsChore(t.Title) && len(t.Files) == 0, b.isByReader(t))
 }
 
 func (b *Board) isOwn(t memory.Task) bool {
@@ -155,6 +159,15 @@ func (b *Board) noteDue(t memory.Task) {
 
 // HasOthers reports whether WriteOthers has anything to add.
 func (b *Board) HasOthers() bool { return len(b.open)+len(b.recent) > 0 }
+
+// hasNews reports whether work is open, or was done by another tool or person. The rest gets the room that notes leave.
+func (b *Board) hasNews() bool {
+	return len(b.open) > 0 || slices.ContainsFunc(b.recent, func(t memory.Task) bool { return !b.isByReader(t) })
+}
+
+func (b *Board) isByReader(t memory.Task) bool {
+	return t.Latest.Tool == b.reader.Tool && !t.Latest.Remote
+}
 
 // WriteOwn adds this branch's task, in depth.
 func (b *Board) WriteOwn(w *Writer, maxFiles int) {

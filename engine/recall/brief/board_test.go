@@ -35,3 +35,17 @@ func TestLandedWorkGetsThreeRecentTitlesOnceEach(t *testing.T) {
 		t.Errorf("got:\n%s", w)
 	}
 }
+
+func TestAToolHearsOfOneTaskThatItLandedItself(t *testing.T) {
+	var own []memory.Task
+	for _, title := range []string{"Round the totals", "Add gift cards"} {
+		own = append(own, memory.Task{ID: title, Title: title, Status: memory.TaskLanded, ActiveAt: time.Now(), Latest: memory.Entry{Tool: "mine"}})
+	}
+	for tool, want := range map[string]int{"mine": 1, "other": 2} {
+		board := NewBoard(Reader{Tool: tool, ToolName: strings.ToUpper}, own)
+		board.WriteOthers(NewWriter("", "", 500), 8)
+		if board.Written != want || board.hasNews() != (tool == "other") {
+			t.Errorf("%s was told of %d tasks, and hasNews is %v", tool, board.Written, board.hasNews())
+		}
+	}
+}

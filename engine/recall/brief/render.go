@@ -19,7 +19,7 @@ const (
 	folderNews = 30 * 24 * time.Hour
 	// ownPercent is the share of a brief that this branch's task may take from the others.
 	ownPercent = 45
-	// tasksReserve is how many bytes notes leave for the other tasks.
+	// tasksReserve is how many bytes notes leave for tasks that are news to the reader.
 	tasksReserve = 240
 )
 
@@ -88,7 +88,10 @@ func Render(
 	w.Within(ownPercent, func() { board.WriteOwn(w, r.MaxFiles*scale) })
 	reserve, savedShare := 0, 100
 	if board.HasOthers() {
-		reserve, savedShare = min(tasksReserve*scale, w.room/4), savedPercent
+		savedShare = savedPercent
+	}
+	if board.hasNews() {
+		reserve = min(tasksReserve*scale, w.room/4)
 	}
 	writeSections(w, reserve, held.habits, held.warnings, held.remembered, held.questions)
 	w.Within(savedShare, func() { err = s.writeParentRules(w) })
