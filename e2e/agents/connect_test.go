@@ -82,7 +82,7 @@ func TestSetupOffersLearningOnceWhereAnAgentIsInstalled(t *testing.T) {
 		term.WaitFor("Let Claude Code read your history? [y/N]")
 		term.Type(answer)
 		term.WaitFor("exit 0")
-		wantSome(t, "the state", w.Membridge("learn", "--dry-run", "--json"), state, `"answered":true`)
+		wantSome(t, "the state", w.Membridge("learn", "--all", "--dry-run", "--json"), state, `"answered":true`)
 		onTerminal(w, "setup", "--write").WaitFor("exit 0")
 	}
 }
