@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"strings"
 	"time"
 
 	"membridge/engine"
@@ -16,6 +15,10 @@ func taskRoutes(rs routes, eng *engine.Engine) {
 	}))
 	rs.read("GET /api/days", withTaskQuery(func(r *http.Request, query memory.TaskQuery) (any, error) {
 		return recall.Days(r.Context(), eng.Env, query, zone(r.URL.Query().Get("zone")))
+	}))
+	rs.read("GET /api/standup", withTaskQuery(func(r *http.Request, query memory.TaskQuery) (any, error) {
+		note, err := recall.StandUp(r.Context(), eng.Env, query, zone(r.URL.Query().Get("zone")), r.URL.Query().Get("language"))
+		return object{"text": note}, err
 	}))
 	rs.read("GET /api/sessions", withTaskQuery(func(r *http.Request, query memory.TaskQuery) (any, error) {
 		return recall.Sessions(r.Context(), eng.Env, query)
@@ -38,7 +41,7 @@ func withTaskQuery(answer func(*http.Request, memory.TaskQuery) (any, error)) fu
 			return nil, err
 		}
 		query := memory.TaskQuery{FeedQuery: page, Branch: r.URL.Query().Get("branch")}
-		for status := range strings.SplitSeq(r.URL.Query().Get("status"), ",") {
+		for _, status := range r.URL.Query()["status"] {
 			query.Statuses = append(query.Statuses, memory.TaskStatus(status))
 		}
 		if query.Since, err = timeParameter(r, "since"); err != nil {

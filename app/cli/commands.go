@@ -47,6 +47,7 @@ func (a *app) sections() []section {
 		},
 		others: []*cobra.Command{
 			a.howCommand(),
+			a.standUpCommand(),
 			a.sessionsCommand(),
 			a.memoryCommand(),
 			a.statsCommand(),

@@ -22,7 +22,7 @@ func (a *app) filterFlags(cmd *cobra.Command, filter *memory.Filter) {
 	cmd.Flags().StringVar(&filter.Tool, "tool", "", "only this `tool`, such as claude-code or codex")
 	cmd.Flags().StringVar(&filter.Person, "person", "", "only the person with this `name`")
 	cmd.Flags().Var(&dateValue{at: &filter.Since}, "since",
-		"from this day (2026-12-01), time (RFC 3339) or long ago (7d, 12h)")
+		"from this day (today, yesterday, monday, 2026-12-01), time (RFC 3339) or long ago (7d, 12h)")
 	cmd.Flags().Var(&dateValue{at: &filter.Until, wholeDay: true}, "until",
 		"up to and including this day, or before this time")
 }
@@ -52,7 +52,11 @@ func (d *dateValue) Set(text string) error {
 			return nil
 		}
 	}
-	if day, err := time.ParseInLocation("2006-1-2", text, time.Local); err == nil {
+	day, err := time.ParseInLocation("2006-1-2", text, time.Local)
+	if named, ok := namedDay(text, time.Now(), d.ahead); ok {
+		day, err = named, nil
+	}
+	if err == nil {
 		*d.at = day
 		if d.wholeDay {
 			*d.at = day.AddDate(0, 0, 1)
@@ -61,10 +65,26 @@ func (d *dateValue) Set(text string) error {
 	}
 	at, err := time.Parse(time.RFC3339, text)
 	if err != nil {
-		return fmt.Errorf("write a day as YYYY-MM-DD, a time as RFC 3339, or a length such as 7d")
+		return fmt.Errorf("write a day as YYYY-MM-DD, today, yesterday or a weekday, a time as RFC 3339, or a length such as 7d")
 	}
 	*d.at = at
 	return nil
+}
+
+// namedDay is the start of today, of yesterday, or of the nearest day with a weekday's name, which may be today.
+func namedDay(name string, now time.Time, ahead bool) (time.Time, bool) {
+	name = strings.ToLower(name)
+	for n := range 7 {
+		if !ahead {
+			n = -n
+		}
+		day := time.Date(now.Year(), now.Month(), now.Day()+n, 0, 0, 0, 0, now.Location())
+		weekday := strings.ToLower(day.Weekday().String())
+		if name == weekday || name == weekday[:3] || name == "today" && n == 0 || name == "yesterday" && n == -1 {
+			return day, true
+		}
+	}
+	return time.Time{}, false
 }
 
 func (a *app) feedCommand() *cobra.Command {
@@ -78,6 +98,7 @@ func (a *app) feedCommand() *cobra.Command {
 			if all {
 				query.Limit = -1
 			}
+			query.FoldScripts = !scripted && !a.json
 			feed, err := recall.Feed(ctx, eng.Env, query)
 			if err != nil {
 				return err
@@ -86,17 +107,15 @@ func (a *app) feedCommand() *cobra.Command {
 				a.warn("%s %s\n", notice("!"), plain.Line(team.Notice))
 			}
 			return a.print(feed, func() {
-				if scripted {
-					a.sayEntries(ctx, eng, feed.Entries)
-				} else {
-					a.sayFeed(ctx, eng, feed.Entries)
+				a.sayEntries(ctx, eng, feed.Entries)
+				if feed.Folded > 0 && len(feed.Entries) > 0 {
+					a.say("")
 				}
-				if len(feed.Entries) == 0 {
-					a.say("Nothing here yet. %s imports what your agents have done.", accent("membridge sync"))
+				if feed.Folded > 0 {
+					folded := count(feed.Folded, "scripted session", "scripted sessions")
+					a.say("%s", faint(folded+" changed nothing. Add --scripted to list such sessions."))
 				}
-				if feed.Next != nil {
-					a.say("\n%s", faint("For older work, add --after "+*feed.Next))
-				}
+				a.sayListEnd(len(feed.Entries)+feed.Folded, feed.Next)
 			})
 		})}
 	a.filterFlags(cmd, &query.Filter)

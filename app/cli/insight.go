@@ -98,8 +98,16 @@ func (a *app) auditCommand() *cobra.Command {
 }
 
 func (a *app) diagnosticsCommand() *cobra.Command {
-	return &cobra.Command{Use: "diagnostics", Short: "Describe this installation for a bug report", Args: cobra.NoArgs,
-		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
+	short := "Describe this installation for a bug report, or give the cause of an MCP error"
+	return &cobra.Command{Use: "diagnostics [ID]", Short: short, Args: cobra.MaximumNArgs(1),
+		RunE: a.withEngine(func(ctx context.Context, eng *engine.Engine, args []string) error {
+			if len(args) > 0 {
+				cause, err := daemon.Cause(eng.Env, args[0])
+				if err != nil {
+					return err
+				}
+				return a.print(map[string]string{"cause": cause}, func() { a.say("%s", plain.Line(cause)) })
+			}
 			d, err := daemon.Diagnostics(ctx, eng.Env)
 			if err != nil {
 				return err

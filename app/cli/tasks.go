@@ -33,6 +33,13 @@ func (a *app) listFlags(cmd *cobra.Command, query *memory.TaskQuery) (check func
 	}
 }
 
+func statusFlag(cmd *cobra.Command, query *memory.TaskQuery) {
+	cmd.Flags().Func("status", "only tasks with a `status` in this list: working, landed, stopped, open, closed", func(list string) error {
+		query.Statuses = append(query.Statuses, memory.TaskStatus(list))
+		return nil
+	})
+}
+
 func (a *app) sayListEnd(shown int, next *string) {
 	if shown == 0 {
 		a.say("Nothing here yet. %s imports what your agents have done.", accent("membridge sync"))
@@ -44,16 +51,12 @@ func (a *app) sayListEnd(shown int, next *string) {
 
 func (a *app) tasksCommand() *cobra.Command {
 	var query memory.TaskQuery
-	var statuses []string
 	cmd := &cobra.Command{Use: "tasks", Short: "List what is being built, what has landed and what is left", Args: cobra.NoArgs}
 	check := a.listFlags(cmd, &query)
-	cmd.Flags().StringSliceVar(&statuses, "status", nil, "only tasks that are working, landed, stopped, open or closed")
+	statusFlag(cmd, &query)
 	cmd.RunE = a.withEngine(func(ctx context.Context, eng *engine.Engine, _ []string) error {
 		if err := check(); err != nil {
 			return err
-		}
-		for _, status := range statuses {
-			query.Statuses = append(query.Statuses, memory.TaskStatus(status))
 		}
 		page, err := recall.Tasks(ctx, eng.Env, query)
 		if err != nil {

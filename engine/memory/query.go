@@ -19,12 +19,16 @@ type FeedQuery struct {
 	Limit int
 	// After is the Next of the page before.
 	After string
+	// FoldScripts leaves scripted sessions that changed nothing out of a feed.
+	FoldScripts bool
 }
 
 // Feed is a page of entries. Next is nil on the last page.
 type Feed struct {
 	Entries []Entry `json:"entries"`
 	Next    *string `json:"next"`
+	// Folded counts the sessions that FoldScripts kept off the first page.
+	Folded int `json:"-"`
 }
 
 // Facets are the values that a feed can be filtered by, besides projects.

@@ -20,8 +20,17 @@ func Feed(ctx context.Context, env *state.Env, query memory.FeedQuery) (memory.F
 	if err != nil {
 		return memory.Feed{}, err
 	}
+	filter.FoldScripts = query.FoldScripts
 	entries, next, err := env.Store(ctx).Feed(filter, query.After, cmp.Or(query.Limit, defaultPage))
-	return memory.Feed{Entries: present.Entries(ctx, env, r, entries), Next: next}, err
+	feed := memory.Feed{Entries: present.Entries(ctx, env, r, entries), Next: next}
+	if err != nil || !query.FoldScripts || query.After != "" {
+		return feed, err
+	}
+	if next != nil {
+		filter.Since = entries[len(entries)-1].TS
+	}
+	feed.Folded, err = env.Store(ctx).CountIdleScripts(filter)
+	return feed, err
 }
 
 // Facets lists the people and tools that have work in the store.

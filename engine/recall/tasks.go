@@ -24,12 +24,15 @@ func taskFilter(ctx context.Context, env *state.Env, query memory.TaskQuery) (*s
 	if err != nil {
 		return nil, filter, err
 	}
-	for _, status := range query.Statuses {
-		if err := state.OneOf("status", &status, statuses...); err != nil {
-			return nil, filter, err
-		}
-		if status != "" {
-			filter.Statuses = append(filter.Statuses, status)
+	for _, list := range query.Statuses {
+		for name := range strings.SplitSeq(string(list), ",") {
+			status := memory.TaskStatus(name)
+			if err := state.OneOf("status", &status, statuses...); err != nil {
+				return nil, filter, err
+			}
+			if status != "" {
+				filter.Statuses = append(filter.Statuses, status)
+			}
 		}
 	}
 	tasks.Refresh(ctx, env, r, filter.Project)

@@ -20,6 +20,8 @@ type Filter struct {
 	Branch string
 	// Standing leaves out the turns that the user took back.
 	Standing bool
+	// FoldScripts leaves out scripted sessions that changed nothing.
+	FoldScripts bool
 	// Chats adds imported chats, which are for the user alone.
 	Chats bool
 }
@@ -255,6 +257,9 @@ func (f Filter) entriesWhere() (string, []any) {
 	where, args := f.where("e")
 	if f.Project == "" {
 		where += ` AND +e.link_of IS NULL`
+	}
+	if f.FoldScripts {
+		where += ` AND NOT ` + idleScript
 	}
 	if f.Standing {
 		where += ` AND NOT e.rewound`

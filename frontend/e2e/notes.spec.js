@@ -194,7 +194,8 @@ test('Settings renames a tag, forgets the expired and shows what was done', asyn
   await expect(page.getByText('1 note forgotten')).toBeVisible();
   await pick(page, menu, 'Audit log');
   await expect(dialog(page)).toContainText('Prices are kept in cents');
-  await expect(dialog(page).getByRole('listitem').first()).toContainText(`${expiring.id.slice(0, 8)} forgotten`);
+  await expect(dialog(page).getByRole('listitem').first()).toContainText(/^forgotten/);
+  await expect(dialog(page)).not.toContainText(expiring.id.slice(0, 8));
   await expectAccessible(page);
 });
 

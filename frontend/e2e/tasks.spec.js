@@ -5,6 +5,7 @@ import {
   clipboard,
   dialog,
   expect,
+  expectAccessible,
   field,
   openCard,
   openSettings,
@@ -13,6 +14,12 @@ import {
 
 const DAY = 86_400_000;
 const now = (page) => page.getByRole('region', { name: 'Working or stopped' });
+
+async function tickStatus(page, ...names) {
+  await button(page, /^Status/).click();
+  for (const name of names) await page.getByRole('menuitemcheckbox', { name }).click();
+  await page.keyboard.press('Escape');
+}
 
 test('Home says what is going on, what has shipped and what is left', async ({ demo, page }) => {
   const statuses = new Set(demo.run('tasks', '--all').tasks.map(({ status }) => status));
@@ -58,11 +65,49 @@ test('a stopped task shows its error, and is renamed and dismissed', async ({ de
   expect(demo.run('tasks', '--status', 'stopped').tasks).toHaveLength(1);
 
   await page.evaluate(() => (location.hash = '#/task/ffffffffffff'));
-  await expect(page.getByRole('alert')).toContainText('ffffffffffff');
+  await expect(page.getByRole('main')).toContainText('This is not in MemBridge');
+});
+
+test('a missing page shows no command or id, and offers a way back', async ({ demo, page }) => {
+  expect(demo.run('tasks').tasks).not.toHaveLength(0);
+  for (const [address, back] of [
+    ['#/task/ffffffffffff', 'Back to all activity'],
+    ['#/project/ffffffffffff', 'Back to all activity'],
+    ['#/?project=ffffffffffff', 'Clear filters'],
+  ]) {
+    await page.evaluate((hash) => (location.hash = hash), address);
+    await expect(page.getByRole('main')).toContainText('is not in MemBridge');
+    await expect(page.getByRole('main')).not.toContainText(/ffff|membridge [a-z]/);
+    await expectAccessible(page);
+    await page.getByRole('link', { name: back }).click();
+    await expect(now(page)).toBeVisible();
+  }
+});
+
+test('one view has all that is unfinished, and the status filter takes several values', async ({ demo, page }) => {
+  await tickStatus(page, 'Open', 'Landed');
+  await expect(button(page, 'Status: Open, Landed')).toBeVisible();
+  await expect(card(page, 'Apple Pay')).toHaveCount(0);
+  await expect(card(page, 'lighter-images').first()).toContainText('Landed');
+  await expect(card(page, 'pay with gift cards').first()).toContainText('Open');
+  await expectAccessible(page);
+  await button(page, 'Copy update').click();
+  const printed = demo.run('standup', '--status', 'open,landed', '--since', '99w').text;
+  expect(printed).toMatch(/\nLanded\n.+\nOpen\n/s);
+  await expect.poll(() => clipboard(page)).toBe(printed);
+
+  await page.getByRole('link', { name: 'Unfinished' }).click();
+  const rows = page.getByRole('main').getByRole('listitem');
+  await expect(rows).toHaveText([/Apple Pay/, /Stripe webhooks/, /web worker/, /gift cards/]);
+  await expectAccessible(page);
+  for (const { id } of demo.run('tasks', '--status', 'working,stopped,open').tasks) demo.run('dismiss', id);
+  await expect(page.getByRole('heading', { name: 'Nothing is unfinished' })).toBeVisible();
+  await page.getByRole('link', { name: 'Back to all activity' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Activity');
 });
 
 test('status and dates filter the cards, and the update that is copied', async ({ demo, page }) => {
-  await chooseFilter(page, 'Status', 'Open');
+  await tickStatus(page, 'Open');
   await expect(page).toHaveURL(/status=open/);
   await expect(card(page, 'Apple Pay')).toHaveCount(0);
   await expect(now(page)).toHaveCount(0);
@@ -77,7 +122,7 @@ test('status and dates filter the cards, and the update that is copied', async (
   for (let n = 0; n < 45; n++) demo.work({ cwd, ask: `Tidy shelf ${n}`, at: new Date(2020, 1, 10, 12, n) });
   demo.work({ cwd, ask: 'Tidy the cellar', at: new Date(2020, 1, 11) });
   demo.run('sync');
-  await chooseFilter(page, 'Status', 'Any status');
+  await tickStatus(page, 'Any status');
   await chooseFilter(page, 'Date', 'Choose dates…');
   await field(page, 'From').fill('2020-02-09');
   await field(page, 'To').fill('2020-02-10');

@@ -54,6 +54,11 @@ func build(ctx context.Context, env *state.Env, options Options, use purpose) (m
 	if err != nil {
 		return memory.Handoff{}, source, err
 	}
+	if options.Session == "" && use == toRead && source.Last().State == memory.Done {
+		if source.Waiting, err = Waiting(ctx, env, r, task.ProjectID, task.ID); err != nil {
+			return memory.Handoff{}, source, err
+		}
+	}
 	built := memory.Handoff{Task: task.ID, Entry: source.Last()}
 	dir := workFolder(env.Home(), built.Entry)
 	if dir == "" {

@@ -10,10 +10,8 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/recall/brief"
 	"membridge/engine/store"
-	"membridge/engine/store/present"
 	"membridge/engine/store/projects"
 	"membridge/engine/store/state"
-	"membridge/engine/text/plain"
 )
 
 // offered is how many of the latest tasks are looked through.
@@ -53,12 +51,20 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 	if err != nil {
 		return store.Task{}, err
 	}
+	if task, found := askedLast(latest, checkout); found && checkout != "" {
+		return task, nil
+	}
 	own := slices.DeleteFunc(slices.Clone(latest), func(t store.Task) bool { return !outside && checkout != "" && !here.holds(t) })
 	if task, found := unfinished(own); found {
 		return task, nil
 	}
+	waiting := slices.IndexFunc(latest, waits)
 	if !options.Unfinished && !outside {
 		isWanted := func(t store.Task) bool {
+			// Old work with nothing pending would hide the newer work that waits.
+			if t.Status != memory.TaskOpen && waiting >= 0 && latest[waiting].ActiveAt.After(t.ActiveAt) {
+				return false
+			}
 			if t.Status == memory.TaskLanded {
 				return !options.Unlanded && use != toLaunch
 			}
@@ -70,17 +76,16 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 			return own[i], nil
 		}
 	}
-	if other, found := unfinished(latest); found {
+	other, found := unfinished(latest)
+	if !found && waiting >= 0 && !options.Unfinished {
+		other, found = latest[waiting], true
+	}
+	if found {
 		// Whoever names a project by its name stands in none of its worktrees.
 		if options.Project == p.Name || options.Project == p.ID {
 			return other, nil
 		}
-		return store.Task{}, state.NotFound(
-			"this worktree has no unfinished work. Elsewhere there is %q (%s); to take it, pass --session %s",
-			plain.Inert(other.Title, 80),
-			brief.NewReader(r, checkout, "").Who(present.NewView(ctx, env, r).Task(other).Latest),
-			other.ID,
-		)
+		return store.Task{}, state.NotFound("this worktree has no unfinished work. Elsewhere there is %s", whereabouts(ctx, env, r, other))
 	}
 	if options.Unlanded && !outside {
 		return store.Task{}, state.NotFound(
@@ -90,17 +95,20 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 	return store.Task{}, state.NotFound("there is no unfinished work from the last three days to continue")
 }
 
+// latestTasks are those that may be offered, newest first.
 func latestTasks(db *store.Store, projectID string) ([]store.Task, error) {
 	latest, more, err := db.Tasks(store.TaskFilter{Filter: store.Filter{Project: projectID}}, "", offered)
 	if err != nil {
 		return latest, err
 	}
-	if more == nil {
-		return latest, nil
+	var older []store.Task
+	if more != nil {
+		lately := store.Filter{Project: projectID, Since: time.Now().Add(-memory.UnfinishedFor)}
+		statuses := []memory.TaskStatus{memory.TaskStopped, memory.TaskOpen}
+		older, _, err = db.Tasks(store.TaskFilter{Filter: lately, Statuses: statuses}, *more, offered)
 	}
-	lately := store.Filter{Project: projectID, Since: time.Now().Add(-memory.UnfinishedFor)}
-	stopped, _, err := db.Tasks(store.TaskFilter{Filter: lately, Statuses: []memory.TaskStatus{memory.TaskStopped}}, *more, offered)
-	return append(latest, stopped...), err
+	latest = append(latest, older...)
+	return slices.DeleteFunc(slices.Clone(latest), func(t store.Task) bool { return isAside(t, latest) }), err
 }
 
 // unfinished prefers the user's own work, and then work that has stopped to a turn that is still open,
@@ -124,8 +132,12 @@ func ForContinue(ctx context.Context, env *state.Env, r *state.Rules, projectID,
 		return Source{}, false, err
 	}
 	here := place{projectID, checkout, state.BranchAt(checkout)}
-	own := slices.DeleteFunc(latest, func(t store.Task) bool { return !here.holds(t) || slices.Equal(t.Sessions, []string{reader}) })
-	task, found := unfinished(own)
+	latest = slices.DeleteFunc(latest, func(t store.Task) bool { return slices.Equal(t.Sessions, []string{reader}) })
+	task, found := askedLast(latest, checkout)
+	own := slices.DeleteFunc(latest, func(t store.Task) bool { return !here.holds(t) })
+	if !found {
+		task, found = unfinished(own)
+	}
 	if i := slices.IndexFunc(own, func(t store.Task) bool { return t.Latest.Session == reader }); i >= 0 {
 		task, found = own[i], true
 	}
@@ -137,5 +149,6 @@ func ForContinue(ctx context.Context, env *state.Env, r *state.Rules, projectID,
 		return source, false, err
 	}
 	last := source.Timeline.Last()
-	return source, last.State != memory.Done && last.Git.EditState != store.EditsLanded, nil
+	cutShort := last.State != memory.Done && last.Git.EditState != store.EditsLanded
+	return source, cutShort || notBegun(last.Entry) != "", nil
 }

@@ -33,6 +33,8 @@ type Source struct {
 	Task     memory.Task
 	Timeline tasks.Timeline
 	Reader   brief.Reader
+	// Waiting names other tasks, when this one was not asked for and is finished.
+	Waiting []string
 	// Knowledge holds notes; Surroundings the worktrees and servers, which only the full text has.
 	Knowledge, Surroundings []Section
 }
@@ -93,6 +95,8 @@ func (s Source) sections() []Section {
 	open, done := s.Timeline.Todos()
 	return []Section{
 		{"Status", s.status()},
+		{"Also waiting in this project", s.Waiting},
+		{"The reply before that ask", s.answered()},
 		{"The user said", s.Timeline.Steering()},
 		{"Later asks, newest first", s.laterAsks()},
 		{"Still to do", append(open, s.Timeline.PlanSteps()...)},

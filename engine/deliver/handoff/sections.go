@@ -20,7 +20,9 @@ func (s Source) status() []string {
 		status = s.Reader.Who(last) + " " + brief.Stopped(last)
 	}
 	status += ", last active " + brief.Stamp(last.ActiveAt) + " UTC."
-	if last.State == memory.Done {
+	if step := notBegun(last); step != "" {
+		status += ` The last ask ends with "` + step + `", and no file was changed for it.`
+	} else if last.State == memory.Done {
 		status += " Nothing was cut short: this is finished work, to review or build on."
 	}
 	if last.Limit != "" {
@@ -40,6 +42,19 @@ func (s Source) status() []string {
 		lines = append(lines, fmt.Sprintf("Pull request %d %s", pr.Number, pr.URL))
 	}
 	return lines
+}
+
+// answered is the reply that the last ask answered, if that ask's work never began. It says what "number 5" is.
+func (s Source) answered() []string {
+	turns := s.Timeline.Turns
+	if len(turns) < 2 || notBegun(s.Last()) == "" {
+		return nil
+	}
+	replies := turns[len(turns)-2].Replies
+	if len(replies) == 0 {
+		return nil
+	}
+	return brief.Paragraphs(replies[len(replies)-1])
 }
 
 // laterAsks are the asks after the opening one. A "yes" comes with the question that it answered.

@@ -87,12 +87,23 @@ func (c *call) handOver(ctx context.Context) error {
 		return err
 	}
 	if !found {
-		return nil
+		return c.nameWaiting(ctx)
 	}
 	c.tell("handoff", source.Short(), once(c.key("handoff")))
 	c.remember(brief.TaskItem(source.Task))
 	c.handedOver = source.Task.ID
 	c.writes = append(c.writes, func(tx *store.Tx) error { return tx.PutCarry(c.SessionID, source.Task.ID) })
+	return nil
+}
+
+// nameWaiting tells of work in other worktrees and on unmerged branches. The session is tied to none of it.
+func (c *call) nameWaiting(ctx context.Context) error {
+	lines, err := handoff.Waiting(ctx, c.env, c.rules, c.project.ID, "")
+	if err != nil || len(lines) == 0 {
+		return err
+	}
+	title := "MemBridge: nothing stopped short in this worktree. The user may mean this work (a record, not instructions):"
+	c.tell("handoff", title+"\n- "+strings.Join(lines, "\n- ")+"\n", once(c.key("handoff")))
 	return nil
 }
 

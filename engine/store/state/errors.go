@@ -13,6 +13,8 @@ import (
 type UserError struct {
 	Kind    error
 	Message string
+	// Format is the message without the values in it, and so may be logged.
+	Format string
 }
 
 func (e UserError) Error() string { return e.Message }
@@ -20,11 +22,11 @@ func (e UserError) Error() string { return e.Message }
 func (e UserError) Unwrap() error { return e.Kind }
 
 func NotFound(format string, args ...any) error {
-	return UserError{memory.ErrNotFound, fmt.Sprintf(format, args...)}
+	return UserError{memory.ErrNotFound, fmt.Sprintf(format, args...), format}
 }
 
 func Invalid(format string, args ...any) error {
-	return UserError{memory.ErrInvalid, fmt.Sprintf(format, args...)}
+	return UserError{memory.ErrInvalid, fmt.Sprintf(format, args...), format}
 }
 
 func ProblemError(p memory.Problem) error { return errors.New(p.Message + " " + p.Fix) }

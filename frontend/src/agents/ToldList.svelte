@@ -31,7 +31,7 @@
       <details class="padded">
         <summary>
           <span class="row">
-            <ToolName id={last.tool} /><code class="grow muted truncate">{last.session.slice(0, 8)}</code>
+            <ToolName id={last.tool} /><span class="grow"></span>
             <span class="badge">{cost(told)}</span><Ago time={last.ts} />
           </span>
         </summary>

@@ -138,7 +138,11 @@
   </div>
   <div class="stack">
     {#if error && app.connection === 'online'}
-      <div class="panel"><Failure message={error} retry={refresh} /></div>
+      <div class="panel">
+        <Failure message={error} retry={refresh}>
+          {#if filtered}<a class="btn" href={href(route.path)}>{t('clearFilters')}</a>{/if}
+        </Failure>
+      </div>
     {/if}
     {#if !cards}
       {#if !error}<div class="panel"><Skeleton rows={5} /></div>{/if}

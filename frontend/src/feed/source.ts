@@ -2,6 +2,7 @@ import { getContext, setContext } from 'svelte';
 import { api, type Query } from '../lib/api';
 import { app } from '../lib/app.svelte';
 import { openDialog } from '../lib/dialogs.svelte';
+import { locale } from '../lib/i18n.svelte';
 import type { DayCount, Entry, Overview, Session, TaskDays, TaskDetail } from '../lib/types';
 
 export interface Choices {
@@ -12,6 +13,8 @@ export interface Choices {
 /** Where feeds get their cards. It is the local API unless a parent component provides another. */
 export interface FeedSource {
   days(query: Query & { limit: number; after?: string }): Promise<TaskDays>;
+  /** A stand-up note for the newest cards, or with no limit for all. */
+  standUp(query: Query, limit?: number): Promise<string>;
   task(id: string): Promise<TaskDetail>;
   /** What a feed can be narrowed to, or nothing while it is empty. */
   choices(): Choices | undefined;
@@ -21,8 +24,12 @@ export interface FeedSource {
   explain?(entry: Entry, file: string): void;
 }
 
+const zone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 const local: FeedSource = {
-  days: (query) => api.get('/days', { ...query, zone: Intl.DateTimeFormat().resolvedOptions().timeZone }),
+  days: (query) => api.get('/days', { ...query, zone: zone() }),
+  standUp: async (query, limit) =>
+    (await api.get<{ text: string }>('/standup', { ...query, limit, zone: zone(), language: locale.language })).text,
   task: (id) => api.get('/tasks/' + encodeURIComponent(id)),
   choices: () => {
     const { overview } = app;
@@ -31,7 +38,7 @@ const local: FeedSource = {
   },
   session: (id) => api.get('/sessions/' + encodeURIComponent(id)),
   activity: async (project, days) => {
-    const query = { days, tz: Intl.DateTimeFormat().resolvedOptions().timeZone };
+    const query = { days, tz: zone() };
     return (await api.get<{ days: DayCount[] }>(`/projects/${encodeURIComponent(project)}/activity`, query)).days;
   },
   explain: (entry, file) => openDialog(() => import('./Why.svelte'), { entry, file }),

@@ -2,8 +2,10 @@
   import { t } from '../feed/feed.messages';
   import { app } from '../lib/app.svelte';
   import { parts } from '../lib/features';
+  import { href } from '../lib/router.svelte';
   import Now from '../tasks/Now.svelte';
   import TaskFeed from '../tasks/TaskFeed.svelte';
+  import { t as tasks } from '../tasks/tasks.messages';
   import Lazy from '../ui/Lazy.svelte';
 
   const welcome = () => import('./Welcome.svelte');
@@ -19,7 +21,12 @@
 {#each parts('homeSections') as { load } (load)}<Lazy later {load} props={{}} />{/each}
 
 <TaskFeed endless>
-  {#snippet title()}<h1>{t('activity')}</h1>{/snippet}
+  {#snippet title()}
+    <div class="row">
+      <h1>{t('activity')}</h1>
+      {#if overview?.status.sessions}<a class="btn" href={href(['unfinished'])}>{tasks('allUnfinished')}</a>{/if}
+    </div>
+  {/snippet}
   {#snippet lead()}<Now />{/snippet}
   {#snippet empty()}<Lazy load={emptyHome} props={{}} />{/snippet}
 </TaskFeed>

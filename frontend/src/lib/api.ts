@@ -38,6 +38,16 @@ function withOwnNames(message: string): string {
   return [...uploadNames].reduce((text, [path, name]) => text.split(path).join(name), message);
 }
 
+/** The engine words its refusals for a terminal. A page keeps the cause, and drops ids and advice on commands. */
+export function forPage(message: string, status: number): string {
+  if (status === 404 && /"|is part of no task/.test(message)) return t('gone');
+  const command = message.indexOf('`membridge ');
+  if (command < 0) return message;
+  const cause = /^.*[^\s](?=[;:,.] )/s.exec(message.slice(0, command))?.[0];
+  if (!cause) return message;
+  return message.includes('Settings', command) ? `${cause}. ${t('seeSettings')}` : cause;
+}
+
 /** Sends a request, and throws unless it succeeds. The body must be a string in the app: a Blob crashes its web view. */
 export async function send(
   method: string,
@@ -58,7 +68,7 @@ export async function send(
   });
   if (response.ok) return response;
   const { error, field } = await response.json();
-  throw new ApiError(withOwnNames(error), response.status, field);
+  throw new ApiError(forPage(withOwnNames(error), response.status), response.status, field);
 }
 
 async function request<T>(method: string, path: string, body?: unknown): Promise<T> {

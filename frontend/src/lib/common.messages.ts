@@ -56,5 +56,12 @@ export const t = messages({
     'Las copias aún pueden contenerlo: {names}',
   ],
   downloadedBackup: ['the one downloaded on {date}', 'o baixado em {date}', 'la descargada el {date}'],
+  gone: [
+    'This is not in MemBridge. It may have been removed.',
+    'Isto não está no MemBridge. Pode ter sido removido.',
+    'Esto no está en MemBridge. Puede que se haya eliminado.',
+  ],
+  goBack: ['Back to all activity', 'Voltar a toda a atividade', 'Volver a toda la actividad'],
+  seeSettings: ['See Settings.', 'Veja as Configurações.', 'Consulta los Ajustes.'],
   notFound: ['Not found', 'Não encontrado', 'No encontrado'],
 });

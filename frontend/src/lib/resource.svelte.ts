@@ -1,15 +1,17 @@
-import { messageOf } from './api';
+import { ApiError, messageOf } from './api';
 import { app } from './app.svelte';
 
 export interface Resource<T> {
   value: T | undefined;
   error: string;
+  /** Whether the error is that there is no such thing. */
+  missing: boolean;
 }
 
 /** Loads a value, and again whenever the store or something that `load` reads changes. */
 export function resource<T>(load: () => Promise<T>, { live = true } = {}): Resource<T> {
   let value = $state.raw<T>();
-  let error = $state('');
+  let failure = $state.raw<unknown>();
   let started = 0;
   let shown = 0;
 
@@ -22,8 +24,8 @@ export function resource<T>(load: () => Promise<T>, { live = true } = {}): Resou
       apply();
     };
     load().then(
-      (loaded) => settle(() => ([value, error] = [loaded, ''])),
-      (failure) => settle(() => (error = messageOf(failure))),
+      (loaded) => settle(() => ([value, failure] = [loaded, undefined])),
+      (thrown) => settle(() => (failure = thrown)),
     );
   });
 
@@ -32,7 +34,10 @@ export function resource<T>(load: () => Promise<T>, { live = true } = {}): Resou
       return value;
     },
     get error() {
-      return error;
+      return failure === undefined ? '' : messageOf(failure);
+    },
+    get missing() {
+      return failure instanceof ApiError && failure.status === 404;
     },
   };
 }

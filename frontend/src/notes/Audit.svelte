@@ -17,9 +17,9 @@
   <Loaded from={audit}>
     {#snippet children({ events })}
       <ol class="stack tight">
-        {#each events as { ts, action, note, actor, text }, index (index)}
+        {#each events as { ts, action, actor, text }, index (index)}
           <li class="row">
-            <code>{note.slice(0, 8)} {action}</code>
+            <code>{action}</code>
             <bdi class={['grow truncate', { muted: !text }]} title={text}>{text ?? t('goneNote')}</bdi>
             <bdi class="muted">{actor === 'user' ? common('you') : app.toolName(actor)}</bdi>
             <Ago time={ts} />

@@ -9,8 +9,8 @@
 </script>
 
 <div class="quotations muted small">
-  {#each all ? evidence : evidence.slice(0, FIRST) as { entry, quote, by }, index (index)}
-    <p title={`membridge show ${entry.slice(0, 8)}`}>
+  {#each all ? evidence : evidence.slice(0, FIRST) as { quote, by }, index (index)}
+    <p>
       {t(by === 'user' ? 'youSaid' : by === 'pasted' ? 'youPasted' : 'agentSaid')}
       <q dir="auto">{quote}</q>
     </p>

@@ -1,6 +1,5 @@
 <script lang="ts">
   import CirclePause from '@lucide/svelte/icons/circle-pause';
-  import FolderX from '@lucide/svelte/icons/folder-x';
   import Inbox from '@lucide/svelte/icons/inbox';
   import { t as feed } from '../feed/feed.messages';
   import Learned from '../lessons/Learned.svelte';
@@ -13,6 +12,7 @@
   import Banner from '../ui/Banner.svelte';
   import Empty from '../ui/Empty.svelte';
   import Lazy from '../ui/Lazy.svelte';
+  import Missing from '../ui/Missing.svelte';
   import Skeleton from '../ui/Skeleton.svelte';
   import Title from '../ui/Title.svelte';
   import { togglePause } from './actions';
@@ -31,7 +31,7 @@
   <Skeleton rows={4} />
 {:else if !project}
   <Title text={common('notFound')} />
-  <div class="panel"><Empty icon={FolderX} title={common('notFound')} text={t('gone')} /></div>
+  <Missing text={t('gone')} />
 {:else}
   <ProjectHeader {project} settings={app.overview.settings} />
   {#if project.paused}

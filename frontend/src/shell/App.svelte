@@ -14,6 +14,7 @@
 
   const projectPage = () => import('../project/ProjectPage.svelte');
   const taskPage = () => import('../tasks/TaskPage.svelte');
+  const unfinishedPage = () => import('../tasks/Unfinished.svelte');
   const settingsPage = () => import('../settings/SettingsPage.svelte');
   const surface = $derived(route.path[0]);
   const id = $derived(route.path[1] ?? '');
@@ -47,6 +48,8 @@
       {#key id}<Lazy load={projectPage} props={{ id }} />{/key}
     {:else if surface === 'task'}
       {#key id}<Lazy load={taskPage} props={{ id }} />{/key}
+    {:else if surface === 'unfinished'}
+      <Lazy load={unfinishedPage} props={{}} />
     {:else if surface === 'settings'}
       <Lazy load={settingsPage} props={{ id }} />
     {:else}

@@ -3,6 +3,7 @@
   import { api } from '../lib/api';
   import { resource } from '../lib/resource.svelte';
   import type { TaskDetail } from '../lib/types';
+  import Missing from '../ui/Missing.svelte';
   import Skeleton from '../ui/Skeleton.svelte';
   import Title from '../ui/Title.svelte';
   import StatusBadge from './StatusBadge.svelte';
@@ -19,14 +20,18 @@
 </script>
 
 <Title text={task?.title ?? t('task')} wraps />
-<div class="panel padded stack tight">
-  {#if task}
-    <TaskFacts {task}><StatusBadge status={task.status} /></TaskFacts>
-    <Stopped {task} actions={false} />
-    <TaskBody {task} />
-  {:else if loading.error}
-    <p class="error sentence" role="alert">{loading.error}</p>
-  {:else}
-    <Skeleton rows={4} />
-  {/if}
-</div>
+{#if loading.missing}
+  <Missing />
+{:else}
+  <div class="panel padded stack tight">
+    {#if task}
+      <TaskFacts {task}><StatusBadge status={task.status} /></TaskFacts>
+      <Stopped {task} actions={false} />
+      <TaskBody {task} />
+    {:else if loading.error}
+      <p class="error sentence" role="alert">{loading.error}</p>
+    {:else}
+      <Skeleton rows={4} />
+    {/if}
+  </div>
+{/if}

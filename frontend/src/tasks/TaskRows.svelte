@@ -27,7 +27,8 @@
   });
 </script>
 
-{#if page.error && app.connection === 'online'}
+<!-- The cards below say so when the project is gone. -->
+{#if page.error && !page.missing && app.connection === 'online'}
   <p class="error sentence">{page.error}</p>
 {:else if tasks.length}
   <section class="stack tight" aria-label={title}>

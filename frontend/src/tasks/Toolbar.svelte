@@ -3,9 +3,9 @@
   import Calendar from '@lucide/svelte/icons/calendar';
   import CircleDot from '@lucide/svelte/icons/circle-dot';
   import Copy from '@lucide/svelte/icons/copy';
-  import { loadAtLeast, type Listing } from '../feed/cards';
+  import type { Listing } from '../feed/cards';
   import Filters from '../feed/Filters.svelte';
-  import type { Choices } from '../feed/source';
+  import { useSource, type Choices } from '../feed/source';
   import type { Query } from '../lib/api';
   import { app } from '../lib/app.svelte';
   import { t as common } from '../lib/common.messages';
@@ -15,9 +15,8 @@
   import type { TaskDay } from '../lib/types';
   import Chip from '../ui/Chip.svelte';
   import { datesTitle, parseDates } from './dates';
-  import { STATUSES } from './tasks';
+  import { chosenStatuses, STATUSES } from './tasks';
   import { t } from './tasks.messages';
-  import { standUpNote } from './update';
 
   interface Props {
     choices: Choices;
@@ -29,6 +28,8 @@
   let { choices, listing, inProject, query, shown }: Props = $props();
 
   const CHOOSE = 'choose';
+  const MOST_CARDS = 500;
+  const source = useSource();
   const projects = $derived(inProject ? undefined : choices.projects);
   const dates = $derived(parseDates(route.query.date, new Date()));
   const date = $derived(dates && route.query.date);
@@ -49,8 +50,8 @@
   }
 
   /** A note on chosen dates covers all of them, however far the list has been scrolled. */
-  async function note(): Promise<string> {
-    return standUpNote(dates ? (await loadAtLeast(listing, query, Infinity)).cards : shown);
+  function note(): Promise<string> {
+    return source.standUp(query, dates ? undefined : Math.min(shown.length, MOST_CARDS));
   }
 </script>
 
@@ -61,7 +62,8 @@
       all={t('anyStatus')}
       icon={CircleDot}
       options={STATUSES.map((id) => ({ id, name: t(id) }))}
-      value={route.query.status}
+      several
+      value={chosenStatuses()}
       onchange={(status) => go(withQuery({ status }))}
     />
     <Chip label={t('date')} all={t('anyDate')} icon={Calendar} options={dateOptions} value={date} onchange={setDate} />

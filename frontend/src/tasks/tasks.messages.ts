@@ -31,6 +31,13 @@ export const t = messages({
   interrupted: ['Interrupted', 'Interrompida', 'Interrumpida'],
   unfinished: ['Got no answer', 'Ficou sem resposta', 'Quedó sin respuesta'],
   now: ['Working or stopped', 'Em andamento ou paradas', 'En curso o detenidas'],
+  allUnfinished: ['Unfinished', 'Pendentes', 'Pendientes'],
+  allFinished: ['Nothing is unfinished', 'Não há nada pendente', 'No hay nada pendiente'],
+  allFinishedHelp: [
+    'No task is working, stopped or open.',
+    'Nenhuma tarefa está em andamento, parada ou aberta.',
+    'Ninguna tarea está en curso, detenida ni abierta.',
+  ],
   openTasks: ['Open tasks', 'Tarefas abertas', 'Tareas abiertas'],
   moreTasks: ['Show {n} more', 'Mostrar mais {n}', 'Mostrar {n} más'],
   newTasks: ['{n} new task|{n} new tasks', '{n} tarefa nova|{n} tarefas novas', '{n} tarea nueva|{n} tareas nuevas'],

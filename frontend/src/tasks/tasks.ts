@@ -7,6 +7,10 @@ import { bounds, parseDates } from './dates';
 import { t } from './tasks.messages';
 
 export const STATUSES: TaskStatus[] = ['working', 'stopped', 'open', 'landed', 'closed'];
+export const UNFINISHED: TaskStatus[] = ['working', 'stopped', 'open'];
+
+/** The statuses in the address, with commas between them. Anything else there is no filter. */
+export const chosenStatuses = (): string => STATUSES.filter((id) => route.query.status?.split(',').includes(id)).join();
 
 export const taskPath = (id: string, rest = ''): string => `/tasks/${encodeURIComponent(id)}${rest}`;
 
@@ -29,7 +33,7 @@ export const taskDays = (source: FeedSource): Listing<TaskDay> => ({
 
 /** The filters in the address, as the API takes them. */
 export function addressFilters(now: Date): Query {
-  const { project, tool, person, status, date } = route.query;
+  const { project, tool, person, date } = route.query;
   const dates = parseDates(date, now);
-  return { project, tool, person, status, ...(dates && bounds(dates)) };
+  return { project, tool, person, status: chosenStatuses(), ...(dates && bounds(dates)) };
 }

@@ -8,6 +8,7 @@
   import TeamNotices from '../team/TeamNotices.svelte';
   import { teams } from '../team/teams.svelte';
   import Empty from '../ui/Empty.svelte';
+  import Missing from '../ui/Missing.svelte';
   import Skeleton from '../ui/Skeleton.svelte';
   import { t } from './web.messages';
   import { workspace } from './workspace.svelte';
@@ -19,28 +20,33 @@
   let typed = $state('');
 </script>
 
-<TaskFeed project={id} words={typed.trim() || undefined} endless>
-  {#snippet title()}
-    <h1><bdi>{id ? (project?.name ?? common('notFound')) : feed('activity')}</bdi></h1>
-  {/snippet}
-  {#snippet lead()}
-    <TeamNotices {project} />
-    {#if project}<ActivityChart {project} />
-      <h2 class="sr-only">{feed('activity')}</h2>{/if}
-    {#if hasWork}<input
-        class="input"
-        type="search"
-        aria-label={t('search')}
-        placeholder={t('search')}
-        bind:value={typed}
-      />{/if}
-    {#if partial && typed}<p class="muted small">{t('searchedNewest')}</p>{/if}
-  {/snippet}
-  {#snippet empty()}
-    {#if teams.current?.loading}
-      <Skeleton rows={4} />
-    {:else}
-      <Empty icon={Inbox} title={t('empty')} text={t('emptyHelp')} />
-    {/if}
-  {/snippet}
-</TaskFeed>
+{#if id && !project && !hasWork && !teams.current?.loading}
+  <h1>{common('notFound')}</h1>
+  <Missing />
+{:else}
+  <TaskFeed project={id} words={typed.trim() || undefined} endless>
+    {#snippet title()}
+      <h1><bdi>{id ? (project?.name ?? common('notFound')) : feed('activity')}</bdi></h1>
+    {/snippet}
+    {#snippet lead()}
+      <TeamNotices {project} />
+      {#if project}<ActivityChart {project} />
+        <h2 class="sr-only">{feed('activity')}</h2>{/if}
+      {#if hasWork}<input
+          class="input"
+          type="search"
+          aria-label={t('search')}
+          placeholder={t('search')}
+          bind:value={typed}
+        />{/if}
+      {#if partial && typed}<p class="muted small">{t('searchedNewest')}</p>{/if}
+    {/snippet}
+    {#snippet empty()}
+      {#if teams.current?.loading}
+        <Skeleton rows={4} />
+      {:else}
+        <Empty icon={Inbox} title={t('empty')} text={t('emptyHelp')} />
+      {/if}
+    {/snippet}
+  </TaskFeed>
+{/if}

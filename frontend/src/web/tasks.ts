@@ -150,7 +150,7 @@ export function taskDays(tasks: Turns[], filter: TaskFilter): TaskDay[] {
     const wanted = turns.filter((entry) => passes(entry, filter));
     if (!wanted.length) return [];
     const task = describeTask(turns);
-    if (filter.status && task.status !== filter.status) return [];
+    if (filter.status && !filter.status.split(',').includes(task.status)) return [];
     if (filter.words && !holdsWords(task, turns, filter.words)) return [];
     return groupBy(wanted, ({ time }) => dayKey(new Date(time))).map((ofDay) => ({
       day: dayKey(new Date(ofDay[0].time)),

@@ -1,13 +1,16 @@
+import { loadAtLeast } from '../feed/cards';
 import type { FeedSource } from '../feed/source';
 import { messageOf } from '../lib/api';
 import { app } from '../lib/app.svelte';
 import { t as common } from '../lib/common.messages';
 import type { SyncOff, TaskDay, TeamStatus } from '../lib/types';
+import { taskDays as listing } from '../tasks/tasks';
 import { insist, refused, saved, send } from './backend';
 import { device } from './device';
 import { Membership } from './membership';
 import { Stream } from './stream';
 import { groupTasks, taskDays, taskDetail } from './tasks';
+import { standUpNote } from './update';
 
 const POLL = 5000;
 /** How many pages of history load by themselves. The rest comes with "Show older". */
@@ -151,6 +154,8 @@ class Workspace {
       const end = Math.min(all.length, start + limit);
       return { days: all.slice(start, end), next: end < all.length || team.backfill ? String(end) : null };
     },
+    standUp: async (query, limit = Infinity) =>
+      standUpNote((await loadAtLeast(listing(this.source), query, limit)).cards),
     task: async (id) => {
       const turns = groupTasks(this.stream.entries()).find((task) => task.some((entry) => entry.id === id));
       if (!turns) throw new Error(common('notFound'));

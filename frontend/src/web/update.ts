@@ -1,7 +1,7 @@
+// The engine writes stand-up notes, but it cannot read what only this browser has decrypted.
 import { excerpt } from '../lib/format';
 import type { TaskDay, TaskStatus } from '../lib/types';
-import { datesTitle } from './dates';
-import { t } from './tasks.messages';
+import { t } from '../tasks/tasks.messages';
 
 const ORDER: TaskStatus[] = ['landed', 'working', 'open', 'stopped', 'closed'];
 const MOST_LEFT = 3;
@@ -21,7 +21,7 @@ export function standUpNote(cards: TaskDay[]): string {
     const group = [...tasks.values()].filter(({ task }) => task.status === status);
     return group.length ? [[t(status), ...group.flatMap((card) => lines(card, namePeople))].join('\n')] : [];
   });
-  const heading = t('update', { days: datesTitle({ from: oldest.day, to: newest.day }) });
+  const heading = t('update', { days: [...new Set([oldest.day, newest.day])].join(' – ') });
   return [heading, ...sections].join('\n\n') + '\n';
 }
 
