@@ -4,7 +4,8 @@
 // agent that it is for, and where that agent stands. A fix is what was done between a check failing and passing. Only
 // recall/models calls a model.
 //
-// Search uses SQLite's FTS5, with one index of what was said and done and another of what work is called. A question's content
-// words are OR-ed. A session scores its own BM25, plus weighted shares of its best entry's text and names. Months, years and
-// the parts of a camelCase name are indexed as words. With no match, words are tried as beginnings, then as close spellings.
+// Search uses SQLite's FTS5, with indexes of what was said and done, of the user's own words and of what work is called. A
+// question's content words are OR-ed. Turns that hold all its words in order go first; the rest go by their session's BM25, plus
+// weighted shares of their own in each index. Months, years and the parts of a camelCase name are indexed as words. With no
+// match, words are tried as beginnings, then as close spellings.
 package recall

@@ -32,6 +32,8 @@ type searcher struct {
 	rules  *state.Rules
 	view   present.View
 	filter store.Filter
+	// verbatim collects the ids of the entries that are store.Hit.Verbatim.
+	verbatim map[string]bool
 }
 
 // byWords ranks by the text index. If nothing matches it tries the words as beginnings, then close spellings.
@@ -41,9 +43,9 @@ func (s searcher) byWords(query memory.SearchQuery) (results memory.SearchResult
 	if parsed.IsEmpty() {
 		return results, nil
 	}
-	for _, match := range []string{parsed.Match(), parsed.PrefixMatch()} {
-		if match != "" && len(results.Results) == 0 {
-			results.Results, err = s.matching(query, parsed, match)
+	for _, form := range []search.Query{parsed, parsed.Beginnings()} {
+		if !form.IsEmpty() && len(results.Results) == 0 {
+			results.Results, err = s.matching(query, form)
 			if err != nil {
 				return results, err
 			}
@@ -61,8 +63,7 @@ func (s searcher) byWords(query memory.SearchQuery) (results memory.SearchResult
 		speller.Learn(notes.Passage(note))
 	}
 	if corrected := speller.Corrected(); corrected != "" {
-		parsed = search.Parse(corrected)
-		results.Results, err = s.matching(query, parsed, parsed.Match())
+		results.Results, err = s.matching(query, search.Parse(corrected))
 		if len(results.Results) > 0 {
 			results.Corrected = corrected
 		}
@@ -70,20 +71,16 @@ func (s searcher) byWords(query memory.SearchQuery) (results memory.SearchResult
 	return results, err
 }
 
-func (s searcher) matching(query memory.SearchQuery, parsed search.Query, match string) ([]memory.SearchResult, error) {
-	closely := match
-	if match == parsed.Match() {
-		closely = parsed.CloseMatch()
-	}
+func (s searcher) matching(query memory.SearchQuery, parsed search.Query) ([]memory.SearchResult, error) {
 	var hits []store.Hit
 	var err error
 	if !onlyNotes(query) {
-		if hits, err = s.db.Search(match, closely, s.filter, query.Limit); err != nil {
+		if hits, err = s.db.Search(parsed, s.filter, query.Limit); err != nil {
 			return nil, err
 		}
 		hits = withoutWeak(hits, parsed)
 	}
-	found, err := s.matchingNotes(query, closely)
+	found, err := s.matchingNotes(query, parsed.CloseMatch())
 	results := []memory.SearchResult{}
 	// The two indexes' scores cannot be compared, so a note goes before any session that holds no more of the query.
 	for len(results) < query.Limit && len(hits)+len(found) > 0 {
@@ -92,6 +89,7 @@ func (s searcher) matching(query memory.SearchQuery, parsed search.Query, match 
 			found = found[1:]
 		} else {
 			results = append(results, s.sessionResult(hits[0], parsed))
+			s.verbatim[hits[0].ID] = hits[0].Verbatim
 			hits = hits[1:]
 		}
 	}
@@ -149,7 +147,7 @@ func (s searcher) sessionResult(hit store.Hit, parsed search.Query) memory.Searc
 	return result
 }
 
-// Search ranks whole sessions, and notes, for any text: by its words, by its meaning, or by both.
+// Search ranks turns and notes, for any text: by its words, by its meaning, or by both.
 // When the embeddings server fails, it goes by words and says so.
 func Search(ctx context.Context, env *state.Env, embed Embedder, query memory.SearchQuery) (memory.SearchResults, error) {
 	none := memory.SearchResults{Results: []memory.SearchResult{}}
@@ -165,7 +163,7 @@ func Search(ctx context.Context, env *state.Env, embed Embedder, query memory.Se
 		return none, err
 	}
 	filter.Branch = query.Branch
-	s := searcher{env: env, db: env.Store(ctx), rules: r, view: present.NewView(ctx, env, r), filter: filter}
+	s := searcher{env: env, db: env.Store(ctx), rules: r, view: present.NewView(ctx, env, r), filter: filter, verbatim: map[string]bool{}}
 	found, err := s.rank(ctx, embed, query)
 	if err != nil {
 		return none, err
@@ -203,6 +201,6 @@ func (s searcher) rank(ctx context.Context, embed Embedder, query memory.SearchQ
 	if len(byMeaning) == 0 {
 		return s.byWords(query)
 	}
-	fused := fuse(byWords.Results, byMeaning)
+	fused := s.fuse(byWords.Results, byMeaning)
 	return memory.SearchResults{Results: fused[:min(len(fused), query.Limit)]}, err
 }

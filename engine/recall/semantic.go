@@ -37,21 +37,34 @@ func resultKey(r memory.SearchResult) string {
 	return r.Tool + " " + *r.Session
 }
 
-// fuse merges rankings by reciprocal rank. A result in several keeps its form in the first.
-func fuse(rankings ...[]memory.SearchResult) (fused []memory.SearchResult) {
-	scores := map[string]float64{}
+// fuse merges rankings by reciprocal rank. A result in several keeps its form in the first, and so does a session's best hit.
+// A turn that holds the very words stays ahead.
+func (s searcher) fuse(rankings ...[]memory.SearchResult) (fused []memory.SearchResult) {
+	type place struct {
+		key string
+		nth int
+	}
+	var places []place
+	scores, results := map[place]float64{}, map[place]memory.SearchResult{}
 	for _, ranking := range rankings {
+		seen := map[string]int{}
 		for rank, result := range ranking {
-			if scores[resultKey(result)] == 0 {
-				fused = append(fused, result)
+			at := place{resultKey(result), seen[resultKey(result)]}
+			seen[at.key]++
+			if scores[at] == 0 {
+				places = append(places, at)
+				results[at] = result
 			}
-			scores[resultKey(result)] += 1 / float64(fusionK+rank+1)
+			scores[at] += 1 / float64(fusionK+rank+1)
+			if result.Entry != nil && s.verbatim[*result.Entry] {
+				scores[at]++
+			}
 		}
 	}
-	slices.SortStableFunc(
-		fused,
-		func(a, b memory.SearchResult) int { return cmp.Compare(scores[resultKey(b)], scores[resultKey(a)]) },
-	)
+	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(scores[b], scores[a]) })
+	for _, at := range places {
+		fused = append(fused, results[at])
+	}
 	return fused
 }
 

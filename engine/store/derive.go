@@ -22,6 +22,8 @@ const (
 type document struct {
 	row  int64
 	body string
+	// said is the user's part of an entry's body.
+	said string
 }
 
 // refreshSessions brings up to date all that derives from the entries that a transaction changed.
@@ -43,6 +45,12 @@ func (tx *Tx) refreshSessions() error {
 	}
 	clear(tx.touched)
 	if err := tx.index("entry_index", entries); err != nil {
+		return err
+	}
+	for i, entry := range entries {
+		entries[i].body = entry.said
+	}
+	if err := tx.index("ask_index", entries); err != nil {
 		return err
 	}
 	return tx.index("session_index", sessions)
@@ -104,7 +112,7 @@ func (tx *Tx) refreshSession(pk int64) (changed, whole []document, err error) {
 		}
 		body := search.Indexable(Passage(r.Entry, detail.searchable, r.files+"\n"+r.title), r.TS)
 		if isChanged {
-			changed = append(changed, document{r.pk, body})
+			changed = append(changed, document{r.pk, body, search.Indexable(saidIn(r.Ask, detail.conversation), time.Time{})})
 			conversations[r.pk] = detail.conversation
 		}
 		if inWindow {
@@ -119,7 +127,15 @@ func (tx *Tx) refreshSession(pk int64) (changed, whole []document, err error) {
 			}
 		}
 	}
-	return changed, []document{{pk, all.String()}}, tx.summariseSession(pk, rows[:min(len(rows), sessionWindow)])
+	return changed, []document{{row: pk, body: all.String()}}, tx.summariseSession(pk, rows[:min(len(rows), sessionWindow)])
+}
+
+func saidIn(ask string, c Conversation) string {
+	parts := []string{ask}
+	for _, said := range c.Steering {
+		parts = append(parts, said.Text)
+	}
+	return strings.Join(parts, "\n")
 }
 
 // Passage is the text by which an entry is found.

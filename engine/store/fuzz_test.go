@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,11 +26,12 @@ func FuzzQuery(f *testing.F) {
 		if query.Snippet(text); query.IsEmpty() {
 			return
 		}
-		for _, match := range append(query.Longest(2), query.Match(), query.CloseMatch(), query.PrefixMatch()) {
-			if match == "" {
+		for _, query := range []search.Query{query, query.Beginnings()} {
+			if query.IsEmpty() {
 				continue
 			}
-			_, err := s.Search(match, match, Filter{}, 1)
+			match := strings.Join(append(query.Longest(2), query.CloseMatch()), " OR ")
+			_, err := s.Search(query, Filter{}, 1)
 			if _, notesErr := s.SearchNotes(match, NoteFilter{}, 1); err != nil || notesErr != nil {
 				t.Fatalf("%q became %q: %v, %v", text, match, err, notesErr)
 			}

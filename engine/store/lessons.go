@@ -7,6 +7,7 @@ import (
 	"membridge/engine/memory"
 	"membridge/engine/text/lang"
 	"membridge/engine/text/redact"
+	"membridge/engine/text/search"
 )
 
 // LessonState is what a note's row holds of a lesson. The rest follows from its quotations.
@@ -153,7 +154,7 @@ func (q Queries) QuotableTurnsOf(s Session) ([]TaskTurn, error) {
 
 // QuotableTurnsWith returns the newest that hold all of a text's words.
 func (q Queries) QuotableTurnsWith(project, text string) ([]TaskTurn, error) {
-	match := `"` + strings.Join(lang.Index.Words(text), `" "`) + `"`
+	match := `"` + strings.Join(search.Words(text), `" "`) + `"`
 	return q.turns(`e.pk IN (SELECT e.pk FROM entry_index CROSS JOIN entries e ON e.pk = entry_index.rowid
 		WHERE `+quotable+` AND entry_index MATCH ? ORDER BY entry_index.rowid DESC LIMIT ?)`, project, match, sessionWindow)
 }

@@ -89,7 +89,7 @@ func (tx *Tx) apply(version int) error {
 		}
 	}
 	if version == 3 {
-		if err := tx.relabel(); err != nil {
+		if err := errors.Join(tx.relabel(), tx.reindexNotes()); err != nil {
 			return err
 		}
 	}

@@ -200,6 +200,10 @@ func (tx *Tx) mend() error {
 	for _, pk := range sessions {
 		tx.touched[pk] = true
 	}
+	return tx.reindexNotes()
+}
+
+func (tx *Tx) reindexNotes() error {
 	all, err := tx.notes(`1`)
 	if err != nil {
 		return err

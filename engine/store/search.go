@@ -5,62 +5,116 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+
+	"membridge/engine/text/search"
 )
 
-// A session's score is its own BM25, plus this much of its best passage's and of its best label's.
+// An entry's score is its session's BM25, plus this much of its passage's, of its label's and of the user's words'.
 const (
 	passageWeight = 0.7
 	labelWeight   = 2
+	askWeight     = 0.2
 )
 
-// Hit is a session that matched, as its best entry and that entry's text.
+// Whatever its score, an entry that holds a query's words in their order goes first. Where it holds them adds up to its rank.
+const (
+	inPassage = 1
+	inLabel   = 2
+	inAsk     = 2
+)
+
+const hitsOfSession = 3
+
+// Hit is an entry that matched, with its text.
 type Hit struct {
 	Entry
 	Passage string
 	// Score compares the hits of one search.
 	Score float64
+	// Verbatim is set if the user's words, or the work's name, hold the whole query in its order.
+	Verbatim bool
 }
 
 // score is how well a session, or one of its entries, matched in one index.
 type score struct {
 	session, entry int64
 	value          float64
+	rank           int
 }
 
 func (q Queries) scores(query string, args ...any) ([]score, error) {
 	return collect(q, func(rows *sql.Rows, s *score) error { return rows.Scan(&s.session, &s.entry, &s.value) }, query, args...)
 }
 
-// Search ranks sessions, best first. It has one FTS5 expression for whole sessions, and one for their parts.
-func (q Queries) Search(whole, match string, filter Filter, limit int) ([]Hit, error) {
+// entryScores scores the entries that match in one index. The condition may end with an order and a limit.
+func (q Queries) entryScores(index, match, where string, args []any) ([]score, error) {
+	return q.scores(`SELECT e.session, e.pk, -bm25(`+index+`) AS score FROM `+index+` i
+		CROSS JOIN entries e ON e.pk = i.rowid WHERE `+index+` MATCH ? AND `+where, append([]any{match}, args...)...)
+}
+
+// Search ranks entries, best first.
+func (q Queries) Search(query search.Query, filter Filter, limit int) ([]Hit, error) {
 	shortlist := max(2*limit, 40)
-	sessions, err := q.sessionScores(whole, filter, shortlist)
+	sessions, err := q.sessionScores(query.Match(), filter, shortlist)
 	if err != nil {
 		return nil, err
 	}
 	where, args := filter.whereEntry()
-	labels, err := q.scores(`SELECT e.session, e.pk, -bm25(label_index) AS score FROM label_index
-		CROSS JOIN entries e ON e.pk = label_index.rowid WHERE label_index MATCH ? AND `+where+` ORDER BY score DESC LIMIT ?`,
-		slices.Concat([]any{match}, args, []any{shortlist})...)
+	best := where + ` ORDER BY score DESC LIMIT ` + strconv.Itoa(shortlist)
+	labels, err := q.entryScores("label_index", query.CloseMatch(), best, args)
+	if err != nil {
+		return nil, err
+	}
+	running, err := q.runningRanks(query.RunningMatch(), best, args)
 	if err != nil {
 		return nil, err
 	}
 	// Scoring every passage is too slow for common words, so a full shortlist limits them to its sessions.
 	if len(sessions) == shortlist {
 		var pks []int64
-		for _, s := range slices.Concat(sessions, labels) {
+		for _, s := range slices.Concat(sessions, labels, running) {
 			pks = append(pks, s.session)
 		}
-		where += ` AND +entry_index.rowid IN (SELECT pk FROM entries WHERE session IN (SELECT value FROM json_each(?)))`
+		where += ` AND +i.rowid IN (SELECT pk FROM entries WHERE session IN (SELECT value FROM json_each(?)))`
 		args = append(args, toJSON(pks))
 	}
-	passages, err := q.scores(`SELECT e.session, e.pk, -bm25(entry_index) FROM entry_index
-		CROSS JOIN entries e ON e.pk = entry_index.rowid WHERE entry_index MATCH ? AND `+where, append([]any{match}, args...)...)
+	passages, err := q.entryScores("entry_index", query.CloseMatch(), where, args)
 	if err != nil {
 		return nil, err
 	}
-	return q.bestOfEachSession(combine(sessions, passages, labels), limit)
+	asks, err := q.entryScores("ask_index", query.CloseMatch(), where, args)
+	if err != nil {
+		return nil, err
+	}
+	full, err := q.entryScores("entry_index", query.FullMatch(), where, args)
+	if err != nil {
+		return nil, err
+	}
+	entries := map[int64]score{}
+	addScores(entries, passages, passageWeight)
+	addScores(entries, labels, labelWeight)
+	addScores(entries, asks, askWeight)
+	addScores(entries, running, 0)
+	return q.firstHits(rankEntries(entries, sessions, full), limit)
+}
+
+// runningRanks finds the entries that hold a phrase, once for each place that holds it.
+func (q Queries) runningRanks(phrase, where string, args []any) (ranks []score, err error) {
+	if phrase == "" {
+		return nil, nil
+	}
+	for index, rank := range map[string]int{"entry_index": inPassage, "label_index": inLabel, "ask_index": inAsk} {
+		found, err := q.entryScores(index, phrase, where, args)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range found {
+			ranks = append(ranks, score{session: s.session, entry: s.entry, rank: rank})
+		}
+	}
+	return ranks, nil
 }
 
 // whereEntry writes the filter for the entry e, with its branch.
@@ -86,33 +140,46 @@ func (q Queries) sessionScores(match string, filter Filter, limit int) ([]score,
 		slices.Concat([]any{match}, args, more, []any{limit})...)
 }
 
-// combine gives each entry that matched its whole score, best first.
-func combine(sessions, passages, labels []score) []score {
-	own := map[int64]float64{}
+func addScores(entries map[int64]score, matches []score, weight float64) {
+	for _, m := range matches {
+		sofar := entries[m.entry]
+		entries[m.entry] = score{m.session, m.entry, sofar.value + weight*m.value, sofar.rank + m.rank}
+	}
+}
+
+func bestFirst(a, b score) int {
+	return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(b.value, a.value), cmp.Compare(b.entry, a.entry))
+}
+
+// rankEntries adds each session's score to its best entry. So that one session cannot crowd out the rest, its further
+// entries go without that, and must be among the full ones, which hold every term.
+func rankEntries(entries map[int64]score, sessions, full []score) (ranked []score) {
+	own, isFull, listed := map[int64]float64{}, map[int64]bool{}, map[int64]int{}
 	for _, s := range sessions {
 		own[s.session] = s.value
 	}
-	entries := map[int64]score{}
-	add := func(matches []score, weight float64) {
-		for _, m := range matches {
-			sofar := cmp.Or(entries[m.entry].value, own[m.session])
-			entries[m.entry] = score{m.session, m.entry, sofar + weight*m.value}
-		}
+	for _, s := range full {
+		isFull[s.entry] = true
 	}
-	add(passages, passageWeight)
-	add(labels, labelWeight)
-	return slices.SortedFunc(maps.Values(entries), func(a, b score) int {
-		return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(b.entry, a.entry))
-	})
-}
-
-func (q Queries) bestOfEachSession(ranked []score, limit int) ([]Hit, error) {
-	hits, listed := []Hit{}, map[int64]bool{}
-	for _, p := range ranked {
-		if listed[p.session] || len(hits) == limit {
+	for _, s := range slices.SortedFunc(maps.Values(entries), bestFirst) {
+		if listed[s.session] == 0 {
+			s.value += own[s.session]
+		} else if !isFull[s.entry] || listed[s.session] == hitsOfSession {
 			continue
 		}
-		listed[p.session] = true
+		listed[s.session]++
+		ranked = append(ranked, s)
+	}
+	slices.SortFunc(ranked, bestFirst)
+	return ranked
+}
+
+func (q Queries) firstHits(ranked []score, limit int) ([]Hit, error) {
+	hits := []Hit{}
+	for _, p := range ranked {
+		if len(hits) == limit {
+			break
+		}
 		found, err := q.hits(`e.pk = +?`, p.entry) // without the +, SQLite compiles this again for each value
 		if err != nil {
 			return nil, err
@@ -122,6 +189,7 @@ func (q Queries) bestOfEachSession(ranked []score, limit int) ([]Hit, error) {
 				continue // another project's link to it
 			}
 			hit.Score = p.value
+			hit.Verbatim = p.rank > inPassage
 			hits = append(hits, hit)
 		}
 	}
@@ -136,7 +204,7 @@ func (q Queries) hits(where string, args ...any) ([]Hit, error) {
 		h.Passage = Passage(h.Entry.Entry, row.conversation().searchable(), strings.Join(h.Files, "\n")+"\n"+title+"\n"+labels)
 		return err
 	}, `SELECT `+entryColumns+`, `+conversationOfEntry+`, `+titleOfEntry+`,
-		coalesce((SELECT body FROM label_index WHERE rowid = e.pk), '') FROM `+entryTables+` WHERE NOT e.hidden AND `+where, args...)
+		coalesce((SELECT written FROM label_index WHERE rowid = e.pk), '') FROM `+entryTables+` WHERE NOT e.hidden AND `+where, args...)
 }
 
 // EachText passes the searchable text of the newest entries to visit.

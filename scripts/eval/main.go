@@ -25,6 +25,7 @@ var measures = []measure{
 	{"asks", measureAsks},
 	{"outcomes", measureOutcomes},
 	{"search", measureSearch},
+	{"phrases", measurePhrases},
 	{"links", measureLinks},
 	{"landed", measureLanded},
 	{"titles", measureTitles},

@@ -78,6 +78,7 @@ func isIndexed(r rune) bool {
 }
 
 // IsCJK covers the scripts that put no spaces between words. Each such character is indexed as a word.
+// Marks that lengthen or repeat a character, such as "ー", belong to no one script: Unicode lists them as extenders.
 func IsCJK(r rune) bool {
-	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Extender)
 }

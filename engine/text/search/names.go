@@ -66,4 +66,4 @@ func Names(text string) (names []string) {
 }
 
 // Phrase is the FTS5 expression for a text's words in their order, or "" if it has none.
-func Phrase(text string) string { return join(appendTerm(nil, lang.Index.Words(text)), "", "") }
+func Phrase(text string) string { return join(appendTerm(nil, Words(text)), "", "") }

@@ -26,7 +26,9 @@ func isSentence(line string) bool {
 	for _, word := range words {
 		word = strings.Trim(word, ".,:;!?()*`\"")
 		if word != "" &&
-			!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("'’-，。", r) }) {
+			!strings.ContainsFunc(word, func(r rune) bool {
+				return !unicode.IsLetter(r) && !strings.ContainsRune("'’-，。、！？「」", r)
+			}) {
 			plain++
 		}
 	}

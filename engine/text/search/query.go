@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"membridge/engine/text/lang"
@@ -18,10 +19,15 @@ type Query struct {
 	Phrases, Terms [][]string
 	// pairs are the terms that stand next to each other, two by two.
 	pairs [][]string
+	// words are all that was typed, in order.
+	words []string
+	// suffix is "*" when the terms are only the beginnings of words.
+	suffix string
 }
 
 // Indexable prepares text for the index, where the parts of a name are words too. With a time, its month and year become words too.
 func Indexable(text string, at time.Time) string {
+	text = normal(text)
 	var out strings.Builder
 	out.Grow(len(text) + 64)
 	copied := 0
@@ -45,7 +51,8 @@ func Indexable(text string, at time.Time) string {
 
 // Parse never fails: punctuation is only ever a separator, and an unpaired quote is ignored.
 func Parse(text string) Query {
-	var q Query
+	text = normal(text)
+	q := Query{words: lang.Index.Words(text)}
 	var stopped [][]string
 	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(text), `"`)
 	for i, part := range parts {
@@ -56,7 +63,7 @@ func Parse(text string) Query {
 		var previous []string
 		for _, field := range strings.Fields(part) {
 			for _, term := range fieldTerms(field) {
-				if !slices.ContainsFunc(term, func(w string) bool { return !lang.IsStopWord(w) }) {
+				if isGrammar(term) {
 					stopped = appendTerm(stopped, term)
 					previous = nil
 					continue
@@ -76,22 +83,45 @@ func Parse(text string) Query {
 	return q
 }
 
-// fieldTerms keeps `a/b.go` together as a phrase, and cuts a run of CJK into overlapping pairs.
+// isGrammar is true of stop words, and of a lone hiragana, which is a particle.
+func isGrammar(term []string) bool {
+	return len(term) == 1 && strings.TrimFunc(term[0], isHiragana) == "" ||
+		!slices.ContainsFunc(term, func(w string) bool { return !lang.IsStopWord(w) })
+}
+
+// fieldTerms keeps `a/b.go` together as a phrase, and a run of katakana too. It cuts other CJK into overlapping pairs.
 func fieldTerms(field string) (terms [][]string) {
 	words := lang.Index.Words(strings.TrimSuffix(strings.TrimSuffix(field, "'s"), "’s"))
-	cjk := func(word string) bool { return strings.ContainsFunc(word, lang.IsCJK) }
-	if !slices.ContainsFunc(words, cjk) {
+	if !slices.ContainsFunc(words, startsCJK) {
 		return [][]string{words}
 	}
-	for i, word := range words {
-		switch {
-		case cjk(word) && i+1 < len(words) && cjk(words[i+1]):
-			terms = append(terms, words[i:i+2])
-		case !cjk(word) || i == 0 || !cjk(words[i-1]):
-			terms = append(terms, words[i:i+1])
+	for len(words) > 0 {
+		run := words[:runLength(words)]
+		words = words[len(run):]
+		if len(run) == 1 || isIn(unicode.Katakana, run[0]) {
+			terms = append(terms, run)
+			continue
+		}
+		for i := range len(run) - 1 {
+			terms = append(terms, run[i:i+2])
 		}
 	}
 	return terms
+}
+
+// runLength counts the first words that are all katakana, or all other CJK. An extender goes with either.
+func runLength(words []string) int {
+	length := 1
+	for startsCJK(words[0]) && length < len(words) && startsCJK(words[length]) &&
+		(isIn(unicode.Extender, words[length]) || isIn(unicode.Katakana, words[length]) == isIn(unicode.Katakana, words[0])) {
+		length++
+	}
+	return length
+}
+
+func isIn(table *unicode.RangeTable, word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.Is(table, first)
 }
 
 func appendTerm(terms [][]string, term []string) [][]string {
@@ -108,7 +138,7 @@ func (q Query) IsEmpty() bool { return len(q.Phrases)+len(q.Terms) == 0 }
 // Match is the FTS5 expression.
 func (q Query) Match() string {
 	if len(q.Phrases) == 0 {
-		return join(q.Terms, " OR ", "")
+		return join(q.Terms, " OR ", q.suffix)
 	}
 	if len(q.Terms) == 0 {
 		return join(q.Phrases, " AND ", "")
@@ -117,12 +147,23 @@ func (q Query) Match() string {
 	return join(q.Phrases, " AND ", "") + " AND (" + join(slices.Concat(q.Phrases[:1], q.Terms), " OR ", "") + ")"
 }
 
-// PrefixMatch is Match for words still being typed, or "" if the query has phrases.
-func (q Query) PrefixMatch() string {
+// Beginnings is the query for words still being typed. It is empty if the query has phrases.
+func (q Query) Beginnings() Query {
 	if len(q.Phrases) > 0 {
+		return Query{}
+	}
+	return Query{Terms: q.Terms, suffix: "*"}
+}
+
+// FullMatch is the FTS5 expression for a text that holds every term.
+func (q Query) FullMatch() string { return join(slices.Concat(q.Phrases, q.Terms), " AND ", q.suffix) }
+
+// RunningMatch is the FTS5 expression for all the words in their order, or "" if there are not several.
+func (q Query) RunningMatch() string {
+	if len(q.words) < 2 {
 		return ""
 	}
-	return join(q.Terms, " OR ", "*")
+	return join(appendTerm(nil, q.words), "", "")
 }
 
 func join(terms [][]string, operator, suffix string) string {
@@ -154,5 +195,5 @@ func (q Query) CloseMatch() string {
 	if len(q.Phrases) > 0 {
 		return q.Match()
 	}
-	return join(slices.Concat(q.Terms, q.pairs), " OR ", "")
+	return join(slices.Concat(q.Terms, q.pairs), " OR ", q.suffix)
 }

@@ -20,6 +20,7 @@ func TestAnyTextIsAQuery(t *testing.T) {
 		`"gift card" refund`:            `"gift card" AND ("gift card" OR "refund")`,
 		`"unpaired NEAR( col:x*`:        `"unpaired" OR "near" OR "col x" OR "unpaired near" OR "near col x"`,
 		"数据库":                           `"数 据" OR "据 库"`,
+		"ﾗｰﾒﾝとＡＰＩの設計":                   `"ラ ー メ ン" OR "api" OR "の 設" OR "設 計"`,
 		"?! --":                         "",
 	} {
 		if got := Parse(text).CloseMatch(); got != want {
@@ -29,10 +30,10 @@ func TestAnyTextIsAQuery(t *testing.T) {
 }
 
 func TestOtherFormsOfAQuery(t *testing.T) {
-	if got := Parse("dead lo").PrefixMatch(); got != `"dead"* OR "lo"*` {
+	if got := Parse("dead lo").Beginnings().Match(); got != `"dead"* OR "lo"*` {
 		t.Errorf("prefixes: %s", got)
 	}
-	if got := Parse(`"dead lock" x`).PrefixMatch(); got != "" {
+	if got := Parse(`"dead lock" x`).Beginnings().Match(); got != "" {
 		t.Errorf("a phrase was taken as a prefix: %s", got)
 	}
 	if got := Parse("cart webhooks retry").Longest(2); !slices.Equal(got, []string{`"webhooks"`, `"retry"`}) {
@@ -73,7 +74,7 @@ func TestASnippetShowsWhereMostTermsAre(t *testing.T) {
 }
 
 func TestASnippetIsAlwaysAShortPieceOfItsText(t *testing.T) {
-	pieces := []string{"cart", "carts", " ", "\n", "数", "据", "é", "İ", "😀", "/", `"`}
+	pieces := []string{"cart", "carts", " ", "\n", "数", "据", "é", "İ", "😀", "ｶ", "ﾞ", "Ａ", "㍿", "\u0301", "/", `"`}
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func(most int) (text string) {
 		for range random.IntN(most) {

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"membridge/engine/memory"
@@ -57,8 +58,19 @@ func (q Query) hits(text string) (hits []hit) {
 	return hits
 }
 
+// hitsAsWritten finds the hits in a text's normal form, and gives their places in the text itself.
+func (q Query) hitsAsWritten(text string) []hit {
+	normalised, origins := normalWithOrigins(text)
+	hits := q.hits(normalised)
+	for i, h := range hits {
+		hits[i].Span = lang.Span{Start: origins[h.Start], End: origins[h.End]}
+	}
+	return hits
+}
+
 // Coverage counts how many of the query's terms a text holds, and how many there are.
 func (q Query) Coverage(text string) (found, total int) {
+	text = normal(text)
 	return distinctTerms(q.hits(text), len(text)), len(q.Phrases) + len(q.Terms)
 }
 
@@ -89,10 +101,10 @@ func densest(hits []hit) (first, best int) {
 // Prose that has half of them is preferred to a log that has them all.
 func (q Query) Snippet(whole string) (string, []memory.SnippetPart) {
 	text := oneLine(whole)
-	hits := q.hits(text)
+	hits := q.hitsAsWritten(text)
 	first, best := densest(hits)
 	sentences := oneLine(prose(whole))
-	inSentences := q.hits(sentences)
+	inSentences := q.hitsAsWritten(sentences)
 	if at, count := densest(inSentences); count > 0 && 2*count >= best {
 		text, hits, first = sentences, inSentences, at
 	}
@@ -151,7 +163,7 @@ func oneLine(text string) string {
 		if line != "" {
 			out.WriteString(gap + line)
 			gap = " · "
-			if strings.ContainsAny(line[len(line)-1:], ".!?:,;") {
+			if last, _ := utf8.DecodeLastRuneInString(line); unicode.Is(unicode.Terminal_Punctuation, last) {
 				gap = " "
 			}
 		}

@@ -20,7 +20,7 @@ func NewSpeller(text string) *Speller {
 	words := slices.Concat(slices.Concat(q.Phrases, q.Terms)...)
 	// A word with a digit is an id or a version, and its neighbour is something else.
 	words = slices.DeleteFunc(words, func(w string) bool { return len(w) < 4 || len(w) > 40 || strings.ContainsAny(w, "0123456789") })
-	return &Speller{text: text, words: words, counts: map[string]int{}}
+	return &Speller{text: normal(text), words: words, counts: map[string]int{}}
 }
 
 // HasWords reports whether the query has any word worth respelling.
@@ -28,7 +28,7 @@ func (s *Speller) HasWords() bool { return len(s.words) > 0 }
 
 // Learn counts the words of a text.
 func (s *Speller) Learn(text string) {
-	text = strings.ToLower(text)
+	text = strings.ToLower(normal(text))
 	lang.Index.Spans(text, func(at lang.Span) {
 		word := text[at.Start:at.End]
 		if slices.ContainsFunc(s.words, func(w string) bool { return abs(len(w)-len(word)) <= 2 }) {

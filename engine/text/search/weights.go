@@ -16,6 +16,7 @@ type Bag map[string]bool
 
 // BagOf takes a text apart.
 func BagOf(text string) Bag {
+	text = normal(text)
 	bag := make(Bag, len(text)/8)
 	add := func(word string) {
 		word = strings.ToLower(word)
