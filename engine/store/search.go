@@ -11,11 +11,12 @@ import (
 	"membridge/engine/text/search"
 )
 
-// An entry's score is its session's BM25, plus this much of its passage's, of its label's and of the user's words'.
+// An entry's score is its session's BM25, plus this much of its passage's, of its label's, and of the user's words' if they
+// hold every term.
 const (
 	passageWeight = 0.7
 	labelWeight   = 2
-	askWeight     = 0.2
+	askWeight     = 0.5
 )
 
 // Whatever its score, an entry that holds a query's words in their order goes first. Where it holds them adds up to its rank.
@@ -84,7 +85,7 @@ func (q Queries) Search(query search.Query, filter Filter, limit int) ([]Hit, er
 	if err != nil {
 		return nil, err
 	}
-	asks, err := q.entryScores("ask_index", query.CloseMatch(), where, args)
+	asks, err := q.entryScores("ask_index", query.FullMatch(), where, args)
 	if err != nil {
 		return nil, err
 	}
