@@ -202,10 +202,11 @@ func (q Queries) hits(where string, args ...any) ([]Hit, error) {
 		var row conversationRow
 		var title, labels string
 		err := h.scan(rows, fromJSON{&row}, &title, &labels)
+		labels = search.Readable(labels)
 		h.Passage = Passage(h.Entry.Entry, row.conversation().searchable(), strings.Join(h.Files, "\n")+"\n"+title+"\n"+labels)
 		return err
 	}, `SELECT `+entryColumns+`, `+conversationOfEntry+`, `+titleOfEntry+`,
-		coalesce((SELECT written FROM label_index WHERE rowid = e.pk), '') FROM `+entryTables+` WHERE NOT e.hidden AND `+where, args...)
+		coalesce((SELECT body FROM label_index WHERE rowid = e.pk), '') FROM `+entryTables+` WHERE NOT e.hidden AND `+where, args...)
 }
 
 // EachText passes the searchable text of the newest entries to visit.

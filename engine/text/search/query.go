@@ -13,6 +13,9 @@ import (
 
 const maxTerms = 32
 
+// gap is a zero-width space. It parts words for the index, and can be taken out again.
+const gap = "\u200b"
+
 // Query is a parsed search.
 type Query struct {
 	// Phrases were quoted, and must all match. Terms are ORed.
@@ -35,9 +38,9 @@ func Indexable(text string, at time.Time) string {
 		if lang.IsCJK(r) {
 			end := i + utf8.RuneLen(r)
 			out.WriteString(text[copied:i])
-			out.WriteByte(' ')
+			out.WriteString(gap)
 			out.WriteString(text[i:end])
-			out.WriteByte(' ')
+			out.WriteString(gap)
 			copied = end
 		}
 	}
@@ -48,6 +51,9 @@ func Indexable(text string, at time.Time) string {
 	}
 	return out.String()
 }
+
+// Readable joins the characters that Indexable parted.
+func Readable(indexed string) string { return strings.ReplaceAll(indexed, gap, "") }
 
 // Parse never fails: punctuation is only ever a separator, and an unpaired quote is ignored.
 func Parse(text string) Query {

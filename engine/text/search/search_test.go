@@ -52,7 +52,7 @@ func TestOtherFormsOfAQuery(t *testing.T) {
 }
 
 func TestIndexableSplitsCJKAndAddsTheMonth(t *testing.T) {
-	got := strings.Fields(Indexable("a数据", time.Date(2026, 3, 9, 0, 0, 0, 0, time.UTC)))
+	got := strings.Fields(strings.ReplaceAll(Indexable("a数据", time.Date(2026, 3, 9, 0, 0, 0, 0, time.UTC)), gap, " "))
 	if !slices.Equal(got, []string{"a", "数", "据", "March", "2026"}) {
 		t.Errorf("got %q", got)
 	}
