@@ -62,7 +62,7 @@ func TestEachAgentHearsOfTheOther(t *testing.T) {
 
 			heard := w.Ask(rig.Claude, "Add logout", rig.Claude.Create("src/logout.js", "logout"),
 				rig.Say(claudeDid)).Last()
-			wantCount(t, "Claude Code's request", heard, codexDid, 1)
+			wantCount(t, "Claude Code's request", heard, "Add login (Codex, ", 1)
 			if c.claudeReads != "" {
 				wantCount(t, "Claude Code's request", heard, c.claudeReads, 1)
 			}
@@ -81,11 +81,11 @@ func TestEachAgentHearsOfTheOther(t *testing.T) {
 				}
 				w.Membridge("setup-hooks", "--yes")
 			case "pointer":
-				wantCount(t, "AGENTS.md", w.Read("AGENTS.md"), claudeDid, 0)
+				wantCount(t, "AGENTS.md", w.Read("AGENTS.md"), "Logout", 0)
 				turns = append([]rig.Turn{followPointer(rig.Codex)}, turns...)
 			}
 			heard = w.Ask(rig.Codex, "What is left?", turns...).Last()
-			wantCount(t, "Codex's request", heard, claudeDid, 1)
+			wantCount(t, "Codex's request", heard, "Logout (Claude Code, ", 1)
 			if c.codexReads != "" {
 				wantCount(t, "Codex's request", heard, c.codexReads, 1)
 			}
