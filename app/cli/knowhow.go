@@ -84,7 +84,11 @@ func (a *app) sayFixes(fixes []memory.Fix, toolName func(string) string) {
 			a.say("")
 		}
 		a.say("%s · %s · %s", bold(plain.Line(toolName(fix.Tool))), ago(&fix.TS), faint(shortID(fix.Entry)))
-		a.sayLabelled("Failed", shorten(plain.Line(fix.Check), 100)+": "+shorten(plain.Line(fix.Error), 200))
+		met := shorten(plain.Line(fix.Error), 200)
+		if fix.Check != "" {
+			met = shorten(plain.Line(fix.Check), 100) + ": " + met
+		}
+		a.sayLabelled("Failed", met)
 		a.sayLabelled("Cause", fix.Cause)
 		a.sayLabelled("Outcome", fix.Did)
 		a.sayLabelled("Changed", fileList(fix.Files, len(fix.Files)))

@@ -66,7 +66,12 @@ type Command struct {
 	Failed bool   `json:"failed"`
 	// Error holds up to 500 bytes of a failed command's error lines, unless the keepErrors setting is off.
 	Error string `json:"error,omitempty"`
+	// Unknown is set when nothing shows how it ended, as when it went to the background or a filter hid its verdict.
+	Unknown bool `json:"unknown,omitempty"`
 }
+
+// Passed reports whether the command is known to have worked.
+func (c Command) Passed() bool { return !c.Failed && !c.Unknown }
 
 // Todo is one line of an agent's own task list.
 type Todo struct {

@@ -26,13 +26,14 @@ type Fixes struct {
 // Fix is what happened between a failure and the same check passing.
 type Fix struct {
 	// Error holds the error lines as they were then, and Check the command that failed and later passed.
+	// An error that the user pasted has no Check.
 	Error   string    `json:"error"`
 	Check   string    `json:"check"`
 	Session string    `json:"session"`
 	Entry   string    `json:"entry"`
 	Tool    string    `json:"tool"`
 	TS      time.Time `json:"ts"`
-	// Did is the outcome of the turn that fixed it, and Cause what the agent said of the failure on the way.
+	// Did is the outcome of the turn that fixed it, unless that did other work too, and Cause what the agent said of the failure on the way.
 	Did      string   `json:"did"`
 	Cause    string   `json:"cause,omitempty"`
 	Files    []string `json:"files"`

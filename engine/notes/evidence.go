@@ -149,6 +149,6 @@ func CheckMentions(q store.Queries, projectID, text string) error {
 
 func vouchesFor(turn store.TaskTurn, mention string) bool {
 	typed := func(p passage) bool { return p.by == "user" && shell.Holds(p.text, mention) }
-	ran := func(c memory.Command) bool { return !c.Failed && c.Error == "" && shell.Used(c.Text, mention) }
+	ran := func(c memory.Command) bool { return c.Passed() && c.Error == "" && shell.Used(c.Text, mention) }
 	return slices.ContainsFunc(passagesOf(turn), typed) || slices.ContainsFunc(turn.Commands, ran)
 }

@@ -27,6 +27,7 @@ const (
 	fixCandidates = 20
 	fixTurns      = 6
 	maxFixSteps   = 10
+	retrySteps    = 5
 )
 
 // KnownFix is a fix, with how well its error matches the one asked about.
@@ -53,6 +54,9 @@ func Fix(ctx context.Context, env *state.Env, projectRef, output string) (memory
 	}
 	found, err := FixesOf(ctx, env, r, p.ID, shell.ErrorLines(output))
 	if len(found) == 0 && err == nil {
+		found, err = FixesOf(ctx, env, r, p.ID, shell.Pasted(output))
+	}
+	if len(found) == 0 && err == nil {
 		found, err = FixesOfFragment(ctx, env, r, p.ID, output)
 	}
 	for _, fix := range found[:min(len(found), maxFixes)] {
@@ -61,7 +65,7 @@ func Fix(ctx context.Context, env *state.Env, projectRef, output string) (memory
 	return answer, err
 }
 
-// FixesOf returns the fixes of errors that share a line with some error lines, best first.
+// FixesOf returns the fixes of errors that share most of their lines with some error lines, best first.
 func FixesOf(ctx context.Context, env *state.Env, r *state.Rules, project, errorLines string) ([]KnownFix, error) {
 	// Stored errors were redacted before their fingerprints were taken.
 	lines := shell.Fingerprint(r.Redactor.String(errorLines))
@@ -73,7 +77,12 @@ func FixesOf(ctx context.Context, env *state.Env, r *state.Rules, project, error
 		return nil, err
 	}
 	return fixesIn(env.Store(ctx), present.NewView(ctx, env, r), entries, lines, func(stored []string) int {
-		return len(slices.DeleteFunc(stored, func(line string) bool { return !slices.Contains(lines, line) }))
+		fewer := min(len(stored), len(lines))
+		shared := len(slices.DeleteFunc(stored, func(line string) bool { return !slices.Contains(lines, line) }))
+		if 2*shared <= fewer {
+			return 0
+		}
+		return shared
 	})
 }
 
@@ -132,7 +141,40 @@ func bestFix(turns []store.TaskTurn, shared func([]string) int) (best KnownFix, 
 			}
 		}
 	}
+	if lines := shared(shell.Fingerprint(shell.Pasted(turns[0].Ask))); lines > 0 && lines >= best.Shared {
+		if fix, ok := answered(turns, shared); ok {
+			best = KnownFix{Fix: fix, Shared: lines}
+		}
+	}
 	return best, best.Shared > 0
+}
+
+// answered is what the first turn did about an error in its ask. That counts only if the work then passed a check or
+// was committed, and the error did not come back.
+func answered(turns []store.TaskTurn, shared func([]string) int) (memory.Fix, bool) {
+	turn := turns[0]
+	fix := memory.Fix{Error: shell.Pasted(turn.Ask), Files: slices.Clone(turn.Files), Commands: []string{}}
+	held := len(turn.Git.Commits) > 0
+	for i, command := range turn.Commands {
+		if shell.Key(command.Text) != "" && !command.Unknown && !editsAfter(turn, i) {
+			held = command.Passed()
+		}
+	}
+	for _, later := range turns[1:] {
+		cameBack := slices.ContainsFunc(later.Commands, func(c memory.Command) bool { return shared(shell.Fingerprint(c.Error)) > 0 })
+		if cameBack || shared(shell.Fingerprint(shell.Pasted(later.Ask))) > 0 {
+			return fix, false
+		}
+	}
+	if !held || turn.Plan != "" || len(turn.Files) == 0 {
+		return fix, false
+	}
+	return fixedIn(turn, fix)
+}
+
+func editsAfter(turn store.TaskTurn, command int) bool {
+	rest := turn.Moments[min(command+1, len(turn.Moments)):]
+	return slices.ContainsFunc(rest, func(moment store.Moment) bool { return len(moment.Edited) > 0 })
 }
 
 func hadEdited(turn store.TaskTurn, command int) bool {
@@ -149,17 +191,42 @@ func follow(turns []store.TaskTurn, failure int) (memory.Fix, bool) {
 	if attempt == "" {
 		return fix, false
 	}
+	// A command that checks nothing works again for many reasons, so only a prompt retry counts.
+	if shell.Key(failed.Text) == "" {
+		turns = []store.TaskTurn{turns[0]}
+		turns[0].Commands = turns[0].Commands[:min(len(turns[0].Commands), failure+1+retrySteps)]
+	}
 	next := failure + 1
 	for t, turn := range turns {
-		for i := next; i < len(turn.Commands); i++ {
-			command := turn.Commands[i]
-			fix.Files = state.AppendNew(fix.Files, editedBefore(turn, i)...)
-			if command.Failed {
+		editedEarlier := len(fix.Files) > 0
+		for i := next; i <= len(turn.Commands); i++ {
+			edited := editedBefore(turn, i)
+			// With edits in two turns, nothing tells the fix from other work.
+			if editedEarlier && len(edited) > 0 {
+				return fix, false
+			}
+			fix.Files = state.AppendNew(fix.Files, edited...)
+			if i == len(turn.Commands) || turn.Commands[i].Failed {
 				continue
 			}
+			command := turn.Commands[i]
 			fix.Commands = state.AppendNew(fix.Commands, shell.Changes(command.Text)...)
+			if command.Unknown {
+				continue
+			}
 			if attempt = shell.Settle(attempt, command.Text); attempt != "" {
 				continue
+			}
+			instead, misstarted := shell.Misstart(failed.Text, failed.Error, command.Text)
+			if misstarted {
+				fix.Files = []string{}
+			}
+			if instead != "" {
+				fix.Commands = []string{instead}
+			}
+			// The outcome of a turn that did other work is about that work.
+			if misstarted || editedEarlier || editsAfter(turn, i) || t == 0 && hadEdited(turn, failure) {
+				turn.Did = ""
 			}
 			if t > 0 {
 				i = len(turns[0].Commands)
@@ -167,7 +234,6 @@ func follow(turns []store.TaskTurn, failure int) (memory.Fix, bool) {
 			fix.Cause = saidBetween(turns[0], failure, i)
 			return fixedIn(turn, fix)
 		}
-		fix.Files = state.AppendNew(fix.Files, editedBefore(turn, len(turn.Commands))...)
 		next = 0
 	}
 	return fix, false
@@ -203,11 +269,12 @@ func fixedIn(turn store.TaskTurn, fix memory.Fix) (memory.Fix, bool) {
 	fix.TS = turn.TS
 	fix.Did = turn.Did
 	fix.Commands = slices.DeleteFunc(fix.Commands, func(step string) bool {
-		return strings.Contains(fix.Check, step) || len(fix.Files) > 0 && shell.Purpose(step) == "format"
+		return slices.Contains(strings.Split(fix.Check, " && "), step) || len(fix.Files) > 0 && shell.Purpose(step) == "format"
 	})
 	fix.Commands = fix.Commands[max(0, len(fix.Commands)-maxFixSteps):]
 	fix.Files = fix.Files[:min(len(fix.Files), maxFixSteps)]
-	if len(turn.Git.Commits) > 0 {
+	// Of the several commits of a turn that did other work, any may hold the fix.
+	if n := len(turn.Git.Commits); len(fix.Files) > 0 && (n == 1 || n > 1 && fix.Did != "") {
 		main := slices.MaxFunc(turn.Git.Commits, func(a, b store.TiedCommit) int { return a.Lines - b.Lines })
 		fix.Commit = &main.Hash
 	}

@@ -26,16 +26,17 @@ func (tx *Tx) learn(entry int64, checkout string, c Conversation) error {
 			}
 		}
 	}
+	ask, err := value[string](tx.Queries, `SELECT ask FROM entries WHERE pk = ?`, entry)
+	if err != nil {
+		return err
+	}
+	met := shell.Fingerprint(shell.Pasted(ask))
 	runs := runsOf(checkout, c)
 	for i, command := range c.Commands {
-		for _, line := range shell.Fingerprint(command.Error) {
-			if err := tx.exec(`INSERT OR IGNORE INTO error_prints VALUES (?, ?)`, shell.Print(line), entry); err != nil {
-				return err
-			}
-		}
+		met = append(met, shell.Fingerprint(command.Error)...)
 		for _, recipe := range shell.Recipes(command.Text) {
 			dir, inside := runs[i].Folder(recipe.Dir)
-			if !inside {
+			if !inside || command.Unknown {
 				continue
 			}
 			err := tx.exec(`INSERT INTO runs VALUES (?, ?, ?, 1, ?4) ON CONFLICT DO UPDATE SET runs = runs + 1, failures = failures + ?4`,
@@ -43,6 +44,11 @@ func (tx *Tx) learn(entry int64, checkout string, c Conversation) error {
 			if err != nil {
 				return err
 			}
+		}
+	}
+	for _, line := range met {
+		if err := tx.exec(`INSERT OR IGNORE INTO error_prints VALUES (?, ?)`, shell.Print(line), entry); err != nil {
+			return err
 		}
 	}
 	return tx.learnTrips(entry, checkout, runs)
@@ -66,7 +72,8 @@ func folderOf(checkout, start, entered string) (dir string, inside bool) {
 func (q Queries) KnownCommands(project string, entries int) ([]memory.KnownCommand, error) {
 	return collect(q, func(rows *sql.Rows, k *memory.KnownCommand) error {
 		return rows.Scan(&k.Command, &k.Dir, &k.Runs, &k.Failures, &k.Sessions, millis{&k.LastOK})
-	}, `SELECT command, dir, sum(runs), sum(failures), count(DISTINCT session), max(iif(runs > failures, active_at, 0)) AS ok
+	}, `SELECT command, dir, sum(runs), sum(failures), count(DISTINCT iif(runs > failures, session, NULL)),
+			max(iif(runs > failures, active_at, 0)) AS ok
 		FROM (SELECT pk, session, active_at FROM entries WHERE project = ? AND NOT hidden ORDER BY ts DESC LIMIT ?) e
 		CROSS JOIN runs ON entry = e.pk GROUP BY command, dir HAVING ok > 0`, project, entries)
 }

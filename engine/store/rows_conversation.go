@@ -23,9 +23,10 @@ type conversationRow struct {
 }
 
 type commandRow struct {
-	Text   string `json:"text"`
-	Failed bool   `json:"failed"`
-	Error  string `json:"error,omitempty"`
+	Text    string `json:"text"`
+	Failed  bool   `json:"failed"`
+	Error   string `json:"error,omitempty"`
+	Unknown bool   `json:"unknown,omitempty"`
 }
 
 type todoRow struct {

@@ -96,7 +96,7 @@ func (q Queries) Totals(status *memory.Status) error {
 }
 
 // reader numbers the ways in which transcripts have been read. Raising it has them all read again.
-const reader = 3
+const reader = 4
 
 // HasOutdatedSources reports whether any transcript waits to be read again after an upgrade.
 func (q Queries) HasOutdatedSources() (bool, error) {

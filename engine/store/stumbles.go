@@ -14,7 +14,7 @@ import (
 func runsOf(checkout string, c Conversation) (runs []shell.Run) {
 	dir := checkout
 	for i, command := range c.Commands {
-		run := shell.Run{Command: command.Text, Error: command.Error, Failed: command.Failed, Edited: c.Edits > 0}
+		run := shell.Run{Command: command.Text, Error: command.Error, Failed: command.Failed, Unknown: command.Unknown, Edited: c.Edits > 0}
 		if i < len(c.Moments) {
 			dir = cmp.Or(c.Moments[i].Dir, dir)
 			run.Edited = len(c.Moments[i].Edited) > 0

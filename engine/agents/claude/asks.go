@@ -19,6 +19,7 @@ func (p *parser) user(line string, r record, b *transcript.Builder) transcript.V
 	}
 	text := strings.TrimSpace(transcript.Text(content))
 	origin := gjson.Get(line, "origin.kind").Str
+	p.notified(text, b)
 	switch {
 	case r.sidechain:
 	case gjson.Get(line, "isCompactSummary").Bool():
@@ -70,6 +71,7 @@ func (p *parser) command(line string, r record, text, origin string, b *transcri
 func (p *parser) attachment(line string, r record, b *transcript.Builder) {
 	switch r.attachment.Get("type").Str {
 	case "queued_command":
+		p.notified(r.attachment.Get("prompt").Str, b)
 		origin, mode := r.attachment.Get("origin.kind").Str, r.attachment.Get("commandMode").Str
 		if !r.sidechain && (origin == "human" || origin == "" && mode == "prompt") && gjson.Valid(line) {
 			p.ask(line, r, transcript.Text(r.attachment.Get("prompt")), true, b)

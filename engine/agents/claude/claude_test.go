@@ -51,7 +51,7 @@ func TestCommandsTodosAndTokens(t *testing.T) {
 		assistant("m2", `"end_turn"`, `{"type":"text","text":"It fails."}`),
 		assistant("m2", `"end_turn"`, `{"type":"text","text":"Twice."}`))[0]
 	got := fmt.Sprintf("%v %v %v %q", turn.Commands, turn.Todos, turn.Tokens, turn.Answer)
-	if want := `[{npm test true boom}] [{1 Fix it true}] {6 80 10} "It fails.\n\nTwice."`; got != want {
+	if want := `[{npm test true boom false}] [{1 Fix it true}] {6 80 10} "It fails.\n\nTwice."`; got != want {
 		t.Errorf("got %s", got)
 	}
 }

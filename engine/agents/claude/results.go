@@ -6,6 +6,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"membridge/engine/agents/transcript"
+	"membridge/engine/text/plain"
+	commands "membridge/engine/text/shell"
 )
 
 // results settles the calls that a line answers, decoding none of the tools' output.
@@ -48,7 +50,12 @@ func (p *parser) settle(result transcript.Record, line string, b *transcript.Bui
 	if failed && (mayBeRefusal(line, pending) && refusal(result, b) || strings.HasPrefix(output, `"<tool_use_error>`)) {
 		return
 	}
-	b.Ran(transcript.Shell{Command: pending.command, Dir: pending.dir, Failed: failed, Output: output, Encoded: true})
+	ran := transcript.Shell{Command: pending.command, Dir: pending.dir, Failed: failed, Output: output, Encoded: true}
+	if task := backgroundTask().FindStringSubmatch(output); task != nil {
+		ran.Unknown = true
+		p.await(task[1], "Bash", call{command: pending.command})
+	}
+	b.Ran(ran)
 	switch {
 	case failed:
 	case pending.tool == "AskUserQuestion":
@@ -58,6 +65,19 @@ func (p *parser) settle(result transcript.Record, line string, b *transcript.Bui
 	default:
 		b.Edit(pending.dir, pending.file)
 		b.Add(pending.added)
+	}
+}
+
+var backgroundTask = plain.Pattern(`^"Command [^"\\]{0,100}background[^"\\]{0,30}ID: (\w+)`)
+
+// notified settles a command that went to the background in this turn. Its output is in a file, and is not seen.
+func (p *parser) notified(text string, b *transcript.Builder) {
+	if !strings.HasPrefix(text, "<task-notification>") {
+		return
+	}
+	command, status := p.calls[tagged(text, "task-id")].command, tagged(text, "status")
+	if command != "" {
+		b.Polled(transcript.Shell{Command: command, Failed: status == "failed", Unknown: status != "completed" || commands.HidesStatus(command)})
 	}
 }
 

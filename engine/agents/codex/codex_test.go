@@ -28,7 +28,7 @@ func TestCompressedReadsTheSame(t *testing.T) {
 func TestDetails(t *testing.T) {
 	want := map[string]string{
 		"usage-limit": `[] {0 0 0} "5:24 PM"`,
-		"legacy":      `[{ls false }] {480 1600 100} ""`,
+		"legacy":      `[{ls false  false}] {480 1600 100} ""`,
 	}
 	for _, sample := range agentstest.Samples(t, "testdata") {
 		turn := agentstest.Read(t, Adapter{}, sample.File).Turns[0]

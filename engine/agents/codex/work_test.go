@@ -15,7 +15,7 @@ func TestASlowCommandIsJudgedWhenItEnds(t *testing.T) {
 		exchange("exec_command", `{"cmd":"git commit -m Cards"}`, running+"8\nOutput:\n"),
 		exchange("write_stdin", `{"session_id":8}`, "Process exited with code 0\nOutput:\n[main abc1234] Cards\n"),
 	).Turns[0]
-	agentstest.Want(t, turn.Commands[0], "{go test ./... true --- FAIL: TestA\na_test.go:3: got 1}")
+	agentstest.Want(t, turn.Commands[0], "{go test ./... true --- FAIL: TestA\na_test.go:3: got 1 false}")
 	agentstest.Want(t, turn.Commits, "[{abc1234 Cards}]")
 }
 

@@ -16,7 +16,7 @@ func TestDetail(t *testing.T) {
 		turn.Commands,
 		turn.Tokens,
 		turn.Answer,
-	); got != "main[{exit 3 true }] {1050 2800 175}Added the login module." {
+	); got != "main[{exit 3 true  false}] {1050 2800 175}Added the login module." {
 		t.Error(got)
 	}
 }

@@ -26,7 +26,7 @@ func TestRepeatedMessagesCountOnce(t *testing.T) {
 		turn.Commands,
 		turn.Todos,
 		turn.Tokens,
-	); got != "1 [{exit 3 true }] [{ Write tests false}] {720 2400 150}" {
+	); got != "1 [{exit 3 true  false}] [{ Write tests false}] {720 2400 150}" {
 		t.Error(got)
 	}
 }

@@ -41,7 +41,7 @@ func TestASessionInTheDatabase(t *testing.T) {
 	turns := agentstest.Read(t, Adapter{Home: paths.Home()}, path).Turns
 	agentstest.Want(t, agentstest.Outline(turns),
 		`/tmp/try/shop "Add login" done "Added the login module." [/tmp/try/shop/login.js] `+
-			"[{./migrate true Error: no such table} {ls false }]\n"+
+			"[{./migrate true Error: no such table false} {ls false  false}]\n"+
 			`/tmp/try/shop "Add search" interrupted "" [] []`)
 	first := turns[0]
 	agentstest.Want(t, []any{first.Steering, first.Todos, len(first.Lines), first.Compaction, first.ActiveAt},

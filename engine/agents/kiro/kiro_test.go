@@ -12,7 +12,7 @@ func TestSuite(t *testing.T) { agentstest.RunLines(t, Adapter{Home: paths.Home()
 func TestDetail(t *testing.T) {
 	turn := agentstest.Read(t, Adapter{Home: paths.Home()}, "testdata/one.jsonl").Turns[0]
 	agentstest.Want(t, []any{turn.Commands, turn.Todos, len(turn.Lines)},
-		"[[{./migrate true Error: no such table}] [{1 Write it true} {2 Test it false}] 1]")
+		"[[{./migrate true Error: no such table false}] [{1 Write it true} {2 Test it false}] 1]")
 }
 
 func TestOtherVersionsAreReported(t *testing.T) {

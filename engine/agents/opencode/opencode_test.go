@@ -20,7 +20,7 @@ func TestDatabase(t *testing.T) {
 		t.Fatal(err)
 	}
 	reading := agentstest.Read(t, Adapter{}, path)
-	want := `/tmp/try/shop "Add login" done "Added the login module." [/tmp/try/shop/o.js] [{exit 3 true }]
+	want := `/tmp/try/shop "Add login" done "Added the login module." [/tmp/try/shop/o.js] [{exit 3 true  false}]
 /tmp/try/shop "Where is it?" done "It is in o.js." [] []
 /tmp/try/shop "" done "Sub done." [/tmp/try/shop/sub2.js] []
 /tmp/try/shop "Migrate the tables" rate_limited "" [] []`
@@ -76,5 +76,5 @@ func TestSteeringTitleAndPullRequest(t *testing.T) {
 	turn := reading.Turns[0]
 	agentstest.Want(t, turn.Steering, "[{refusal  keep it} {answer Which store? Postgres}]")
 	agentstest.Want(t, []any{turn.Commands, turn.PullRequests, turn.Compaction, reading.Titles},
-		"[[{gh pr create false }] [{3 https://example.com/o/r/pull/3 }] So far. map[{s   false}:Gift cards]]")
+		"[[{gh pr create false  false}] [{3 https://example.com/o/r/pull/3 }] So far. map[{s   false}:Gift cards]]")
 }

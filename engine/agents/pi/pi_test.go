@@ -12,7 +12,7 @@ func TestDetail(t *testing.T) {
 	reading := agentstest.Read(t, Adapter{}, "testdata/one.jsonl")
 	turn, steered := reading.Turns[0], reading.Turns[1]
 	agentstest.Want(t, []any{turn.Commands, turn.Tokens, len(turn.Lines), turn.Answer},
-		"[[{./migrate true Error: no such table}] {33 120 6} 1 Added the login module.]")
+		"[[{./migrate true Error: no such table false}] {33 120 6} 1 Added the login module.]")
 	agentstest.Want(t, []any{steered.Steering, steered.Compaction, reading.Titles},
 		"[[{message  use cookies}] So far. map[{one   true}:Sign-in]]")
 	agentstest.Want(t, agentstest.Read(t, Adapter{}, "testdata/limited.jsonl").Turns[0].Status, "interrupted")

@@ -12,7 +12,7 @@ func TestDetail(t *testing.T) {
 	reading := agentstest.Read(t, Adapter{}, "testdata/chats/one.jsonl")
 	turn := reading.Turns[0]
 	agentstest.Want(t, []any{turn.Branch, turn.Commands, turn.Tokens, len(turn.Lines), turn.Steering},
-		"[main [{./migrate true Error: no such table}] {50 200 10} 1 [{answer Which store? Postgres}]]")
+		"[main [{./migrate true Error: no such table false}] {50 200 10} 1 [{answer Which store? Postgres}]]")
 	agentstest.Want(t, []any{reading.Turns[1].Steering, reading.Titles}, "[[{message  use cookies}] map[{one   false}:Sign-in]]")
 	agentstest.Want(t, agentstest.Read(t, Adapter{}, "testdata/chats/fork.jsonl").Turns[0].Carries, "first")
 }
@@ -24,5 +24,5 @@ func TestAChangedFormatIsReported(t *testing.T) {
 
 func TestASubagentsWorkIsItsSessions(t *testing.T) {
 	turn := agentstest.Read(t, Adapter{}, "testdata/subagents/one/agent-helper-1.jsonl").Turns[0]
-	agentstest.Want(t, []any{turn.Session, turn.Commands}, "[one [{./migrate true Error: no such table}]]")
+	agentstest.Want(t, []any{turn.Session, turn.Commands}, "[one [{./migrate true Error: no such table false}]]")
 }

@@ -11,7 +11,7 @@ func TestSuite(t *testing.T) { agentstest.Run(t, Adapter{}, "testdata") }
 func TestDetail(t *testing.T) {
 	turn := agentstest.Read(t, Adapter{}, "testdata/one/api_conversation_history.json").Turns[0]
 	agentstest.Want(t, []any{turn.Commands, turn.Todos, len(turn.Lines)},
-		"[[{./migrate true Error: no such table}] [{ Write it true} { Test it false}] 1]")
+		"[[{./migrate true Error: no such table false}] [{ Write it true} { Test it false}] 1]")
 	agentstest.Want(t, []any{turn.Steering, turn.Compaction, turn.Answer},
 		"[[{message  use cookies} {refusal  not yet}] So far. Added the login module.]")
 }

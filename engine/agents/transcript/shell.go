@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -24,6 +25,8 @@ type Shell struct {
 	Failed bool
 	// Running is set when the command outlived its call, so that more output may follow.
 	Running bool
+	// Unknown is set when the tool does not say how it ended.
+	Unknown bool
 	// Output is read only where it may tell more than the status does.
 	// While Encoded, it is still the JSON that the tool recorded.
 	Output  string
@@ -65,8 +68,10 @@ var (
 	restored    = plain.Pattern(`Updated \d+ paths? from|HEAD is now at`)
 )
 
-// Run records a shell command whose folder and output are unknown.
-func (b *Builder) Run(command string, failed bool) { b.Ran(Shell{Command: command, Failed: failed}) }
+// Run records a shell command whose folder, output and status are unknown, unless its call failed.
+func (b *Builder) Run(command string, failed bool) {
+	b.Ran(Shell{Command: command, Failed: failed, Unknown: true})
+}
 
 // Ran records a shell command, with the branch that it changed to and the commits and pull request that it made.
 func (b *Builder) Ran(sh Shell) {
@@ -114,13 +119,23 @@ func (b *Builder) Polled(sh Shell) {
 }
 
 func (s Shell) judged() memory.Command {
-	failed, errorLines := shell.Judge(s.Command, s.Failed, s.text)
+	output := sync.OnceValue(s.text)
+	failed, errorLines := shell.Judge(s.Command, s.Failed, output)
+	unknown := !failed && (s.Unknown || s.Running || s.isCutShort() || !shell.Proves(s.Command, output))
 	text := bounded(strings.TrimSpace(s.Command), maxCommand)
 	// A summary may repeat work that is later forgotten, so its words are kept in one place only.
 	if _, alone := call.InCommand(s.Command); alone {
 		text = "membridge summary add"
 	}
-	return memory.Command{Text: text, Failed: failed, Error: strings.Clone(errorLines)}
+	return memory.Command{Text: text, Failed: failed, Error: strings.Clone(errorLines), Unknown: unknown}
+}
+
+// isCutShort goes by what tools write at either end of the output of a command that they stopped waiting for.
+func (s Shell) isCutShort() bool {
+	const edge = 300
+	ends := s.Output[:min(len(s.Output), edge)] + s.Output[max(0, len(s.Output)-edge):]
+	signs := []string{"to background", "in background", "ackground command", "is still running", "ommand timed out", "exceeding timeout"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(ends, sign) })
 }
 
 // printed looks for summaries, commits and a new pull request in a command and its output.

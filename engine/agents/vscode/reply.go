@@ -75,6 +75,7 @@ func invocation(part transcript.Record, b *transcript.Builder) {
 		b.Ran(transcript.Shell{
 			Command: cmp.Or(line.Get("userEdited").Str, line.Get("original").Str, data.Get("command").Str),
 			Failed:  data.Get("terminalCommandState").Get("exitCode").Int() != 0,
+			Unknown: !data.Get("terminalCommandState").Get("exitCode").Exists(),
 			Output:  data.Raw("terminalCommandOutput"),
 			Encoded: true,
 		})

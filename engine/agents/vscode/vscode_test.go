@@ -16,7 +16,7 @@ func TestDetail(t *testing.T) {
 	reading := agentstest.Read(t, Adapter{Home: paths.Home()}, "testdata/window/chatSessions/one.jsonl")
 	turn := reading.Turns[0]
 	agentstest.Want(t, []any{turn.Commands, len(turn.Lines), turn.Replies, turn.ActiveAt.Sub(turn.TS), reading.Titles},
-		"[[{./migrate true Error: no such table}] 1 [Writing. Added login.js.] 9s map[{one   false}:Sign-in]]")
+		"[[{./migrate true Error: no such table false}] 1 [Writing. Added login.js.] 9s map[{one   false}:Sign-in]]")
 	agentstest.Want(t, agentstest.Read(t, Adapter{Home: paths.Home()}, "testdata/window/chatSessions/older.json").Turns[0].Status, "interrupted")
 }
 

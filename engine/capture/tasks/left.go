@@ -63,7 +63,7 @@ func (s Timeline) Failure() (failure memory.Command, found bool) {
 		for _, command := range slices.Backward(turn.Commands) {
 			key := shell.Key(command.Text)
 			switch {
-			case key == "":
+			case key == "" || command.Unknown:
 			case !command.Failed:
 				passed = append(passed, key)
 			case stillFailing(key, passed) != "":

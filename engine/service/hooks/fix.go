@@ -33,10 +33,6 @@ func (c *call) tellFix(ctx context.Context) error {
 		if fix.Session == c.SessionID || !isSameTrouble(fix, c.Command, errorLines) {
 			continue
 		}
-		// A turn that met the error in the midst of other work has an outcome about that work.
-		if fix.Incidental && fix.Cause != "" {
-			fix.Did = ""
-		}
 		source := brief.FixedBy(fix.Fix, c.rules.ToolName(fix.Tool)) + ", " + brief.Day(fix.TS)
 		// A teammate's change may not be in this checkout yet.
 		if fix.Author != "" && fix.Commit != nil {

@@ -47,7 +47,8 @@ func scriptOf(folder fs.FS, command string) (body string, exists bool) {
 	if len(steps) == 0 || !isIn(folder, ".") {
 		return "", false
 	}
-	program, words := steps[0].Program(), steps[0].Words
+	last := steps[len(steps)-1]
+	program, words := last.Program(), last.Words
 	for i, word := range words {
 		isScript := i == 1 && in(interpreters, program) && path.Ext(word) != "" || i == 0 && strings.Contains(word, "/")
 		if (isScript || strings.HasPrefix(word, "./")) && !isIn(folder, strings.TrimSuffix(word, "...")) {

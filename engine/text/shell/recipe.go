@@ -13,7 +13,7 @@ const (
 	lookers = "ls cat head tail grep egrep rg find fd wc sort uniq cut tr awk jq yq diff cmp tree stat file du df pwd cd " +
 		"pushd popd echo printf true false test [ which type command whoami date sleep ps pgrep lsof less nl xxd od " +
 		"hexdump strings basename dirname realpath readlink printenv set exit read wait column comm md5sum sha256sum " +
-		"shasum base64 seq uname id man curl wget gh glab xargs tee open break continue return local trap mktemp"
+		"shasum base64 seq uname id man curl wget gh glab xargs tee open break continue return local trap mktemp uuidgen"
 	movers = "git jj sed perl rm rmdir mv cp ln mkdir touch chmod chown kill pkill killall export unset source . " +
 		"tar zip unzip ssh scp rsync patch apply_patch eval dd tmux claude codex gemini membridge"
 	gitLooks = "status diff log show blame grep ls-files ls-tree rev-parse cat-file branch remote add commit push fetch stash"
@@ -32,12 +32,15 @@ type Recipe struct {
 
 // Recipes lists the steps of a command line that are particular to a project.
 func Recipes(command string) (recipes []Recipe) {
-	dir := ""
+	dir, setup := "", ""
 	for _, step := range Steps(command) {
 		if step.Program() == "cd" && len(step.Words) == 2 {
 			dir = entered(dir, step.Words[1])
 		}
-		if strings.ContainsAny(dir, "$~") || !isProjectStep(step) {
+		if in("source .", step.Words[0]) {
+			setup += spelled(step.Words) + " && "
+		}
+		if strings.ContainsAny(dir, "$~") || step.piped || !isProjectStep(step) || slices.ContainsFunc(strings.Fields(setup), isOneOff) {
 			continue
 		}
 		isCheck := len(checksIn([]Step{step})) > 0
@@ -47,7 +50,7 @@ func Recipes(command string) (recipes []Recipe) {
 		}
 		words = slices.Concat(step.Variables, words)
 		if len(words) > len(step.Variables) && len(words) <= maxWords && !slices.ContainsFunc(words, isOneOff) {
-			recipes = append(recipes, Recipe{Command: spelled(words), Dir: dir, IsCheck: isCheck})
+			recipes = append(recipes, Recipe{Command: setup + spelled(words), Dir: dir, IsCheck: isCheck})
 		}
 	}
 	return recipes
@@ -69,9 +72,17 @@ func isProjectStep(step Step) bool {
 		return false
 	case in(interpreters, program) && (len(arguments) == 0 || in("-c -e -p -r - --eval eval", arguments[0])):
 		return false
+	case len(arguments) == 0:
+		return true
 	}
-	return len(arguments) == 0 || !in(askingVerbs, arguments[0])
+	// A wrapper does not make git or ls particular to a project.
+	wrapsGit := slices.ContainsFunc(arguments[:min(len(arguments), 2)], func(word string) bool { return in("git gh", word) })
+	onlyAsks := in(askingVerbs, arguments[0]) || in("cat grep rg find read", arguments[0]) || in("version status", arguments[len(arguments)-1])
+	return !wrapsGit && !onlyAsks
 }
+
+// gap stands for the files that a command cannot do without.
+const gap = "FILE"
 
 // unnarrowed drops from a check what picks out a few tests, and what changes only how the run looks.
 func unnarrowed(words []string) (kept []string) {
@@ -83,15 +94,26 @@ func unnarrowed(words []string) (kept []string) {
 	}
 	kept = slices.Clone(words[:lead])
 	rest := withoutDisplay(words[lead:])
+	// What follows "--" is for another program, so it has to stay there.
+	if at := slices.Index(words[lead:], "--"); at >= 0 {
+		rest = slices.Concat(withoutDisplay(words[lead:lead+at]), []string{"--"}, withoutDisplay(words[lead+at:]))
+	}
+	isTest := Purpose(formOf(Step{Words: words}).check.runner) == "test"
 	for i := 0; i < len(rest); i++ {
 		name, _, attached := strings.Cut(rest[i], "=")
 		switch {
 		case in(pickingValued, name) && !attached:
 			i++
-		case in(pickingValued, name) || in("--lf --last-failed -x", name) || isTestFile(rest[i]):
-		default:
+		case in(pickingValued, name) || in("--lf --last-failed -x", name):
+		case !isTestFile(rest[i]) || in("-c --config --ignore --preload", kept[len(kept)-1]):
 			kept = append(kept, rest[i])
+		// A test runner finds its own files.
+		case !isTest && kept[len(kept)-1] != gap:
+			kept = append(kept, gap)
 		}
+	}
+	if kept[len(kept)-1] == "--" {
+		return kept[:len(kept)-1]
 	}
 	return kept
 }

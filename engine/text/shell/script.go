@@ -36,6 +36,8 @@ type Step struct {
 	patterns, wrapping []string
 	// piped is set when it reads another step's output.
 	piped bool
+	// decides is set when its failure would be the whole command's, and detached when nothing waits for it.
+	decides, detached bool
 }
 
 // Program is the name of what the step runs, without its folder.
@@ -58,8 +60,10 @@ func steps(command string, depth int) []Step {
 			r.statements = append(r.statements, statement)
 		}
 	}
+	r.markDeciding(r.statements)
 	// A here-document is filled in only once its line has ended.
 	for _, statement := range r.statements {
+		r.detached = statement.Background
 		syntax.Walk(statement, r.visit)
 	}
 	return r.found
@@ -72,8 +76,34 @@ type reader struct {
 	// piped maps the right side of each pipe to its left.
 	piped map[*syntax.Stmt]*syntax.Stmt
 	found []Step
+	// deciding holds the statements that must have worked if the command's status is good.
+	deciding []*syntax.Stmt
+	detached bool
 	// computed is set once a word of the step being read has been left as it was written.
 	computed bool
+}
+
+func (r *reader) markDeciding(list []*syntax.Stmt) {
+	if len(list) == 0 || list[len(list)-1].Background || list[len(list)-1].Negated {
+		return
+	}
+	last := list[len(list)-1]
+	r.deciding = append(r.deciding, last)
+	switch command := last.Cmd.(type) {
+	case *syntax.Subshell:
+		r.markDeciding(command.Stmts)
+	case *syntax.TimeClause:
+		if command.Stmt != nil {
+			r.markDeciding([]*syntax.Stmt{command.Stmt})
+		}
+	case *syntax.BinaryCmd:
+		if command.Op == syntax.AndStmt {
+			r.markDeciding([]*syntax.Stmt{command.X})
+		}
+		if command.Op != syntax.OrStmt {
+			r.markDeciding([]*syntax.Stmt{command.Y})
+		}
+	}
 }
 
 func (r *reader) visit(node syntax.Node) bool {
@@ -94,6 +124,8 @@ func (r *reader) visit(node syntax.Node) bool {
 		r.computed = false
 		step := r.step(node)
 		step.Computed = r.computed
+		step.decides = slices.Contains(r.deciding, node)
+		step.detached = r.detached
 		r.add(step)
 	}
 	return true
@@ -108,7 +140,11 @@ func (r *reader) add(step Step) {
 	isShell := slices.Contains([]string{"sh", "bash", "zsh", "dash"}, step.Program())
 	if isShell && len(step.Words) > 2 && step.Words[1] != "" && step.Words[1][0] == '-' &&
 		strings.HasSuffix(step.Words[1], "c") {
-		r.found = append(r.found, steps(step.Words[2], r.depth+1)...)
+		for _, inner := range steps(step.Words[2], r.depth+1) {
+			inner.decides = inner.decides && step.decides
+			inner.detached = inner.detached || step.detached
+			r.found = append(r.found, inner)
+		}
 		return
 	}
 	r.found = append(r.found, step)

@@ -14,8 +14,8 @@ const maxForm = 110
 
 // Run is a command line that ran.
 type Run struct {
-	Command, Error string
-	Failed         bool
+	Command, Error  string
+	Failed, Unknown bool
 	// Edited is set if a file was edited since the run before.
 	Edited bool
 	// Folder says where in the project the command's own `cd`s led.
@@ -94,7 +94,7 @@ func (run Run) shows(f form) bool {
 		return f.check.runner != "" && Key(run.Command) == keyOf([]check{f.check}) &&
 			slices.ContainsFunc(strings.Split(run.Error, "\n"), judgesCode)
 	}
-	return run.Error == ""
+	return run.Error == "" && !run.Unknown
 }
 
 // mayMend reports whether a step changed something, so that a later success says nothing of the form.

@@ -28,11 +28,12 @@ var (
 		`test result: FAILED`, `error: (?:could not compile|test failed|test run failed|Recipe .* failed)`,
 		`(?:=+ )?(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b.* in [\d.]+s`, `FAILED \((?:failures|errors)=`,
 		`Found [1-9]\d* errors?(?:\.$| in )`, `[1-9]\d* errors?, \d+ warnings?`,
-		`\s*(?:Tests|Test Suites|Test Files):? .*\b[1-9]\d* failed`, `\s+[1-9]\d* (?:failing|failed|fail)$`,
+		`\s*(?:Tests|Test Suites|Test Files):? .*\b[1-9]\d* failed`, `\s+[1-9]\d* (?:failing|failed|fail|errors?)$`,
 		`[#ℹ] fail [1-9]`, `✖ \d+ problems? \([1-9]`, `Failed to compile`, `error during build:`,
-		`svelte-check found [1-9]`, `\[warn\] Code style issues`,
+		`svelte-check found [1-9]`, `\[warn\] Code style issues found`, `Summary: [1-9]\d* error`,
+		`Build error occurred`, `\d+ files? would be reformatted`,
 		`npm (?:ERR!|error) (?:Lifecycle script|Test failed|code ELIFECYCLE|Missing script)`, `\s*ELIFECYCLE\s`,
-		`\s*ERR_PNPM_`, `error Command failed with exit code`, `error: script ".*" exited with code`,
+		`\s*ERR_PNPM_`, `error Command failed with exit code`, `error: (?:script )?".*" exited with code`,
 		`(?:\[\w+\] )?BUILD FAIL(?:URE|ED)`, `FAILURE: Build failed`, `\[ERROR\] Failed to execute goal`,
 		`Build FAILED`, `Failed! +- Failed:`, `Test Run Failed`, `\*\* (?:BUILD|TEST) FAILED`,
 		`\d+ (?:examples?|tests?|runs), (?:\d+ assertions, )?(?:0 failures, )?[1-9]\d* (?:failure|error)`,
@@ -45,15 +46,15 @@ var (
 	diagnostic = linePattern(
 		`(?:vet: )?\S+\.go:\d+:\d+: `, `error\[E\d+\]`, `(?:\S.*(?:\):|\d -) )?error (?:TS|CS|MSB)\d+:`,
 		`\S+:\d+(?::\d+)?: (?:fatal )?error\b`, `\S+\.py:\d+:\d+: [A-Z]+\d+ `, `\s+\d+:\d+ +error  `,
-		`\[ERROR\] \S+:\[\d+,\d+\]`, `e: \S+\.kts?:`,
+		`\[ERROR\] \S+:\[\d+,\d+\]`, `e: \S+\.kts?:`, `\S+:\d+(?::\d+)? error \S`, `Type error: `,
 	)
 	// passedRun ends a whole run of one runner, where passedPart may end one package of many.
 	passedRun = linePattern(
 		`(?:=+ )?\d+ passed\b.* in [\d.]+s`, `OK(?:$| \()`,
 		`\s*(?:Test Suites:|Test Files) +(?:\d+ skipped, )?\d+ passed`,
-		`(?:\[INFO\] )?BUILD SUCCESS`, `\d+ examples?, 0 failures`,
+		`(?:\[INFO\] )?BUILD SUCCESS`, `\d+ examples?, 0 failures`, `\s*0 fail$`, `\s*Tests:? +\d+ passed`,
 	)
-	passedPart = linePattern(`ok\s+\S+\s`, `PASS$`, `test result: ok`, `Passed! `, `[#ℹ] fail 0`)
+	passedPart = linePattern(`ok\s+\S+\s`, `PASS$`, `test result: ok`, `Passed! `, `[#ℹ] fail 0`, `\s+\d+ passed \(`)
 
 	// taskLabel is what a task runner puts before each line of a task's output.
 	taskLabel = linePattern(`\[[a-z][\w:-]*\] `, `[@\w/.-]+[: ](?:test|build|lint|typecheck|check)[\w:-]*: `)
@@ -186,5 +187,5 @@ func linesOf(output string) (lines []string) {
 // toolsOwn is what agents' tools put around a command's output.
 var toolsOwn = linePattern(
 	`(?:Error: )?Exit [Cc]ode:? -?\d+$`, `<shellId: `, `Process Group PGID: `, `</?untrusted_context>`,
-	`(?:Output: )?\((?:empty|no output)\)$`, `Shell cwd was reset`,
+	`(?:Output: )?\((?:empty|no output)\)$`, `Shell cwd was reset`, `\[(?:rerun|result-id): \w+\]$`,
 )

@@ -1,0 +1,60 @@
+package recall_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"membridge/engine/memory"
+	. "membridge/internal/enginetest"
+)
+
+func TestHowCountsOnlySessionsInWhichACommandWorked(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	turn := Ran("cargo clippy 2>&1 | grep cart.rs", "cargo build &", "cargo test")
+	turn.Commands = append(turn.Commands, memory.Command{Text: "vault-run seed 2>&1 | tail", Error: "Usage: vault-run -- COMMAND"})
+	w.Import(w.Session(Claude, "s", time.Hour, turn))
+	Same(t, w.How(""), "cargo test @.")
+}
+
+func TestAWrappersErrorIsNotFixedByTheFeatureThatFollowed(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	const refusal = "Error: Failed to run pytest. Is it installed?"
+	first := Exchange("Look at the tests", "They do not start.")
+	first.Commands = []memory.Command{{Text: "python -m pytest 2>&1 | tail", Error: refusal}}
+	feature := Exchange("Add gift cards", "Added gift cards.", "cards.py")
+	feature.Commands = []memory.Command{{Text: "uv run pytest"}}
+	w.Import(w.Session(Claude, "s", time.Hour, first, feature))
+	fix := w.Fixes(refusal)[0]
+	Same(t, fmt.Sprint(fix.Did, fix.Files, fix.Commands), "[] [uv run pytest]")
+}
+
+func TestWhatCameNextIsNotAFix(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	twoTurns := w.Fixing("two", Exchange("Add cards", "Added cards.", "cards.go"))
+	twoTurns.Turns = append(twoTurns.Turns[:1:1], Exchange("Round once", "Rounded.", "round.go"), twoTurns.Turns[1])
+	unseen := w.Fixing("unseen", Exchange("Round once", "Rounded.", "round.go"))
+	unseen.Turns[1].Commands[0].Text = "go test ./... | grep Cart"
+	w.Import(twoTurns, unseen)
+	Same(t, len(w.Fixes(RoundingError)), 0)
+}
+
+func TestFixKnowsAnErrorThatTheUserPasted(t *testing.T) {
+	t.Parallel()
+	const pasted = `Error: Route "till" lacks the param "drawer" in staticRoutes()`
+	w := newWorld(t)
+	guess := Exchange("When I open it, it shows "+pasted, "Cleared the cache.", "cache.ts")
+	repair := Exchange("again: "+pasted+"\n    at frames", "Listed every drawer.", "till.ts")
+	guess.Commands = []memory.Command{{Text: "bun test"}}
+	repair.Commands = guess.Commands
+	w.Import(w.Session(Claude, "s", time.Hour, guess, repair),
+		w.Session(Claude, "unchecked", time.Hour, Exchange("I get "+pasted, "Renamed it.", "name.ts")))
+	for _, text := range []string{pasted, "the build says " + pasted} {
+		found := w.Fixes(text)
+		Same(t, len(found), 1)
+		Same(t, fmt.Sprint(found[0].Did, found[0].Files), "Listed every drawer.[till.ts]")
+	}
+}
