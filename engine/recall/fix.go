@@ -221,6 +221,9 @@ func follow(turns []store.TaskTurn, failure int) (memory.Fix, bool) {
 			if misstarted {
 				fix.Files = []string{}
 			}
+			if misstarted || len(fix.Files) > 0 {
+				fix.Commands = slices.DeleteFunc(fix.Commands, isAside)
+			}
 			if instead != "" {
 				fix.Commands = []string{instead}
 			}
@@ -237,6 +240,13 @@ func follow(turns []store.TaskTurn, failure int) (memory.Fix, bool) {
 		next = 0
 	}
 	return fix, false
+}
+
+// isAside reports whether a step is more likely a probe or a chore than a part of a fix.
+func isAside(step string) bool {
+	program, _, _ := strings.Cut(step, " ")
+	return !slices.Contains([]string{"install", "generate", "migrate"}, shell.Purpose(step)) &&
+		!slices.Contains([]string{"sed", "perl", "mv"}, program)
 }
 
 // editedBefore lists the files edited between a command and the one before it.
@@ -269,7 +279,7 @@ func fixedIn(turn store.TaskTurn, fix memory.Fix) (memory.Fix, bool) {
 	fix.TS = turn.TS
 	fix.Did = turn.Did
 	fix.Commands = slices.DeleteFunc(fix.Commands, func(step string) bool {
-		return slices.Contains(strings.Split(fix.Check, " && "), step) || len(fix.Files) > 0 && shell.Purpose(step) == "format"
+		return slices.Contains(strings.Split(fix.Check, " && "), step)
 	})
 	fix.Commands = fix.Commands[max(0, len(fix.Commands)-maxFixSteps):]
 	fix.Files = fix.Files[:min(len(fix.Files), maxFixSteps)]

@@ -58,3 +58,19 @@ func TestFixKnowsAnErrorThatTheUserPasted(t *testing.T) {
 		Same(t, fmt.Sprint(found[0].Did, found[0].Files), "Listed every drawer.[till.ts]")
 	}
 }
+
+func TestProbesAreNoPartOfAFix(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	repair := Exchange("Fix it", "Rounded once.", "round.go")
+	repair.Commands = []memory.Command{{Text: "git config --get user.name; ./till --probe"}}
+	const provoked = "Error: unknown flag: --wombat"
+	trial := Exchange("Try a bad flag", "It is refused.")
+	trial.Commands = []memory.Command{
+		{Text: "go build ./till && ./till --wombat", Failed: true, Error: provoked},
+		{Text: "go build ./till && ./till open"},
+	}
+	w.Import(w.Fixing("fixer", repair), w.Session(Claude, "trial", time.Hour, trial))
+	Same(t, len(w.Fixes(RoundingError)[0].Commands), 0)
+	Same(t, len(w.Fixes(provoked)), 0)
+}

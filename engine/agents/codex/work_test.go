@@ -37,3 +37,13 @@ func TestAForkCarriesItsParentOnce(t *testing.T) {
 	turns := agentstest.Lines(t, Adapter{}, fork, started, says("New"), answer, started, says("More")).Turns
 	agentstest.Want(t, []any{len(turns), turns[0].Carries, turns[1].Carries}, "[2 parent ]")
 }
+
+func TestALateFailureBelongsToTheRunThatWentOn(t *testing.T) {
+	turn := agentstest.Lines(t, Adapter{}, meta, started, says("Test"),
+		exchange("exec_command", `{"cmd":"make test"}`, running+"7\nOutput:\n"),
+		exchange("exec_command", `{"cmd":"make test"}`, "Process exited with code 0\nOutput:\n"),
+		exchange("exec_command", `{"cmd":"make lint"}`, running+"8\nOutput:\n"),
+		exchange("write_stdin", `{"session_id":7}`, "Process exited with code 1\nOutput:\n"),
+	).Turns[0]
+	agentstest.Want(t, turn.Commands, "[{make test true  false} {make test false  false} {make lint false  true}]")
+}

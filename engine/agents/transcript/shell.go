@@ -110,7 +110,8 @@ func withPaths(known, paths []string) []string {
 func (b *Builder) Polled(sh Shell) {
 	command, commands := sh.judged(), b.turn().Commands
 	for i := range slices.Backward(commands) {
-		if commands[i].Text == command.Text {
+		// A later run of the same command may have passed while this one went on.
+		if commands[i].Text == command.Text && !commands[i].Passed() {
 			commands[i] = command
 			break
 		}

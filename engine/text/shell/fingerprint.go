@@ -36,7 +36,7 @@ const anyError = "a an the is are was be to of in on at for with not no or and b
 	"fault core dumped something went wrong occurred build run running task script npm ok value values int string " +
 	"bool tobe toequal expect object strictly stack e empty internal server connection refused reset signal interrupted " +
 	"terminated operation permitted syntax usage n err_assertion name failuretype testcodefailure " +
-	"tocontain tocontainequal tohavelength tomatch tothrow tobedefined tobenull tobetruthy tobegreaterthan"
+	"eval tocontain tocontainequal tohavelength tomatch tothrow tobedefined tobenull tobetruthy tobegreaterthan"
 
 // ErrorLines picks, from what a failed command printed, the lines that Judge would keep.
 func ErrorLines(output string) string { return telling(linesOf(output)) }

@@ -84,7 +84,8 @@ func Misstart(failed, errorLines, passed string) (instead string, found bool) {
 	for _, step := range Steps(passed) {
 		later := formOf(step)
 		at := slices.IndexFunc(forms, func(f form) bool { return f.check.runner != "" && later.doesJobOf(f) })
-		if at < 0 {
+		// Another runner says nothing of an option that this one refused.
+		if at < 0 || badOption().MatchString(refused) && forms[at].check.runner != later.check.runner {
 			continue
 		}
 		// A check's targets and options change for many reasons, so they count only after a refusal.

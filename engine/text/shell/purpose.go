@@ -9,7 +9,7 @@ import (
 // A command's purpose is the first that fits.
 var purposes = []struct{ name, words string }{
 	{"test", "test tests testing spec specs pytest jest vitest mocha rspec phpunit unittest ctest nextest gotestsum tox"},
-	{"lint", "lint lints linter linters linting eslint oxlint clippy ruff flake8 pylint rubocop vet staticcheck shellcheck"},
+	{"lint", "lint lints linter linters linting eslint oxlint clippy ruff flake8 pylint rubocop vet staticcheck shellcheck textlint markdownlint"},
 	{"format", "format formatter formatting fmt gofmt gofumpt goimports prettier black rustfmt"},
 	{"typecheck", "typecheck typechecker type types tsc mypy pyright"},
 	{"build", "build building compile compiling assemble"},

@@ -8,7 +8,8 @@ const (
 	checkers = "pytest unittest tox nox mypy pyright basedpyright pylint flake8 jest vitest mocha ava tsc tsgo " +
 		"vue-tsc svelte-check eslint oxlint stylelint golangci-lint staticcheck gotestsum ginkgo rspec rubocop " +
 		"standardrb phpunit pest phpstan psalm phpcs ctest shellcheck swiftlint ktlint detekt bats busted luacheck " +
-		"xcodebuild msbuild javac rustc gcc g++ clang clang++ clang-tidy hadolint actionlint yamllint markdownlint"
+		"xcodebuild msbuild javac rustc gcc g++ clang clang++ clang-tidy hadolint actionlint yamllint markdownlint " +
+		"markdownlint-cli2 textlint"
 	// builders take a list of targets, and scriptRunners one name with its arguments.
 	builders      = "make ninja mvn gradle rake sbt mage"
 	scriptRunners = "npm pnpm yarn bun deno mise just task turbo nx composer poe"

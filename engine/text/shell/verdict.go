@@ -31,7 +31,7 @@ var (
 		`\s*(?:Tests|Test Suites|Test Files):? .*\b[1-9]\d* failed`, `\s+[1-9]\d* (?:failing|failed|fail|errors?)$`,
 		`[#ℹ] fail [1-9]`, `✖ \d+ problems? \([1-9]`, `Failed to compile`, `error during build:`,
 		`svelte-check found [1-9]`, `\[warn\] Code style issues found`, `Summary: [1-9]\d* error`,
-		`Build error occurred`, `\d+ files? would be reformatted`,
+		`Build error occurred`, `Error: Turbopack build failed`, `\d+ files? would be reformatted`,
 		`npm (?:ERR!|error) (?:Lifecycle script|Test failed|code ELIFECYCLE|Missing script)`, `\s*ELIFECYCLE\s`,
 		`\s*ERR_PNPM_`, `error Command failed with exit code`, `error: (?:script )?".*" exited with code`,
 		`(?:\[\w+\] )?BUILD FAIL(?:URE|ED)`, `FAILURE: Build failed`, `\[ERROR\] Failed to execute goal`,

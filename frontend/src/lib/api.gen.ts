@@ -249,6 +249,7 @@ export interface Command {
   text: string;
   failed: boolean;
   error?: string;
+  unknown?: boolean;
 }
 export interface Commit {
   hash: string;
