@@ -78,6 +78,7 @@ test('a missing page shows no command or id, and offers a way back', async ({ de
     await page.evaluate((hash) => (location.hash = hash), address);
     await expect(page.getByRole('main')).toContainText('is not in MemBridge');
     await expect(page.getByRole('main')).not.toContainText(/ffff|membridge [a-z]/);
+    await expect(page.getByRole('main')).not.toContainText('Apple Pay');
     await expectAccessible(page);
     await page.getByRole('link', { name: back }).click();
     await expect(now(page)).toBeVisible();

@@ -53,7 +53,11 @@
   function enqueue(load: () => Promise<void>): void {
     queue = queue.then(load).then(
       () => void (error = ''),
-      (failure) => void (error = messageOf(failure)),
+      (failure) => {
+        error = messageOf(failure);
+        // Cards of another filter are no answer to this one.
+        if (queryString(query) !== queryString(shownQuery)) [cards, next] = [undefined, null];
+      },
     );
   }
 

@@ -21,7 +21,8 @@
 
   // The list stands above the cards, so a change in its height would move whoever is reading them.
   $effect(() => {
-    const fresh = (page.value?.tasks ?? []).filter(({ idle }) => !idle).sort((a, b) => rank(a) - rank(b));
+    const loaded = page.missing ? [] : (page.value?.tasks ?? []);
+    const fresh = loaded.filter(({ idle }) => !idle).sort((a, b) => rank(a) - rank(b));
     const show = (): void => void (tasks = fresh);
     queueMicrotask(() => (scrollY > 0 ? keepingPlace(show) : show()));
   });
