@@ -40,7 +40,7 @@ type Task struct {
 	FileCount int          `json:"fileCount"`
 	// Left lists open to-dos, unticked plan steps and the last failure that still stands.
 	Left []string `json:"left"`
-	// Did is its latest outcome that tells of the work.
+	// Did is its outcome: a summary, a model's, its commits' or pull request's words, or else a reply.
 	Did  string `json:"did"`
 	Asks int    `json:"asks"`
 	// Latest is its newest entry, which says why it stopped, and in which tool and worktree. Its text is shortened.
@@ -70,6 +70,9 @@ type Task struct {
 	// Pending is set when it has changes that the default branch lacks, whatever its status.
 	Pending bool `json:"-"`
 }
+
+// FromGit is the source of a task's outcome that is its commits' or its pull request's own words. No entry has it.
+const FromGit DidSource = "git"
 
 // FailsPrefix opens the item of a task's Left that is a failure.
 const FailsPrefix = "Failing: "

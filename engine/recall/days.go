@@ -20,9 +20,9 @@ import (
 // dayCard gathers one task's entries of one day, which come newest first.
 type dayCard struct {
 	memory.TaskDay
-	// entry is one of its entries, and reports are all their outcomes, newest first.
-	entry   int64
-	reports []tasks.Report
+	// entry is one of its entries, and turns hold what each of them came to, newest first.
+	entry int64
+	turns []store.TaskTurn
 }
 
 func (c *dayCard) add(m store.TaskMoment) {
@@ -34,18 +34,20 @@ func (c *dayCard) add(m store.TaskMoment) {
 		c.People = append(c.People, m.Author)
 	}
 	c.Tools = state.AppendNew(c.Tools, m.Tool)
-	c.reports = append(c.reports, tasks.Report{Did: m.Did, Source: m.DidSource, Size: m.Size})
+	turn := store.TaskTurn{Git: m.Git, Lines: m.Size}
+	turn.Did = m.Did
+	turn.DidSource = m.DidSource
+	c.turns = append(c.turns, turn)
 }
 
-// outcome is the one that tells most of the day's work.
+// outcome is that of the day's own work.
 func (c *dayCard) outcome() string {
-	var best tasks.Report
-	for _, report := range slices.Backward(c.reports) {
-		if report.Outranks(best) {
-			best = report
-		}
+	if c.Asks == c.Task.Asks {
+		return c.Task.Did
 	}
-	return best.Did
+	slices.Reverse(c.turns)
+	did, _ := tasks.Timeline{Turns: c.turns}.Outcome()
+	return did
 }
 
 // Days returns a page of cards, one for each task on each day in a time zone, newest first.

@@ -9,15 +9,18 @@ import (
 
 // Member is an entry, as far as its task depends on it.
 type Member struct {
-	PK, Task          int64
-	ID, Session       string
-	TS, ActiveAt      time.Time
-	Branch, Checkout  string
-	Stopped, HasFiles bool
+	PK, Task         int64
+	ID, Session      string
+	TS, ActiveAt     time.Time
+	Branch, Checkout string
+	Stopped, Logged  bool
+	Files            []string
 	// Ask is the start of its ask, and Carries what its session carries on.
 	Ask, Carries string
 	Plan         uint32
-	LandedAt     int64
+	// CommittedAt is the time of its first commit, and PR the pull request that merged it.
+	LandedAt, CommittedAt int64
+	PR                    int
 	// Fixed is set on an entry that is only there to give the others their context.
 	Fixed bool
 }
@@ -45,16 +48,36 @@ func (q Queries) Members(project string, context time.Duration) ([]Member, error
 	}
 	return collect(q, func(rows *sql.Rows, m *Member) error {
 		return rows.Scan(&m.PK, &m.Task, &m.ID, &m.Session, millis{&m.TS}, millis{&m.ActiveAt}, &m.Branch, &m.Checkout,
-			&m.Stopped, &m.HasFiles, &m.Ask, &m.Carries, &m.Plan, &m.LandedAt, &m.Fixed)
+			&m.Stopped, &m.Logged, fromJSON{&m.Files}, &m.Ask, &m.Carries, &m.Plan, &m.LandedAt, &m.CommittedAt, &m.PR, &m.Fixed)
 	}, `SELECT e.pk, coalesce(e.task, 0), e.id, s.id, e.ts, e.active_at, e.branch, e.checkout, e.status != 'done',
-			EXISTS (SELECT 1 FROM entry_files WHERE entry = e.pk), substr(e.ask, 1, 200),
+			e.did_source = 'logged', (SELECT json_group_array(path) FROM entry_files WHERE entry = e.pk), substr(e.ask, 1, 200),
 			coalesce((SELECT parent FROM carries WHERE session = s.id), ''),
 			coalesce((SELECT plan FROM entry_prints WHERE entry = e.pk AND origin = ''), 0),
-			coalesce((SELECT doc ->> 'landedAt' FROM entry_git WHERE entry = e.pk), 0), e.ts < ?2 AND e.task IS NOT NULL
+			coalesce(g.doc ->> 'landedAt', 0), coalesce(g.doc ->> '$.commits[0].at', 0), coalesce(g.doc ->> 'pr', 0),
+			e.ts < ?2 AND e.task IS NOT NULL
 		FROM sessions s INDEXED BY sessions_project CROSS JOIN entries e ON e.session = s.pk
 			AND e.ts >= coalesce((SELECT ts FROM entries WHERE session = s.pk AND ts < ?2 ORDER BY ts DESC LIMIT 1 OFFSET `+recentTurns+`), 0)
+		LEFT JOIN entry_git g ON g.entry = e.pk
 		WHERE s.project = ?1 AND s.ts >= ?3 AND s.tool`+notChat+` AND NOT e.hidden ORDER BY e.ts, e.seq, e.pk`,
 		project, from, from-context.Milliseconds())
+}
+
+// SessionsBegunIn lists the sessions that began in an entry's task, but for those that took their title over from an earlier one.
+func (q Queries) SessionsBegunIn(entry int64) ([]int64, error) {
+	return column[int64](q, `SELECT pk FROM sessions s WHERE pk IN (SELECT session FROM entries INDEXED BY entries_task WHERE task = `+taskOfEntry+`)
+		AND (SELECT task FROM entries WHERE session = s.pk AND NOT hidden AND NOT rewound ORDER BY ts, seq LIMIT 1) = `+taskOfEntry+`
+		AND NOT (custom_title AND EXISTS (SELECT 1 FROM sessions o WHERE o.project = s.project AND o.tool_title = s.tool_title
+			AND o.ts < s.ts AND (SELECT task FROM entries WHERE session = o.pk ORDER BY ts DESC LIMIT 1) != `+taskOfEntry+`))`, entry)
+}
+
+const taskOfEntry = `(SELECT task FROM entries WHERE pk = ?1)`
+
+// SharesPullRequest reports whether a pull request merged commits of another task, within some time of an entry.
+func (q Queries) SharesPullRequest(entry int64, pr int, within time.Duration) (bool, error) {
+	return value[bool](q, `SELECT 1 FROM entries e CROSS JOIN entries x INDEXED BY entries_project
+			ON x.project = e.project AND x.ts BETWEEN e.ts - ?3 AND e.ts + ?3 AND x.task != e.task
+		CROSS JOIN entry_git g ON g.entry = x.pk
+		WHERE e.pk = ?1 AND ?2 != 0 AND g.doc ->> 'pr' = ?2 AND g.doc ->> 'commits' IS NOT NULL LIMIT 1`, entry, pr, within.Milliseconds())
 }
 
 // NewTask makes an empty task, whose id comes from that of its first entry.

@@ -110,7 +110,7 @@ func (q Queries) Edits(project string, since time.Time, revision int64) ([]Edit,
 // PutEntryGit redacts and saves what git says of an entry, if that is still stored, and has its task derived again.
 func (tx *Tx) PutEntryGit(r *redact.Redactor, e Edit, now EntryGit) error {
 	session, err := value[int64](tx.Queries, `UPDATE entries SET regroup = regroup OR ? WHERE pk = ? RETURNING session`,
-		now.LandedAt != e.Git.LandedAt, e.PK)
+		now.LandedAt != e.Git.LandedAt || len(now.Commits) != len(e.Git.Commits), e.PK)
 	if err != nil {
 		return err
 	}

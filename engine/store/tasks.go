@@ -203,7 +203,7 @@ func (tx *Tx) NameTask(task int64, name redact.Text) error {
 
 // DismissTask takes a task out of briefs, warnings and offers, until it gets another turn.
 func (tx *Tx) DismissTask(t Task) error {
-	if err := tx.exec(`UPDATE entries SET task_dismissed = 1 WHERE pk = ?`, t.LatestPK); err != nil {
+	if err := tx.exec(`UPDATE entries SET task_dismissed = 1 WHERE task = ?`, t.PK); err != nil {
 		return err
 	}
 	session, err := value[int64](tx.Queries, `SELECT session FROM entries WHERE pk = ?`, t.LatestPK)
@@ -286,6 +286,7 @@ type TaskMoment struct {
 	Size int
 	// Entry is its pk.
 	Entry int64
+	Git   EntryGit
 }
 
 // ErrEnough stops EachMoment.
@@ -310,13 +311,15 @@ func (q Queries) EachMoment(filter TaskFilter, visit func(TaskMoment) error) err
 			&m.Did,
 			&m.DidSource,
 			&m.Size,
+			fromJSON{&m.Git},
 		); err != nil {
 			return err
 		}
 		return visit(m)
 	}, `SELECT pk, task, ts, active_at, author, tool, coalesce(summary, did), coalesce(summary_source, did_source),
 			(SELECT count(*) FROM entry_files WHERE entry = x.pk) +
-			(SELECT coalesce(sum(length(lines)), 0) / 4 FROM entry_prints WHERE entry = x.pk)
+			(SELECT coalesce(sum(length(lines)), 0) / 4 FROM entry_prints WHERE entry = x.pk),
+			(SELECT doc FROM entry_git WHERE entry = x.pk)
 		FROM entries x WHERE +task IS NOT NULL AND NOT rewound AND `+where+` ORDER BY ts DESC, seq DESC, id DESC`, args...)
 	if errors.Is(err, ErrEnough) {
 		return nil

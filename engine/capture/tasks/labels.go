@@ -34,7 +34,7 @@ func (s Timeline) labels(task store.Task, words []string) map[int64]string {
 		}
 	}
 	main := s.mainSession()
-	lead := cmp.Or(main.Outcome().PK, main.Turns[0].PK)
+	lead := cmp.Or(main.tellingTurn().PK, main.Turns[0].PK)
 	// A title that is the user's ask, or a commit's subject, is found already.
 	if task.TitleSource != "goal" && task.TitleSource != "commit" {
 		names[lead] = append(names[lead], task.Title)

@@ -6,7 +6,9 @@ import (
 
 	"membridge/engine/agents/transcript"
 	"membridge/engine/memory"
+	"membridge/engine/store"
 	"membridge/engine/store/state"
+	"membridge/engine/text/lang"
 	"membridge/engine/text/plain"
 	"membridge/engine/text/shell"
 )
@@ -16,6 +18,10 @@ func (s Timeline) Todos() (open, done []string) {
 	lists := map[int64][]memory.Todo{}
 	var latest int64
 	for _, turn := range s.Turns {
+		if turn.SessionPK != latest && turn.State == memory.Done && len(turn.Git.Commits) > 0 {
+			open = slices.DeleteFunc(open, func(step string) bool { return takesUp(turn, step) })
+			lists[latest] = afterCommit(lists[latest], turn)
+		}
 		if turn.DidSource == memory.Logged {
 			for _, todo := range turn.Todos {
 				open = state.AppendNew(open, todo.Text)
@@ -33,6 +39,33 @@ func (s Timeline) Todos() (open, done []string) {
 		}
 	}
 	return open, done
+}
+
+// afterCommit is a list once another session, which cannot tick it, has finished a turn and committed.
+// The steps that the turn names are done. If it names none, what is left is no longer known.
+func afterCommit(list []memory.Todo, turn store.TaskTurn) []memory.Todo {
+	list = slices.Clone(list)
+	named := false
+	for i, todo := range list {
+		if !todo.Done && takesUp(turn, todo.Text) {
+			list[i].Done = true
+			named = true
+		}
+	}
+	if named && lang.States(turn.Ask) {
+		return list
+	}
+	return slices.DeleteFunc(list, func(todo memory.Todo) bool { return !todo.Done })
+}
+
+// takesUp reports whether a turn's ask and commits have most of a step's words.
+func takesUp(turn store.TaskTurn, step string) bool {
+	text := turn.Ask
+	for _, commit := range turn.Git.Commits {
+		text += "\n" + commit.Subject
+	}
+	words := topicWords(step)
+	return 2*countShared(words, topicWords(text)) > len(words)
 }
 
 // PlanSteps returns the latest plan's unticked boxes. Nobody ticks a plan as it is carried out,

@@ -26,7 +26,7 @@ func (g *group) last() *store.Member { return g.members[len(g.members)-1] }
 // landedBefore reports whether the group's latest edits had reached the default branch by some time.
 func (g *group) landedBefore(at time.Time) bool {
 	for _, m := range slices.Backward(g.members) {
-		if m.HasFiles || m.LandedAt != 0 {
+		if len(m.Files) > 0 || m.LandedAt != 0 {
 			return m.LandedAt != 0 && m.LandedAt < at.UnixMilli()
 		}
 	}
@@ -38,8 +38,10 @@ type grouper struct {
 	branches branches
 	groups   []*group
 	of       map[*store.Member]*group
-	onBranch map[string]*group
 	byTask   map[int64]*group
+	// onBranch holds each topic branch's groups, the latest worked on last, and sessions all the entries of each session.
+	onBranch map[string][]*group
+	sessions map[string][]*store.Member
 	// These hold the latest entry of each session, with each plan, and in each worktree.
 	inSession  map[string]*store.Member
 	withPlan   map[uint32]*store.Member
@@ -53,11 +55,15 @@ func groupEntries(members []store.Member, b branches, taskNamed func(string) int
 		branches:   b,
 		taskNamed:  taskNamed,
 		of:         map[*store.Member]*group{},
-		onBranch:   map[string]*group{},
+		onBranch:   map[string][]*group{},
+		sessions:   map[string][]*store.Member{},
 		byTask:     map[int64]*group{},
 		inSession:  map[string]*store.Member{},
 		withPlan:   map[uint32]*store.Member{},
 		inCheckout: map[string][]*store.Member{},
+	}
+	for i, m := range members {
+		g.sessions[m.Session] = append(g.sessions[m.Session], &members[i])
 	}
 	for i := range members {
 		g.add(&members[i])
@@ -74,7 +80,11 @@ func (g *grouper) add(m *store.Member) {
 	g.of[m] = home
 	if !g.branches.isTrunk(m.Branch) {
 		home.branch = m.Branch
-		g.onBranch[m.Branch] = home
+	}
+	// Work that was logged by itself is not what the branch's next session carries on.
+	if !g.branches.isTrunk(m.Branch) && (!m.Logged || len(home.members) > 1) {
+		others := slices.DeleteFunc(g.onBranch[m.Branch], func(other *group) bool { return other == home })
+		g.onBranch[m.Branch] = append(others, home)
 	}
 	if m.Task != 0 {
 		g.byTask[m.Task] = home
@@ -111,8 +121,8 @@ func (g *grouper) choose(m *store.Member) *group {
 		return g.chooseOnBranch(m, before, true)
 	}
 	// Back on a trunk, "merge it" still belongs to the branch, and new work does not.
-	cameWithIt := g.branches.isTrunk(previous.Branch) && previous.HasFiles
-	if before.branch == "" || cameWithIt || !m.HasFiles && !lang.States(m.Ask) {
+	cameWithIt := g.branches.isTrunk(previous.Branch) && len(previous.Files) > 0
+	if before.branch == "" || cameWithIt || len(m.Files) == 0 && !lang.States(m.Ask) {
 		return before
 	}
 	return nil
@@ -120,12 +130,28 @@ func (g *grouper) choose(m *store.Member) *group {
 
 // chooseOnBranch is given the group of what the entry follows, in its own session or in one that it carries on.
 func (g *grouper) chooseOnBranch(m *store.Member, before *group, sameSession bool) *group {
-	if current := g.onBranch[m.Branch]; current != nil && m.TS.Sub(current.last().ActiveAt) < silence {
-		afterword := sameSession && before == current && !m.HasFiles && !lang.States(m.Ask)
-		if afterword || !current.landedBefore(m.TS) {
-			return current
+	recent := slices.DeleteFunc(slices.Clone(g.onBranch[m.Branch]), func(p *group) bool { return m.TS.Sub(p.last().ActiveAt) >= silence })
+	afterword := sameSession && len(m.Files) == 0 && !lang.States(m.Ask)
+	if slices.Contains(recent, before) && (afterword || !before.landedBefore(m.TS)) {
+		return before
+	}
+	if len(recent) > 0 {
+		// What landed the branch's latest piece ended the earlier ones too.
+		var open []*group
+		for _, piece := range recent {
+			open = append(open, piece)
+			if piece.landedBefore(m.TS) {
+				open = nil
+			}
 		}
-		return nil
+		if len(open) == 0 {
+			return nil
+		}
+		return g.piece(m, open)
+	}
+	// Work that was begun on one branch and sent in from another is one task.
+	if sameSession && m.PR != 0 && before.branch != "" && before.pullRequest() == m.PR {
+		return before
 	}
 	if before == nil || before.branch != "" || m.TS.Sub(before.last().ActiveAt) >= silence {
 		return nil

@@ -16,7 +16,10 @@ func SharedTitle(q store.Queries, turns []store.TaskTurn) (title Title, topic st
 	if err != nil {
 		return title, "", err
 	}
-	timeline = timeline.withoutPlanAsks()
+	timeline, err = timeline.withoutPlanAsks().withOwnNames(q)
+	if err != nil {
+		return title, "", err
+	}
 	for i, turn := range timeline.Turns {
 		timeline.Turns[i].ToolTitle = ""
 		timeline.Turns[i].CustomTitle = false

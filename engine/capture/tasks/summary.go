@@ -30,6 +30,10 @@ func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
 	if err != nil {
 		return err
 	}
+	timeline, err = timeline.withOwnNames(tx.Queries)
+	if err != nil {
+		return err
+	}
 	task := timeline.describe(b)
 	task.PK = pk
 	task.ProjectID = projectID
@@ -40,7 +44,8 @@ func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
 	task.Files = task.Files[:min(len(task.Files), maxFiles)]
 	task.Idle = task.Idle && task.FileCount == 0
 
-	ahead := !task.OnTrunk && b.isAhead(task.Branch)
+	// Work that was only logged says nothing of what its branch holds.
+	ahead := !task.OnTrunk && b.isAhead(task.Branch) && (len(turns) > 1 || task.DidSource != memory.Logged)
 	if ahead {
 		if ahead, err = tx.IsLatestOnBranch(projectID, task.Branch, pk, task.ActiveAt); err != nil {
 			return err
@@ -113,9 +118,7 @@ func (s Timeline) describe(b branches) store.Task {
 		task.PR = &pr.Number
 		task.PRURL = pr.URL
 	}
-	outcome := s.Outcome()
-	task.Did = outcome.Did
-	task.DidSource = outcome.DidSource
+	task.Did, task.DidSource = s.Outcome()
 	task.Said = s.constraints()
 	for line := range strings.Lines(s.Summary().Decisions) {
 		task.Decisions = state.AppendNew(task.Decisions, strings.Trim(line, "-* \r\n"))

@@ -105,18 +105,6 @@ func (s Timeline) Summary() memory.Checkpoint {
 	return s.Checkpoints[len(s.Checkpoints)-1]
 }
 
-// Outcome is the latest turn whose outcome tells of the work: "Added the login page" outlives the nits after it.
-func (s Timeline) Outcome() (best store.TaskTurn) {
-	var told Report
-	for _, turn := range s.Turns {
-		if report := (Report{turn.Did, turn.DidSource, turn.Lines + len(turn.Files)}); report.Outranks(told) {
-			best = turn
-			told = report
-		}
-	}
-	return best
-}
-
 // Commit is a commit with how many of the timeline's lines it holds.
 type Commit struct {
 	memory.TaskCommit
@@ -140,6 +128,12 @@ func (s Timeline) Commits() (commits []Commit) {
 	return commits
 }
 
+// namedCommits are those whose subjects name some work. A subject that is repeated at once counts once.
+func (s Timeline) namedCommits() []Commit {
+	commits := slices.DeleteFunc(s.Commits(), func(c Commit) bool { return lang.IsChore(c.Subject) || isMerge(c.Subject) })
+	return slices.CompactFunc(commits, func(a, b Commit) bool { return a.Subject == b.Subject })
+}
+
 // PlainCommits is Commits for the outside. It is never nil.
 func (s Timeline) PlainCommits() []memory.TaskCommit {
 	plain := []memory.TaskCommit{}
@@ -153,8 +147,13 @@ func (s Timeline) PlainCommits() []memory.TaskCommit {
 func (s Timeline) PullRequest() (pr memory.PullRequest) {
 	var merged memory.PullRequest
 	var seen []memory.PullRequest
+	worked := slices.ContainsFunc(s.Turns, didWork)
 	for _, turn := range s.Turns {
 		seen = append(seen, turn.PullRequests...)
+		// Talk lands with its branch, though the work that it led to may have gone elsewhere.
+		if worked && !didWork(turn) && merged.Number != 0 && merged.Number != turn.Git.PR {
+			continue
+		}
 		if turn.Git.PR != 0 && (turn.Git.PRTitle != "" || merged.Title == "") {
 			merged = memory.PullRequest{Number: turn.Git.PR, Title: turn.Git.PRTitle}
 		}
@@ -170,34 +169,4 @@ func (s Timeline) PullRequest() (pr memory.PullRequest) {
 		}
 	}
 	return pr
-}
-
-// Report is a turn's outcome, with how many lines and files the turn changed.
-type Report struct {
-	Did    string
-	Source memory.DidSource
-	Size   int
-}
-
-// Outranks reports whether a later outcome says more of the work than an earlier one.
-func (later Report) Outranks(earlier Report) bool {
-	switch {
-	case later.Did == "" || earlier.Did == "":
-		return later.Did != ""
-	case later.Source != memory.Harvested:
-		return true
-	case !later.isAsLarge(earlier) && !lang.IsChore(earlier.Did):
-		return false
-	case lang.IsChore(later.Did):
-		return false
-	}
-	// "Removed it." says nothing alone.
-	return lang.Substance(later.Did) >= 2 || lang.Substance(earlier.Did) <= 2
-}
-
-func (later Report) isAsLarge(earlier Report) bool {
-	if later.Size == 0 {
-		return earlier.Size == 0 && earlier.Source == memory.Harvested
-	}
-	return 3*later.Size >= 2*earlier.Size
 }

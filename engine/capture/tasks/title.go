@@ -14,6 +14,37 @@ import (
 // Title names a piece of work, and says where the name came from.
 type Title struct{ Text, Source string }
 
+// isSlug matches a session's name such as "harness" or "fix-blocks". Tools make these up, and hand them on to the next session.
+var isSlug = plain.Pattern(`^[a-z0-9/_.-]+$`)
+
+// withOwnNames takes from a task's turns the names that describe more than the task: that of a session which began
+// with other work, and the title of a pull request that holds other tasks too.
+func (s Timeline) withOwnNames(q store.Queries) (Timeline, error) {
+	s.Turns = slices.Clone(s.Turns)
+	begun, err := q.SessionsBegunIn(s.Last().PK)
+	if err != nil {
+		return s, err
+	}
+	shared, err := q.SharesPullRequest(s.Last().PK, s.PullRequest().Number, silence)
+	if err != nil {
+		return s, err
+	}
+	for i := range s.Turns {
+		turn := &s.Turns[i]
+		if !slices.Contains(begun, turn.SessionPK) || isSlug().MatchString(turn.ToolTitle) {
+			turn.ToolTitle = ""
+		}
+		if shared {
+			turn.Git.PRTitle = ""
+			turn.PullRequests = slices.Clone(turn.PullRequests)
+			for n := range turn.PullRequests {
+				turn.PullRequests[n].Title = ""
+			}
+		}
+	}
+	return s, nil
+}
+
 // TaskTitle names a task. A plain one owes nothing to a plan.
 func (s Timeline) TaskTitle(branch string, bare bool) Title {
 	if sent := s.sentTitle(); sent.Text != "" && s.usersName() == "" {
@@ -131,7 +162,7 @@ func (s Timeline) firstPlan() (plan string) {
 
 // mainSubject is that of the first commit that holds a fair share of the work, and names it.
 func (s Timeline) mainSubject() string {
-	commits := slices.DeleteFunc(s.Commits(), func(c Commit) bool { return lang.IsChore(c.Subject) || isMerge(c.Subject) })
+	commits := s.namedCommits()
 	heaviest := 0
 	for _, commit := range commits {
 		heaviest = max(heaviest, commit.lines)

@@ -13,7 +13,7 @@ func TestLandedWorkGetsThreeRecentTitlesOnceEach(t *testing.T) {
 		at := time.Now().AddDate(0, 0, -daysAgo)
 		return memory.Task{
 			ID: title, Title: title, Status: memory.TaskLanded, PR: &pr, ActiveAt: at, Did: "Both files look correct.",
-			Latest: memory.Entry{Tool: tool, TS: at}, Commits: []memory.TaskCommit{{Subject: "Install the harness first"}},
+			Latest: memory.Entry{Tool: tool, TS: at},
 		}
 	}
 	w := NewWriter("", "", 500)
@@ -22,7 +22,7 @@ func TestLandedWorkGetsThreeRecentTitlesOnceEach(t *testing.T) {
 		landed("Add gift cards", "mine", 2, 1),
 		landed("Redirect old pages", "other", 3, 2),
 		landed("Redirect short addresses", "other", 3, 3),
-		landed("harness", "other", 4, 4),
+		landed("Install the harness first", "other", 4, 4),
 		landed("Add the cart", "other", 5, 30),
 	}).WriteOthers(w, 8)
 	var titles []string

@@ -11,9 +11,6 @@ import (
 	"membridge/engine/text/plain"
 )
 
-// isLabel matches a title such as "harness" or "fix-blocks", which names a task without saying what it did.
-var isLabel = plain.Pattern(`^[a-z0-9/_-]+$`)
-
 // shown is a task as the reader may see it.
 func (r Reader) shown(t memory.Task) memory.Task {
 	if r.Committable {
@@ -27,30 +24,20 @@ func (r Reader) shown(t memory.Task) memory.Task {
 			t.Did = ""
 		}
 	}
+	if strings.TrimSuffix(t.Did, ".") == t.Title {
+		t.Did = ""
+	}
 	return t
 }
 
 // isDescribed reports whether a task's outcome was written as one, rather than cut from the agent's last reply.
 func isDescribed(t memory.Task) bool { return t.Did != "" && t.DidSource != memory.Harvested }
 
-// hasOnlyReply reports whether the agent's last reply is all that tells what came of a task.
-func hasOnlyReply(t memory.Task) bool { return len(t.Commits) == 0 && t.Latest.State == memory.Done }
-
 func commitCount(t memory.Task) string {
 	if len(t.Commits) == 1 {
 		return "1 commit"
 	}
 	return fmt.Sprintf("%d commits", len(t.Commits))
-}
-
-// latestSubject is that of a task's last commit that is no chore, or else of its first.
-func latestSubject(t memory.Task) string {
-	for _, commit := range slices.Backward(t.Commits) {
-		if !lang.IsChore(commit.Subject) {
-			return commit.Subject
-		}
-	}
-	return t.Commits[0].Subject
 }
 
 // todos is what is left of a task, but for a failure.
@@ -65,11 +52,7 @@ func (r Reader) briefForms(t memory.Task) []string {
 		if t.PR != nil {
 			facts = append(facts, fmt.Sprint("PR ", *t.PR))
 		}
-		title := r.shown(t).Title
-		if isLabel().MatchString(title) && len(t.Commits) > 0 {
-			title = t.Commits[0].Subject
-		}
-		line := fmt.Sprintf("%s (%s, %s)", plain.Inert(title, 80), strings.Join(facts, ", "), Day(t.Latest.TS))
+		line := fmt.Sprintf("%s (%s, %s)", plain.Inert(r.shown(t).Title, 80), strings.Join(facts, ", "), Day(t.Latest.TS))
 		return []string{line, line, line}
 	}
 	t.Step = ""
@@ -77,11 +60,7 @@ func (r Reader) briefForms(t memory.Task) []string {
 	if _, rest, cut := strings.Cut(t.Goal, t.Title+": "); cut && t.TitleSource == "goal" {
 		t.Title += ": " + rest
 	}
-	switch {
-	case isDescribed(t), hasOnlyReply(t) && t.OnTrunk:
-	case len(t.Commits) > 1:
-		t.Did = commitCount(t) + `, such as "` + latestSubject(t) + `"`
-	default:
+	if !isDescribed(t) && (!t.OnTrunk || t.Latest.State != memory.Done) {
 		t.Did = ""
 	}
 	return r.TaskForms(t)
@@ -218,12 +197,10 @@ func (r Reader) WriteInDepth(w *Writer, t memory.Task, maxFiles int) bool {
 		list("Last asked: ", `"`, []string{t.Step})
 	}
 	switch {
-	case t.Did == t.Title:
+	case t.Did == "":
 	case isDescribed(t):
 		w.AddItem(TaskItem(t), heading, "So far: "+outcome(t, 300), "So far: "+outcome(t, 140))
-	case len(t.Commits) > 0:
-		w.AddItem(TaskItem(t), heading, "Committed: "+plain.Inert(latestSubject(t), 140))
-	case t.Did != "":
+	default:
 		w.AddItem(TaskItem(t), heading, "The agent said: "+outcome(t, 300), "The agent said: "+outcome(t, 140))
 	}
 	list("Decided: ", "", t.Decisions)
