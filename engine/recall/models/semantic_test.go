@@ -60,6 +60,24 @@ func TestSemanticSearch(t *testing.T) {
 	Same(t, Must(w.Models().Index(ctx, nil)), 4)
 }
 
+func TestTypedWordsStayFirstBesideMeaning(t *testing.T) {
+	w := newModelWorld(t)
+	w.Import(w.Session(Claude, "typed", 48*time.Hour, Exchange("Kindly put it at the top of the banner", "Done.")),
+		w.Session(Claude, "near", 49*time.Hour, Exchange("Banner top", "Done.")))
+	w.Embed = func(text string) []float32 {
+		if strings.Contains(text, "Kindly") || !strings.Contains(text, "top") {
+			return []float32{0, 1}
+		}
+		return []float32{1, 0}
+	}
+	w.embedWith("one")
+	Must(w.Models().Index(t.Context(), nil))
+	for mode, want := range map[string]string{"semantic": "Banner top", "hybrid": "Kindly"} {
+		first, _ := w.find(mode, "at the top of the banner", memory.Filter{})
+		InOrder(t, first, want)
+	}
+}
+
 func TestIndexingResumesAndForgettingRemovesTheVector(t *testing.T) {
 	w := newModelWorld(t)
 	var turns []demo.Turn
