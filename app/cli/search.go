@@ -9,6 +9,7 @@ import (
 
 	"membridge/engine"
 	"membridge/engine/memory"
+	"membridge/engine/recall/brief"
 	"membridge/engine/text/plain"
 )
 
@@ -80,6 +81,12 @@ func (a *app) sayResults(found memory.SearchResults, toolName func(string) strin
 		if result.AddsToTurn() {
 			a.say("%s", a.indent(snippet.String()))
 		}
-		a.sayLabelled("Changed since", fileList(result.Changed, 3))
+		a.sayLater(result.Later)
+	}
+}
+
+func (a *app) sayLater(later *memory.Later) {
+	for _, line := range brief.Later(later, 160) {
+		a.say("%s", a.indent(line))
 	}
 }

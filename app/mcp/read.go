@@ -100,7 +100,7 @@ type activityInput struct {
 	Limit   int    `json:"limit"`
 	After   string `json:"after"`
 	List    string `json:"list" enum:"asks tasks sessions"`
-	Status  string `json:"status" enum:"working landed stopped open closed"`
+	Status  string `json:"status" enum:"working landed reverted stopped open closed"`
 }
 
 func limit(wanted, fallback int) int { return min(cmp.Or(max(wanted, 0), fallback), maxListed) }
@@ -124,19 +124,21 @@ func (s *server) recentActivity(c call, in activityInput) (string, error) {
 }
 
 type searchInput struct {
-	Query   string `json:"query" need:"yes"`
-	Project string `json:"project"`
-	All     bool   `json:"all_projects"`
-	Limit   int    `json:"limit"`
-	Mode    string `json:"mode" enum:"text semantic hybrid"`
-	Branch  string `json:"branch"`
+	Query   string          `json:"query" need:"yes"`
+	Project string          `json:"project"`
+	All     bool            `json:"all_projects"`
+	Limit   int             `json:"limit"`
+	Mode    string          `json:"mode" enum:"text semantic hybrid"`
+	Branch  string          `json:"branch"`
+	Kind    memory.NoteKind `json:"kind"`
+	Tag     string          `json:"tag"`
 }
 
 func (s *server) search(c call, in searchInput) (string, error) {
 	if strings.TrimSpace(in.Query) == "" {
 		return "", &memory.FieldError{Field: "query", Message: "give some words or a question"}
 	}
-	if asksForAll(in.Query) {
+	if asksForAll(in.Query) && in.Kind == "" && in.Tag == "" {
 		if text, err := s.overview(c, projectOr(in.Project)); text != "" && err == nil {
 			return text, nil
 		}
@@ -145,8 +147,10 @@ func (s *server) search(c call, in searchInput) (string, error) {
 		Text:   in.Query,
 		Mode:   in.Mode,
 		Branch: in.Branch,
+		Kind:   in.Kind,
+		Tag:    in.Tag,
 		Filter: memory.Filter{Project: in.Project},
-		Limit:  limit(in.Limit, 10),
+		Limit:  limit(in.Limit, 5),
 	})
 	if len(found.Results) == 0 {
 		return strings.TrimSpace(`Nothing matches. get_project_memory with list="notes" gives all the notes. ` + found.Notice), err

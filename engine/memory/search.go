@@ -46,8 +46,11 @@ type SearchResult struct {
 	Task *TaskLabel `json:"task,omitempty"`
 	Ask  string     `json:"ask,omitempty"`
 	Did  string     `json:"did,omitempty"`
-	// Changed lists those of the turn's files that other work has changed or removed since.
+	// Later is what came after the turn, and Changed repeats its list of files.
+	Later   *Later   `json:"later,omitempty"`
 	Changed []string `json:"changed,omitempty"`
+	// Lesson is set on a note that was learned from the history.
+	Lesson bool `json:"lesson,omitempty"`
 	// Stale is set on a note that may no longer hold.
 	Stale bool `json:"stale,omitempty"`
 	// ByAgent is set on a note whose words are an agent's.

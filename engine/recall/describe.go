@@ -1,9 +1,11 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"membridge/engine/agents"
 	"membridge/engine/memory"
@@ -12,7 +14,11 @@ import (
 	"membridge/engine/text/plain"
 )
 
-const describeTokens = 2800
+const (
+	describeTokens = 2800
+	// fullHits is how many of a search's first hits are told at length.
+	fullHits = 2
+)
 
 // Describe renders entries, and then any remarks, as the brief would: one inert line each, within a bound.
 func Describe(_ context.Context, env *state.Env, entries []memory.Entry, remarks []string) string {
@@ -22,7 +28,7 @@ func Describe(_ context.Context, env *state.Env, entries []memory.Entry, remarks
 		w.Add("Decisions and notes:", plain.Inert(remark, 500))
 	}
 	for _, entry := range entries {
-		form := reader.EntryForms(entry)[0]
+		form := strings.Join(append(reader.EntryForms(entry)[:1], brief.Later(entry.Later, 80)...), " ")
 		w.Add(
 			"Work (times UTC):",
 			fmt.Sprintf("%s (%s, session %s)", form, plain.Inert(entry.ProjectName, 60), plain.Inert(entry.Session, 100)),
@@ -39,20 +45,20 @@ func DescribeResults(ctx context.Context, env *state.Env, found memory.SearchRes
 	}
 	w := brief.NewWriter(title, "", describeTokens)
 	reader := plainReader(env)
-	for _, result := range found.Results {
-		where := brief.Stamp(result.TS) + " " + plain.Inert(result.ProjectName, 60)
+	for i, result := range found.Results {
+		heading := "In " + cmp.Or(plain.Inert(result.ProjectName, 60), "every project") + ":"
 		if result.ByAgent {
 			result.Snippet = brief.AgentsWords + result.Snippet
 		}
+		day := result.TS.UTC().Format(time.DateOnly)
 		switch {
 		case result.Note != nil && result.Stale:
-			w.Add("", fmt.Sprintf("%s, stale note %s: %s", where, *result.Note, plain.Inert(result.Snippet, 300)))
+			w.Add(heading, fmt.Sprintf("%s, stale note %s: %s", day, *result.Note, plain.Inert(result.Snippet, 300)))
 		case result.Note != nil:
-			w.Add("", fmt.Sprintf("%s, note %s: %s", where, *result.Note, plain.Inert(result.Snippet, 300)))
-		case result.Entry != nil && result.Session != nil:
+			w.Add(heading, fmt.Sprintf("%s, note %s: %s", day, *result.Note, plain.Inert(result.Snippet, 300)))
+		case result.Entry != nil:
 			who := reader.Who(memory.Entry{Tool: result.Tool, Author: result.Author, Remote: result.Author != state.Me(env.Store(ctx))})
-			ids := "turn " + plain.ShortID(*result.Entry) + ", session " + plain.Inert(*result.Session, 100)
-			w.Add("", where+", "+who+", "+ids+": "+describeHit(result))
+			w.Add(heading, day+", "+who+", turn "+plain.ShortID(*result.Entry)+": "+describeHit(result, i < fullHits))
 		}
 	}
 	return w.String()
@@ -106,21 +112,23 @@ func DescribeSessions(env *state.Env, list []memory.SessionSummary) string {
 	return w.String()
 }
 
-func describeHit(result memory.SearchResult) (text string) {
-	if result.Task != nil {
-		text = fmt.Sprintf("%s (%s). ", plain.Inert(result.Task.Title, 80), result.Task.Status)
+func describeHit(result memory.SearchResult, full bool) string {
+	limit := 70
+	if full {
+		limit = 120
 	}
-	text += `Asked: "` + plain.Inert(result.Ask, 160) + `".`
+	var parts []string
+	if result.Task != nil {
+		parts = append(parts, fmt.Sprintf("%s (%s).", plain.Inert(result.Task.Title, 60), result.Task.Status))
+	}
+	parts = append(parts, `Asked: "`+plain.Inert(result.Ask, limit)+`".`)
 	if result.Did != "" {
-		text += " Outcome: " + plain.Inert(result.Did, 300)
+		parts = append(parts, "Outcome: "+plain.Inert(result.Did, limit*3/2))
 	}
 	if result.AddsToTurn() {
-		text += " Matched: " + plain.Inert(result.Snippet, 240)
+		parts = append(parts, "Matched: "+plain.Inert(result.Snippet, limit+40))
 	}
-	if len(result.Changed) > 0 {
-		text += " Changed since: " + brief.Files(result.Changed, 3)
-	}
-	return text
+	return strings.Join(append(parts, brief.Later(result.Later, limit)...), " ")
 }
 
 // DescribeCommands renders known commands, a line each.

@@ -151,8 +151,8 @@ func (t tracer) behindLine(ctx context.Context, editors []store.Entry) ([]store.
 func (t tracer) narrow(tied, editors []store.Entry, text string) []store.Entry {
 	hash, telling := git.HashLine(strings.TrimRight(text, "\r\n"))
 	wroteIt := func(e store.Entry) bool {
-		wrote, _ := t.db.AddedLine(e.PK, hash) // without an answer, the file decides
-		return telling && wrote
+		wrote, _ := t.db.AddedLines(e.PK) // without an answer, the file decides
+		return telling && slices.Contains(wrote, hash)
 	}
 	changedFile := func(e store.Entry) bool {
 		return slices.ContainsFunc(editors, func(editor store.Entry) bool { return editor.PK == e.PK })

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"membridge/engine/capture/tasks"
 	"membridge/engine/memory"
+	"membridge/engine/store/present"
 	"membridge/engine/store/state"
 )
 
@@ -27,7 +29,17 @@ func Turn(ctx context.Context, env *state.Env, id string) (memory.Session, error
 	session.Turns = session.Turns[i : i+1]
 	session.Tokens = session.Turns[0].Tokens
 	session.Checkpoints = []memory.Checkpoint{}
-	return session, nil
+	r, err := env.Rules()
+	if err != nil {
+		return session, err
+	}
+	turn := &session.Turns[0]
+	entry, found, err := entryIn(env.Store(ctx), turn.ProjectID, turn.ID)
+	if found {
+		tasks.Refresh(ctx, env, r, entry.ProjectID)
+		turn.Later, err = laterOf(ctx, env.Store(ctx), present.NewView(ctx, env, r), entry)
+	}
+	return session, err
 }
 
 // DescribeTurn renders what matters most of one turn.

@@ -48,6 +48,11 @@ func Why(ctx context.Context, env *state.Env, projectRef, file string, line int)
 	entries = entries[:min(len(entries), whyEntries)]
 	why.Entries = present.Entries(ctx, env, r, entries)
 	view := present.NewView(ctx, env, r)
+	for i, entry := range entries {
+		if why.Entries[i].Later, err = laterOf(ctx, db, view, entry); err != nil {
+			return why, err
+		}
+	}
 	if why.Tasks, err = tasksOfEntries(db, view, entries); err != nil {
 		return why, err
 	}

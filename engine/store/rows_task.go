@@ -49,9 +49,10 @@ const blankEntry = `{"id":"","session":"","tool":"","project":null,"projectId":"
 
 // Commit is a memory.TaskCommit as it is stored.
 type Commit struct {
-	Hash    string `json:"hash"`
-	Subject string `json:"subject"`
-	Landed  bool   `json:"landed"`
+	Hash       string `json:"hash"`
+	Subject    string `json:"subject"`
+	Landed     bool   `json:"landed"`
+	RevertedBy string `json:"revertedBy,omitempty"`
 }
 
 func newTaskRow(t memory.Task) taskRow {

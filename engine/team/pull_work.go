@@ -24,14 +24,16 @@ func checkedWork(sent *memory.SharedWork, past func(time.Time) time.Time) *memor
 	if !slices.Contains([]store.EditState{store.EditsDirty, store.EditsCommitted, store.EditsLanded}, store.EditState(work.Edits)) {
 		work.Edits = ""
 	}
-	if !slices.Contains([]memory.TaskStatus{memory.TaskOpen, memory.TaskLanded, memory.TaskClosed}, work.Status) {
+	if !slices.Contains([]memory.TaskStatus{memory.TaskOpen, memory.TaskLanded, memory.TaskReverted, memory.TaskClosed}, work.Status) {
 		work.Status = ""
 	}
 	if !slices.Contains(titleSources, work.TitleSource) {
 		work.TitleSource = "goal"
 	}
 	work.LandedAt = past(work.LandedAt)
-	work.Commits = slices.DeleteFunc(work.Commits, func(c memory.SharedCommit) bool { return !isItemID(c.Hash) })
+	work.Commits = slices.DeleteFunc(work.Commits, func(c memory.SharedCommit) bool {
+		return !isItemID(c.Hash) || c.RevertedBy != "" && !isItemID(c.RevertedBy)
+	})
 	work.Commits = work.Commits[:min(len(work.Commits), sharedCommits)]
 	if pr := work.PullRequest; pr != nil && !strings.HasPrefix(pr.URL, "https://") {
 		pr.URL = ""

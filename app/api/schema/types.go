@@ -57,7 +57,7 @@ var choices = map[string][]any{
 	"NoteKind":   {memory.Decision, memory.DeadEnd, memory.Gotcha, memory.Rule, memory.Fact, memory.Question},
 	"NoteStatus": {memory.Pending, memory.Active, memory.Superseded, memory.Rejected},
 	"State":      {memory.Working, memory.Unfinished, memory.Done, memory.Interrupted, memory.RateLimited},
-	"TaskStatus": {memory.TaskWorking, memory.TaskLanded, memory.TaskStopped, memory.TaskOpen, memory.TaskClosed},
+	"TaskStatus": {memory.TaskWorking, memory.TaskLanded, memory.TaskReverted, memory.TaskStopped, memory.TaskOpen, memory.TaskClosed},
 	"Visibility": {memory.Private, memory.Shareable, memory.Confidential},
 
 	"DataStatus.Secrets":   secrets,

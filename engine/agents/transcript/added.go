@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -25,11 +24,13 @@ func (b *Builder) Add(hashes []uint32) {
 
 // Added hashes the lines of a text that the text before it lacks.
 func Added(before, after string) []uint32 {
-	return without(hashLines(after, ""), hashLines(before, ""))
+	return without(git.HashLines(after, ""), git.HashLines(before, ""))
 }
 
 // Patched hashes the lines that a diff or a patch adds. A line that it only moves or indents is not added.
-func Patched(diff string) []uint32 { return without(hashLines(diff, "+"), hashLines(diff, "-")) }
+func Patched(diff string) []uint32 {
+	return without(git.HashLines(diff, "+"), git.HashLines(diff, "-"))
+}
 
 // Written hashes the lines that the arguments of an editing tool add, by the names that tools give them.
 func Written(arguments gjson.Result) (hashes []uint32) {
@@ -50,26 +51,8 @@ func Written(arguments gjson.Result) (hashes []uint32) {
 	return append(hashes, Added(before, after)...)
 }
 
-// hashLines hashes the lines that begin with a diff's mark, or every line if there is no mark.
-func hashLines(text, mark string) (hashes []uint32) {
-	header := mark + mark + mark + " "
-	for line := range strings.Lines(text) {
-		if !strings.HasPrefix(line, mark) || mark != "" && strings.HasPrefix(line, header) {
-			continue
-		}
-		if hash, ok := git.HashLine(strings.TrimRight(line[len(mark):], "\r\n")); ok {
-			hashes = append(hashes, hash)
-		}
-	}
-	return hashes
-}
-
 func without(hashes, old []uint32) []uint32 {
-	slices.Sort(old)
-	hashes = slices.DeleteFunc(hashes, func(hash uint32) bool {
-		_, found := slices.BinarySearch(old, hash)
-		return found
-	})
+	hashes = git.Without(hashes, old)
 	if len(hashes) > git.Most {
 		return slices.Clone(hashes[:git.Most])
 	}

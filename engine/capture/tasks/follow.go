@@ -130,6 +130,7 @@ func (f *follower) follow(ctx context.Context) error {
 		return err
 	}
 	h.findReplacements()
+	h.findReverts()
 	m := newMatcher(h, edits)
 	m.tieAll(func(c *commit) bool { return f.inPause(pauses, c.Authored) })
 	editStates := newEditStates(m, f.readWorktrees(ctx, edits))
@@ -225,7 +226,7 @@ func (f *follower) readWorktrees(ctx context.Context, edits []store.Edit) map[st
 func (f *follower) save(editStates editStates) error {
 	changed := map[int]store.EntryGit{}
 	for i, edit := range editStates.edits {
-		now := editStates.of(i)
+		now := editStates.withReverts(editStates.of(i))
 		now.PRTitle = f.rules.Redactor.Clip(now.PRTitle, 200).String()
 		for n := range now.Commits {
 			now.Commits[n].Subject = f.rules.Redactor.String(now.Commits[n].Subject)

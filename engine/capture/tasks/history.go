@@ -25,6 +25,8 @@ type commit struct {
 	next *commit
 	// replacedBy is the commit that holds its changes now, after a rebase or a squash.
 	replacedBy *commit
+	// revertedBy is the hash of the commit that undid it.
+	revertedBy string
 }
 
 // history is the stretch of a repository in which some entries' work can be.

@@ -24,7 +24,7 @@ func (s Timeline) applyReading(task *store.Task, reading store.Reading) {
 		task.DidSource = memory.Modelled
 	}
 	hasList := slices.ContainsFunc(task.Left, func(item string) bool { return !strings.HasPrefix(item, memory.FailsPrefix) })
-	if task.Status != memory.TaskLanded && !hasList {
+	if !task.Status.IsOver() && !hasList {
 		task.Left = append(append([]string{}, reading.Left...), task.Left...)
 	}
 }

@@ -13,6 +13,10 @@ import (
 func (r Reader) Turn(turn memory.Turn, tokens int) string {
 	title := fmt.Sprintf("%s, %s UTC, %s:", r.Who(turn.Entry), Stamp(turn.TS), turn.State)
 	w := NewWriter(title, "The whole conversation: `membridge show "+plain.ShortID(turn.ID)+"`.", tokens)
+	// It comes first, so that no budget drops it.
+	for _, line := range Later(turn.Later, 160) {
+		w.Add("", line)
+	}
 	w.Within(50, func() {
 		w.Add("", "Asked: "+plain.Inert(turn.Ask, 450), "Asked: "+plain.Inert(turn.Ask, 150))
 		if len(turn.Files) > 0 {

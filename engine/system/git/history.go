@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -17,12 +19,16 @@ import (
 type Commit struct {
 	Hash, Subject string
 	// Headline is the first line of a merge's body, where forges put the pull request's title.
-	Headline            string
+	Headline string
+	// Reverts is the hash, or its start, of the commit that its message says it reverts.
+	Reverts             string
 	Parents             []string
 	Authored, Committed time.Time
 	// ByItsAuthor is set when its author also committed it, as no forge's squash is.
 	ByItsAuthor bool
 }
+
+var revertLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{7,})`) })
 
 // maxListed bounds the commits that one listing returns.
 const maxListed = 20_000
@@ -43,6 +49,9 @@ func Log(ctx context.Context, dir string, since, until time.Time, revisions ...s
 		c := Commit{Hash: f[0], Parents: strings.Fields(f[1]), ByItsAuthor: f[4] == f[5], Subject: f[6]}
 		c.Authored = unixTime(f[2])
 		c.Committed = unixTime(f[3])
+		if match := revertLine().FindStringSubmatch(record); match != nil {
+			c.Reverts = match[1]
+		}
 		if len(c.Parents) > 1 {
 			c.Headline = strings.TrimSpace(f[7])
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
+	"strings"
 )
 
 const (
@@ -29,6 +30,26 @@ func HashLine[T string | []byte](line T) (uint32, bool) {
 		}
 	}
 	return hash, length >= minLength
+}
+
+// HashLines hashes the lines that begin with a diff's mark, or every line if there is no mark.
+func HashLines(text, mark string) (hashes []uint32) {
+	for line := range strings.SplitSeq(text, "\n") {
+		line, marked := strings.CutPrefix(line, mark)
+		if hash, ok := HashLine(strings.TrimRight(line, "\r")); ok && marked && (mark == "" || !strings.HasPrefix(line, mark+mark+" ")) {
+			hashes = append(hashes, hash)
+		}
+	}
+	return hashes
+}
+
+// Without returns those of some hashes that the others lack. It sorts the others.
+func Without(hashes, others []uint32) []uint32 {
+	slices.Sort(others)
+	return slices.DeleteFunc(slices.Clone(hashes), func(hash uint32) bool {
+		_, found := slices.BinarySearch(others, hash)
+		return found
+	})
 }
 
 // HashName hashes a file's name or a commit's subject, however short.

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { excerpt } from '../lib/format';
   import type { Entry, SharedEntry } from '../lib/types';
+  import Later from '../search/Later.svelte';
   import Ago from '../ui/Ago.svelte';
   import Prose from '../ui/Prose.svelte';
   import ToolName from '../ui/ToolName.svelte';
@@ -15,6 +16,7 @@
       <p class="ask"><Prose text={excerpt(entry.ask, 2000)} /></p>
       {#if entry.did}<p class="muted"><Prose text={entry.did} /></p>{/if}
       {#if entry.files?.length}<p class="muted small"><code>{entry.files.join(', ')}</code></p>{/if}
+      {#if 'later' in entry && entry.later}<Later later={entry.later} />{/if}
       <p class="row wrap muted small">
         {#if entry.tool}<ToolName id={entry.tool} />{/if}
         <bdi class="grow">{[entry.author, entry.branch].filter(Boolean).join(' · ')}</bdi>

@@ -1,6 +1,5 @@
 <!-- What one search result says. It lies inside a button, so it is made of spans. -->
 <script lang="ts">
-  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { baseName, excerpt } from '../lib/format';
   import { holdsAny, matchedWords, provideMarks } from '../lib/marks';
   import type { SearchResult } from '../lib/types';
@@ -9,13 +8,13 @@
   import Marked from '../ui/Marked.svelte';
   import Prose from '../ui/Prose.svelte';
   import ToolName from '../ui/ToolName.svelte';
+  import Later from './Later.svelte';
   import { t } from './search.messages';
 
   let { result }: { result: SearchResult } = $props();
   /** About what two lines hold. */
   const SHOWN = 160;
-  const FILES_NAMED = 3;
-  const { task, changed = [] } = $derived(result);
+  const { task, later } = $derived(result);
   const words = $derived(matchedWords(result.parts));
   provideMarks(() => words);
 
@@ -23,7 +22,6 @@
   const did = $derived(excerpt(result.did ?? '', SHOWN));
   const said = $derived([task?.title ?? '', ask, did].join(' '));
   const snippetAddsNothing = $derived(words.length > 0 && words.every((word) => holdsAny(said, [word])));
-  const changedNames = $derived(changed.slice(0, FILES_NAMED).map(baseName).join(', '));
 
   function bare(text: string): string {
     return text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
@@ -45,16 +43,7 @@
     {#each result.parts as part, at (at)}{#if part.match}<mark>{part.text}</mark>{:else}{part.text}{/if}{/each}
   </span>
 {/if}
-{#if changed.length}
-  <span class="changed row small" title={changed.join('\n')}>
-    <TriangleAlert size={12} />
-    <span class="truncate">
-      {t('changedSince')}
-      <bdi>{changedNames}</bdi>
-      {#if changed.length > FILES_NAMED}+{changed.length - FILES_NAMED}{/if}
-    </span>
-  </span>
-{/if}
+{#if later}<Later {later} />{/if}
 <span class="facts row muted small">
   <bdi class="truncate">{result.projectName}</bdi>
   {#if result.kind === 'note'}
@@ -74,10 +63,6 @@
     padding-inline-start: var(--s2);
     border-inline-start: 2px solid var(--line-strong);
     color: var(--muted);
-  }
-  .changed {
-    gap: var(--s1);
-    color: var(--warn);
   }
   .facts {
     gap: var(--s3);

@@ -4,6 +4,7 @@
   import CircleMinus from '@lucide/svelte/icons/circle-minus';
   import CirclePause from '@lucide/svelte/icons/circle-pause';
   import LoaderCircle from '@lucide/svelte/icons/loader-circle';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
   import type { TaskStatus } from '../lib/types';
   import { t } from './tasks.messages';
 
@@ -13,6 +14,7 @@
     stopped: { Glyph: CirclePause, tone: 'warn' },
     open: { Glyph: CircleDot, tone: 'accent' },
     landed: { Glyph: CircleCheck, tone: 'ok' },
+    reverted: { Glyph: Undo2, tone: 'warn' },
     closed: { Glyph: CircleMinus, tone: '' },
   };
   const { Glyph, tone } = $derived(LOOKS[status]);

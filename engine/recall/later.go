@@ -1,0 +1,174 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"membridge/engine/capture/tasks"
+	"membridge/engine/memory"
+	"membridge/engine/store"
+	"membridge/engine/store/present"
+	"membridge/engine/store/state"
+	"membridge/engine/system/git"
+	"membridge/engine/system/paths"
+	"membridge/engine/text/lang"
+	"membridge/engine/text/plain"
+	"membridge/engine/text/search"
+)
+
+const (
+	laterEditors = 30
+	nextTurns    = 5
+	// largestFile bounds the files in which a turn's lines are looked for.
+	largestFile = 2 << 20
+)
+
+// laterOf tells what came after an entry in its own project. It is nil if nothing did.
+func laterOf(ctx context.Context, db *store.Store, view present.View, entry store.Entry) (*memory.Later, error) {
+	turns, err := db.TurnsFrom(entry.PK, nextTurns)
+	if len(turns) == 0 {
+		return nil, err
+	}
+	later := memory.Later{RevertedBy: tasks.Timeline{Turns: turns[:1]}.RevertedBy()}
+	var undoers []memory.Entry
+	if later.RevertedBy != "" {
+		undoers, err = behindCommit(db, entry.Entry, later.RevertedBy)
+	} else if !entry.IsLink() {
+		later.Changed, undoers, err = linesGone(ctx, db, turns[0])
+	}
+	if err != nil {
+		return nil, err
+	}
+	if undoer, found := closest(entry.Entry, undoers); found {
+		later.Undone = laterTurn(view, undoer)
+		if later.Changed != nil {
+			later.Changed = sharedFiles(entry.Entry, undoer)
+		}
+	}
+	view.CleanAll(later.Changed)
+	// A bare command, such as /commit, is no message.
+	next := 1 + slices.IndexFunc(turns[1:], func(t store.TaskTurn) bool { return lang.WithoutCommand(t.Ask) != "" })
+	if next > 0 && (later.Undone == nil || later.Undone.Entry != turns[next].ID) {
+		later.Next = laterTurn(view, turns[next].Entry)
+	}
+	if later.RevertedBy == "" && later.Changed == nil && later.Undone == nil && later.Next == nil {
+		return nil, nil
+	}
+	return &later, nil
+}
+
+func laterTurn(view present.View, entry memory.Entry) *memory.LaterTurn {
+	view.Entry(&entry)
+	return &memory.LaterTurn{Entry: entry.ID, TS: entry.TS, Ask: plain.Shorten(plain.Line(entry.Ask), 300), Did: entry.Did}
+}
+
+// behindCommit lists the turns after an entry that are tied to a commit.
+func behindCommit(db *store.Store, entry memory.Entry, hash string) ([]memory.Entry, error) {
+	tied, err := db.EntriesOfCommit(entry.ProjectID, hash)
+	return slices.DeleteFunc(store.Plain(tied), func(e memory.Entry) bool { return e.Rewound || !e.TS.After(entry.TS) }), err
+}
+
+// linesGone returns a turn's files if most of the lines that it added were taken out again, and the turns that may have done that.
+func linesGone(ctx context.Context, db *store.Store, turn store.TaskTurn) (files []string, undoers []memory.Entry, err error) {
+	dir := turn.Checkout
+	if !paths.IsDir(dir) && turn.Project != nil {
+		dir = *turn.Project
+	}
+	lines, err := db.AddedLines(turn.PK)
+	if err != nil {
+		return nil, nil, err
+	}
+	missing, written := missingLines(dir, turn.Files, lines)
+	if len(turn.Files) == 0 || len(missing) == 0 || 3*len(missing) < 2*len(lines) {
+		return nil, nil, nil
+	}
+	commit, moved := git.Removal(ctx, dir, turn.TS, turn.Files, missing)
+	if moved {
+		return nil, nil, nil
+	}
+	if commit != "" {
+		undoers, err = behindCommit(db, turn.Entry, commit)
+		return turn.Files, slices.DeleteFunc(undoers, func(e memory.Entry) bool { return len(sharedFiles(turn.Entry, e)) == 0 }), err
+	}
+	// No commit took them out. They may be missing only because this is another branch, or because the edit was of part of a line.
+	editors, err := db.LaterEditors(turn.PK, laterEditors)
+	isHere := dir == turn.Checkout && turn.Branch == state.BranchAt(dir)
+	for _, editor := range editors {
+		if editor.Checkout != turn.Checkout || editor.Branch != turn.Branch {
+			continue
+		}
+		undoers = append(undoers, editor.Entry)
+		if len(editor.Git.Commits) > 0 {
+			isHere = isHere || editor.Git.EditState == store.EditsLanded && len(turn.Git.Commits) == 0
+			break
+		}
+	}
+	wasTouched := len(undoers) > 0 || written.After(turn.ActiveAt.Add(time.Minute))
+	if !isHere || !wasTouched || len(missing) < 2 {
+		return nil, nil, err
+	}
+	return turn.Files, undoers, err
+}
+
+// missingLines returns the lines that none of some files holds, or none if it cannot tell, and when one was last written or removed.
+func missingLines(dir string, files []string, lines []uint32) (missing []uint32, written time.Time) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, written
+	}
+	defer root.Close()
+	var held []uint32
+	for _, file := range files {
+		info, err := root.Stat(file)
+		if os.IsNotExist(err) {
+			written = time.Now()
+			continue
+		}
+		if err != nil || !info.Mode().IsRegular() || info.Size() > largestFile {
+			return nil, written
+		}
+		text, err := root.ReadFile(file)
+		if err != nil {
+			return nil, written
+		}
+		held = append(held, git.HashLines(string(text), "")...)
+		if info.ModTime().After(written) {
+			written = info.ModTime()
+		}
+	}
+	return git.Without(lines, held), written
+}
+
+// closest picks the turn that changed most of an entry's files, and of those the one that has most of its words.
+// Between equals it does not guess.
+func closest(entry memory.Entry, turns []memory.Entry) (memory.Entry, bool) {
+	if len(turns) == 0 {
+		return memory.Entry{}, false
+	}
+	words := search.Parse(plain.Shorten(entry.Ask, 200) + " " + entry.Did)
+	closer := func(a, b memory.Entry) int {
+		files := len(sharedFiles(entry, b)) - len(sharedFiles(entry, a))
+		return cmp.Or(files, covers(words, b.Ask+" "+b.Did)-covers(words, a.Ask+" "+a.Did))
+	}
+	slices.SortFunc(turns, closer)
+	return turns[0], len(turns) == 1 || closer(turns[0], turns[1]) < 0
+}
+
+func sharedFiles(a, b memory.Entry) []string {
+	return slices.DeleteFunc(slices.Clone(a.Files), func(file string) bool { return !slices.Contains(b.Files, file) })
+}
+
+// entryIn finds an entry as a project knows it.
+func entryIn(db *store.Store, project, id string) (store.Entry, bool, error) {
+	found, err := db.EntriesByPrefix(id)
+	if len(found) > 0 && found[0].ProjectID != project {
+		found, err = db.EntryIn(project, found[0].PK)
+	}
+	if len(found) == 0 {
+		return store.Entry{}, false, err
+	}
+	return found[0], true, nil
+}
