@@ -17,14 +17,14 @@ const (
 )
 
 func (s *server) addReadTools() {
-	add(s, "list_projects", "Known projects.", true, s.listProjects)
-	add(s, "get_project_memory", "A project's brief, notes, or what is known of a file or question.", true,
+	add(s, "list_projects", "Projects.", true, s.listProjects)
+	add(s, "get_project_memory", "The brief, notes, or facts on a file or question.", true,
 		s.projectMemory)
-	add(s, "get_recent_activity", "Agents' recent work.", true, s.recentActivity)
+	add(s, "get_recent_activity", "Recent work.", true, s.recentActivity)
 	add(s, "search_memory", "Search work and notes.", true, s.search)
 	add(s, "how", "Commands that work here.", true, s.how)
-	add(s, "fix", "What fixed this error before.", true, s.fix)
-	add(s, "continue_task", "Handoff of the task here, or of a session.", true, s.continueTask)
+	add(s, "fix", "What fixed an error.", true, s.fix)
+	add(s, "continue_task", "Handoff of a task or session.", true, s.continueTask)
 }
 
 func (s *server) listProjects(c call, _ struct{}) (string, error) {
@@ -161,8 +161,8 @@ func (s *server) search(c call, in searchInput) (string, error) {
 type continueInput struct {
 	Project string `json:"project"`
 	Session string `json:"session"`
-	Turn    string `json:"turn" hint:"Read just this"`
-	Page    int    `json:"page" hint:"From 1: read it all"`
+	Turn    string `json:"turn" hint:"Just this"`
+	Page    int    `json:"page" hint:"From 1: read all"`
 }
 
 func (s *server) continueTask(c call, in continueInput) (string, error) {

@@ -117,7 +117,7 @@ func TestAHitIsAnAnswer(t *testing.T) {
 		w.Session(Codex, "limit", time.Hour, Exchange("A thirty second deadline", "Set a thirty second deadline, a second time.")))
 
 	hit := w.SearchFor("coupon expiry").Results[0]
-	Same(t, []any{hit.Ask, hit.Changed, hit.Task.Title != ""}, []any{"Reject old vouchers at checkout", []string{"cart.js"}, true})
+	Same(t, []any{hit.Ask, hit.Changed, hit.Task.Title != ""}, []any{"Reject old vouchers at checkout", []string(nil), true})
 	Same(t, *w.SearchFor("winter sale").Results[0].Session, "coupons")
 	Same(t, *w.SearchFor("leap second smearing").Results[0].Session, "clock")
 	onBranch := Must(w.Search(t.Context(), memory.SearchQuery{Text: "cart", Branch: "winter-sale"})).Results

@@ -32,10 +32,11 @@ func (w *world) laterOfQueue(t *testing.T, dir string) string {
 	t.Helper()
 	hit := w.SearchFor("broker").Results[0]
 	Same(t, hit.Ask, queueAsk)
-	Same(t, Must(recall.Turn(t.Context(), w.Env, *hit.Entry)).Turns[0].Later, hit.Later)
+	told := func(later *memory.Later) string { return strings.Join(brief.Later(later, 100), "\n") }
+	Same(t, told(Must(recall.Turn(t.Context(), w.Env, *hit.Entry)).Turns[0].Later), told(hit.Later))
 	entries := Must(recall.Why(t.Context(), w.Env, dir, "queue.js", 0)).Entries
-	Same(t, entries[len(entries)-1].Later, hit.Later)
-	return strings.Join(brief.Later(hit.Later, 100), "\n")
+	Same(t, told(entries[len(entries)-1].Later), told(hit.Later))
+	return told(hit.Later)
 }
 
 func TestAHitGivesTheTurnThatTookItsLinesOut(t *testing.T) {

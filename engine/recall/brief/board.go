@@ -67,7 +67,7 @@ func (b *Board) isNews(t memory.Task) bool {
 		return false
 	case b.reader.nearness(t) > 0:
 		return true
-	case t.Status == memory.TaskLanded || isDescribed(t):
+	case t.Status.IsOver() || isDescribed(t):
 		return age < newsFor
 	}
 	// Of a branch that is done with, an ask alone says neither what was done nor what became of it.
@@ -131,7 +131,7 @@ func (b *Board) cost(t memory.Task) int {
 }
 
 func (b *Board) isOwn(t memory.Task) bool {
-	if t.Status == memory.TaskLanded || t.Idle && !t.IsWaiting() {
+	if t.Status.IsOver() || t.Idle && !t.IsWaiting() {
 		return false
 	}
 	if !t.OnTrunk {

@@ -30,6 +30,6 @@ func Removal(ctx context.Context, dir string, since time.Time, files []string, l
 	if 2*len(left) >= len(lines) {
 		return "", false
 	}
-	changes, _ := Changes(ctx, dir, []string{commit})
-	return commit, 2*(len(lines)-len(Without(lines, changes[commit].Lines))) > most
+	whole, _ := Run(ctx, dir, "diff-tree", "-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", commit)
+	return commit, 2*(len(lines)-len(Without(lines, HashLines(whole, "+")))) > most
 }
