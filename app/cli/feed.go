@@ -167,6 +167,7 @@ func (a *app) sayEntries(ctx context.Context, eng *engine.Engine, entries []memo
 		if len(entry.Files) > 0 {
 			a.say("%s", a.indent(faint(fileList(entry.Files, 6))))
 		}
+		a.sayLater(entry.Later)
 	}
 }
 

@@ -34,7 +34,7 @@ func (a *app) listFlags(cmd *cobra.Command, query *memory.TaskQuery) (check func
 }
 
 func statusFlag(cmd *cobra.Command, query *memory.TaskQuery) {
-	cmd.Flags().Func("status", "only tasks with a `status` in this list: working, landed, stopped, open, closed", func(list string) error {
+	cmd.Flags().Func("status", "only tasks with a `status` in this list: working, landed, reverted, stopped, open, closed", func(list string) error {
 		query.Statuses = append(query.Statuses, memory.TaskStatus(list))
 		return nil
 	})
@@ -91,8 +91,8 @@ func statusLabel(task memory.Task) string {
 	switch {
 	case task.Status == memory.TaskWorking || task.Status == memory.TaskLanded:
 		return good(string(task.Status))
-	case task.Status == memory.TaskStopped:
-		return notice("stopped")
+	case task.Status == memory.TaskStopped || task.Status == memory.TaskReverted:
+		return notice(string(task.Status))
 	case task.Dismissed:
 		return faint(string(task.Status) + ", dismissed")
 	case task.Status == memory.TaskOpen:

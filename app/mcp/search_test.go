@@ -9,7 +9,7 @@ import (
 
 func TestSearchIsShortAndFiltersNotes(t *testing.T) {
 	c := connect(t, false)
-	const query = `{"project":"billing-api","query":"invoice tax export ledger refund cents"`
+	const query = `{"project":"storefront","query":"gift cards"`
 	if text := c.expect("search_memory", query+`}`, "turn "); memory.EstimateTokens(text) > 700 {
 		t.Errorf("%d tokens:\n%s", memory.EstimateTokens(text), text)
 	}

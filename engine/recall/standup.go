@@ -15,7 +15,9 @@ import (
 
 const standUpLeft = 3
 
-var standUpOrder = []memory.TaskStatus{memory.TaskLanded, memory.TaskWorking, memory.TaskOpen, memory.TaskStopped, memory.TaskClosed}
+var standUpOrder = []memory.TaskStatus{
+	memory.TaskLanded, memory.TaskReverted, memory.TaskWorking, memory.TaskOpen, memory.TaskStopped, memory.TaskClosed,
+}
 
 // standUpWords are a note's fixed words in one language. Its statuses are in standUpOrder.
 type standUpWords struct {
@@ -89,7 +91,7 @@ func (words standUpWords) item(card memory.TaskDay, namePeople bool) string {
 	if card.Did != "" {
 		item += "  " + plain.Shorten(plain.Line(card.Did), 200) + "\n"
 	}
-	if task.Status == memory.TaskLanded || len(task.Left) == 0 {
+	if task.Status.IsOver() || len(task.Left) == 0 {
 		return item
 	}
 	var left []string

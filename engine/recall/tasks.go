@@ -15,7 +15,9 @@ import (
 	"membridge/engine/store/state"
 )
 
-var statuses = []memory.TaskStatus{memory.TaskWorking, memory.TaskLanded, memory.TaskStopped, memory.TaskOpen, memory.TaskClosed}
+var statuses = []memory.TaskStatus{
+	memory.TaskWorking, memory.TaskLanded, memory.TaskReverted, memory.TaskStopped, memory.TaskOpen, memory.TaskClosed,
+}
 
 // taskFilter resolves a query, and brings the tasks that it is about up to date.
 func taskFilter(ctx context.Context, env *state.Env, query memory.TaskQuery) (*state.Rules, store.TaskFilter, error) {

@@ -71,6 +71,7 @@ export class Machine {
     ask,
     answer = 'Finished the work.',
     files = [],
+    added,
     commands = [],
     at = Date.now(),
     session = randomUUID(),
@@ -81,8 +82,9 @@ export class Machine {
         JSON.stringify({ type, uuid: randomUUID(), sessionId: session, cwd, timestamp: new Date(at), message }) + '\n'
       );
     };
+    const input = (file_path) => ({ file_path, new_string: added });
     const edits = files.flatMap((file_path, id) => [
-      line('assistant', [{ type: 'tool_use', id: `t${id}`, name: 'Edit', input: { file_path } }], 'tool_use'),
+      line('assistant', [{ type: 'tool_use', id: `t${id}`, name: 'Edit', input: input(file_path) }], 'tool_use'),
       line('user', [{ type: 'tool_result', tool_use_id: `t${id}`, content: 'ok' }]),
     ]);
     const runs = commands.flatMap((command, id) => [

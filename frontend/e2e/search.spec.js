@@ -29,9 +29,10 @@ function commit(cwd, subject, at) {
 test('a hit gives its task, ask and outcome, and the files that have changed since', async ({ machine, page }) => {
   const cwd = machine.repository(join(machine.home, 'shop'));
   const at = Date.now() - 3 * DAY;
-  const files = [machine.write('shop/coupon.js', 'export const expired = (coupon) => coupon.end < utcNow();\n')];
+  const added = 'export const expired = (coupon) => coupon.end < utcNow();\n';
+  const files = [machine.write('shop/coupon.js', added)];
   const ask = 'Why do coupons expire a day early in Sydney?';
-  machine.work({ cwd, ask, answer: 'The check used local time. It now compares in UTC.', files, at });
+  machine.work({ cwd, ask, answer: 'The check used local time. It now compares in UTC.', files, added, at });
   commit(cwd, 'Compare coupon dates in UTC', at + 60_000);
   machine.write('shop/coupon.js', 'export const expired = () => false;\n');
   machine.work({ cwd, ask: 'Make discounts last for ever', files, at: at + DAY });
@@ -44,6 +45,7 @@ test('a hit gives its task, ask and outcome, and the files that have changed sin
   await expect(hit).toContainText(`Asked: ${ask}`);
   await expect(hit).toContainText('Outcome: The check used local time.');
   await expect(hit).toContainText('Changed since: coupon.js');
+  await expect(hit).toContainText('Later change: Make discounts last for ever');
   await expect(hit.locator('mark')).toHaveText(['Sydney']);
   await expect(hit.locator('time')).toHaveText('3d ago');
   await expectAccessible(page);

@@ -65,7 +65,7 @@ func choose(ctx context.Context, env *state.Env, r *state.Rules, options Options
 			if t.Status != memory.TaskOpen && waiting >= 0 && latest[waiting].ActiveAt.After(t.ActiveAt) {
 				return false
 			}
-			if t.Status == memory.TaskLanded {
+			if t.Status.IsOver() {
 				return !options.Unlanded && use != toLaunch
 			}
 			return !options.Unlanded || !t.Dismissed && !t.Latest.Dismissed

@@ -28,6 +28,9 @@ func (s Source) status() []string {
 	if last.Limit != "" {
 		status += " Its limit resets " + last.Limit + "."
 	}
+	if s.Task.Status == memory.TaskReverted {
+		status += " This work was reverted."
+	}
 	if s.Task.Status == memory.TaskLanded {
 		status += " This work has landed."
 	}

@@ -5,6 +5,7 @@ export const t = messages({
   stopped: ['Stopped', 'Parada', 'Detenida'],
   open: ['Open', 'Aberta', 'Abierta'],
   landed: ['Landed', 'Integrada', 'Integrada'],
+  reverted: ['Reverted', 'Revertida', 'Revertida'],
   closed: ['Closed', 'Encerrada', 'Cerrada'],
   workingHelp: ['An agent is at work on it', 'Um agente está trabalhando nela', 'Un agente está trabajando en ella'],
   stoppedHelp: [
@@ -22,6 +23,7 @@ export const t = messages({
     'Suas alterações chegaram ao branch padrão',
     'Sus cambios llegaron a la rama principal',
   ],
+  revertedHelp: ['Its commits were reverted', 'Seus commits foram revertidos', 'Sus commits se revirtieron'],
   closedHelp: [
     'No changes are waiting, and none are known to have landed',
     'Não há alterações pendentes, nem se sabe de alguma integrada',

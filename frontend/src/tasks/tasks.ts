@@ -6,7 +6,7 @@ import type { Task, TaskDay, TaskStatus } from '../lib/types';
 import { bounds, parseDates } from './dates';
 import { t } from './tasks.messages';
 
-export const STATUSES: TaskStatus[] = ['working', 'stopped', 'open', 'landed', 'closed'];
+export const STATUSES: TaskStatus[] = ['working', 'stopped', 'open', 'landed', 'reverted', 'closed'];
 export const UNFINISHED: TaskStatus[] = ['working', 'stopped', 'open'];
 
 /** The statuses in the address, with commas between them. Anything else there is no filter. */

@@ -68,6 +68,7 @@ function statusOf(turns: Turns): TaskStatus {
   const edits = turns.findLast(({ work }) => work.edits)?.work.edits;
   const sent = latest.work.status;
   if (latest.state === 'working') return 'working';
+  if (sent === 'reverted') return 'reverted';
   if (edits ? edits === 'landed' : sent === 'landed') return 'landed';
   if (latest.state !== 'done' && !latest.dismissed) return 'stopped';
   return edits || sent === 'open' ? 'open' : 'closed';
