@@ -26,9 +26,9 @@ type standUpWords struct {
 }
 
 var standUpLanguages = map[string]standUpWords{
-	"en":    {"Update", "Left", []string{"Landed", "Working", "Open", "Stopped", "Closed"}},
-	"pt-BR": {"Relato", "Falta", []string{"Integrada", "Em andamento", "Aberta", "Parada", "Encerrada"}},
-	"es":    {"Informe", "Falta", []string{"Integrada", "En curso", "Abierta", "Detenida", "Cerrada"}},
+	"en":    {"Update", "Left", []string{"Landed", "Reverted", "Working", "Open", "Stopped", "Closed"}},
+	"pt-BR": {"Relato", "Falta", []string{"Integrada", "Revertida", "Em andamento", "Aberta", "Parada", "Encerrada"}},
+	"es":    {"Informe", "Falta", []string{"Integrada", "Revertida", "En curso", "Abierta", "Detenida", "Cerrada"}},
 }
 
 // StandUp writes a stand-up note for a query's cards. With no language, it takes that of the settings.
