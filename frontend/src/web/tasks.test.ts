@@ -49,3 +49,9 @@ test('a branch begins a new task once it has landed or fallen silent', async () 
   );
   expect(tasks.map((turns) => describeTask(turns).status)).toEqual(['closed', 'landed', 'stopped']);
 });
+
+test('landed work that its sender says was reverted is shown as reverted', async () => {
+  const work = gift({ edits: 'landed', landedAt: ago(4), status: 'reverted' });
+  const tasks = await tasksOf({ author: 'Ana', hours: 5, branch: 'gift', work });
+  expect(tasks.map((turns) => describeTask(turns).status)).toEqual(['reverted']);
+});

@@ -3,7 +3,7 @@ import { excerpt } from '../lib/format';
 import type { TaskDay, TaskStatus } from '../lib/types';
 import { t } from '../tasks/tasks.messages';
 
-const ORDER: TaskStatus[] = ['landed', 'working', 'open', 'stopped', 'closed'];
+const ORDER: TaskStatus[] = ['landed', 'reverted', 'working', 'open', 'stopped', 'closed'];
 const MOST_LEFT = 3;
 
 /** A stand-up note for cards that come newest first. It names each task once, with its newest outcome. */
