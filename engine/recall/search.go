@@ -9,6 +9,7 @@ import (
 
 	"membridge/engine/memory"
 	"membridge/engine/notes"
+	"membridge/engine/recall/brief"
 	"membridge/engine/store"
 	"membridge/engine/store/present"
 	"membridge/engine/store/projects"
@@ -81,10 +82,11 @@ func (s searcher) matching(query memory.SearchQuery, parsed search.Query) ([]mem
 		hits = withoutWeak(hits, parsed)
 	}
 	found, err := s.matchingNotes(query, parsed.CloseMatch())
+	slices.SortStableFunc(found, func(a, b memory.Note) int { return brief.Cost(a.Lesson == nil) - brief.Cost(b.Lesson == nil) })
 	results := []memory.SearchResult{}
 	// The two indexes' scores cannot be compared, so a note goes before any session that holds no more of the query.
 	for len(results) < query.Limit && len(hits)+len(found) > 0 {
-		if len(found) > 0 && (len(hits) == 0 || covers(parsed, notes.Passage(found[0])) >= covers(parsed, hits[0].Passage)) {
+		if len(found) > 0 && (len(hits) == 0 || found[0].Lesson != nil || covers(parsed, notes.Passage(found[0])) >= covers(parsed, hits[0].Passage)) {
 			results = append(results, s.noteResult(found[0], parsed))
 			found = found[1:]
 		} else {
@@ -132,6 +134,7 @@ func (s searcher) noteResult(note memory.Note, parsed search.Query) memory.Searc
 	p, _ := s.db.Project(note.ProjectID) // a note that holds everywhere has none
 	result := memory.SearchResult{Kind: "note", Note: &note.ID, Project: p.Path, ProjectID: p.ID, ProjectName: p.Name,
 		Tool: note.Source.Tool, Author: cmp.Or(note.From, s.view.Me), TS: note.UpdatedAt, Stale: note.Stale != "", ByAgent: note.ByAgent()}
+	result.Lesson = note.Lesson != nil
 	note.Text = cmp.Or(note.OwnWords(), note.Text)
 	result.Snippet, result.Parts = parsed.Snippet(notes.Passage(note))
 	return result
@@ -168,7 +171,7 @@ func Search(ctx context.Context, env *state.Env, embed Embedder, query memory.Se
 	if err != nil {
 		return none, err
 	}
-	return found, answer(s.db, s.view, found.Results)
+	return found, answer(ctx, s.db, s.view, found.Results)
 }
 
 func (s searcher) rank(ctx context.Context, embed Embedder, query memory.SearchQuery) (memory.SearchResults, error) {
