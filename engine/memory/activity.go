@@ -58,6 +58,8 @@ type Entry struct {
 	Dismissed bool `json:"dismissed,omitempty"`
 	// Rewound is set on a turn that the user took back. It is in no brief or handoff.
 	Rewound bool `json:"rewound,omitempty"`
+	// Later is filled in for `why`, and for a turn that is read alone.
+	Later *Later `json:"later,omitempty"`
 }
 
 // Command is a shell command that an agent ran. Its output is not kept, but for a failure's error lines.

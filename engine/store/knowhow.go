@@ -104,13 +104,6 @@ func (q Queries) TurnsFrom(entry int64, limit int) ([]TaskTurn, error) {
 		ORDER BY x.ts, x.seq LIMIT ?2) ORDER BY e.ts, e.seq`, entry, limit)
 }
 
-// FilesEditedSince returns those of an entry's files that other tasks have edited since.
-func (q Queries) FilesEditedSince(entry int64) ([]string, error) {
-	return column[string](q, `SELECT DISTINCT f.path FROM entries e CROSS JOIN entry_files f ON f.entry = e.pk
-		WHERE e.pk = ? AND EXISTS (SELECT 1 FROM entry_files g CROSS JOIN entries x ON x.pk = g.entry
-			WHERE g.path = f.path AND x.project = e.project AND x.ts > e.active_at AND x.session != e.session AND NOT x.hidden)`, entry)
-}
-
 // IndexOlderEntries brings some entries from before an upgrade into the newer indexes, and reports whether it found any.
 func (s *Store) IndexOlderEntries(limit int) (found bool, err error) {
 	waiting, err := column[int64](s.Queries, `SELECT entry FROM unindexed LIMIT ?`, limit)
