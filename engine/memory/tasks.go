@@ -8,6 +8,8 @@ type TaskStatus string
 const (
 	// TaskWorking means that a session is at work on it.
 	TaskWorking TaskStatus = "working"
+	// TaskReverted means that `git revert` undid its commits.
+	TaskReverted TaskStatus = "reverted"
 	// TaskLanded means that its latest changes reached the default branch.
 	TaskLanded TaskStatus = "landed"
 	// TaskStopped means that its last turn was cut short, and nothing has carried it on or dismissed it.
@@ -17,6 +19,9 @@ const (
 	// TaskClosed is anything else: an investigation, work without git, or changes that are gone.
 	TaskClosed TaskStatus = "closed"
 )
+
+// IsOver reports whether the work landed or was reverted, so that nothing of it is left to do.
+func (s TaskStatus) IsOver() bool { return s == TaskLanded || s == TaskReverted }
 
 // Task is what someone would name at a stand-up. It is derived from entries and git.
 type Task struct {
@@ -90,6 +95,8 @@ type TaskCommit struct {
 	Hash    string `json:"hash"`
 	Subject string `json:"subject"`
 	Landed  bool   `json:"landed"`
+	// RevertedBy is the hash of the commit that reverted it.
+	RevertedBy string `json:"revertedBy,omitempty"`
 }
 
 // TaskQuery asks for one page of tasks or sessions, the most recently active first.

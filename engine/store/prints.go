@@ -224,13 +224,3 @@ func (q Queries) DirtyFiles(project string, limit int) ([]string, error) {
 		CROSS JOIN entry_git g ON g.entry = e.pk CROSS JOIN entry_files f ON f.entry = e.pk
 		WHERE t.project = ? AND t.git = 'open' AND g.doc ->> 'fate' = 'dirty' ORDER BY 1 LIMIT ?`, project, limit)
 }
-
-// AddedLine reports whether an entry's edits added the line with this hash.
-func (q Queries) AddedLine(entry int64, hash uint32) (bool, error) {
-	all, err := column[[]byte](
-		q,
-		`SELECT lines FROM entry_prints WHERE entry = (SELECT coalesce(link_of, pk) FROM entries WHERE pk = ?)`,
-		entry,
-	)
-	return slices.Contains(git.UnpackHashes(slices.Concat(all...)), hash), err
-}

@@ -32,7 +32,7 @@ type TaskFilter struct {
 }
 
 // taskStatus is the SQL for the status of the task t with the latest entry e, in the session s.
-const taskStatus = `CASE WHEN t.working_until > unixepoch('subsec') * 1000 THEN 'working' WHEN t.git = 'landed' THEN t.git
+const taskStatus = `CASE WHEN t.working_until > unixepoch('subsec') * 1000 THEN 'working' WHEN t.git IN ('landed', 'reverted') THEN t.git
 	WHEN e.status != 'done' AND NOT e.task_dismissed AND NOT ` + entryDismissed + ` THEN 'stopped' ELSE t.git END`
 
 const taskTables = `tasks t CROSS JOIN entries e ON e.pk = t.latest CROSS JOIN sessions s ON s.pk = e.session

@@ -55,7 +55,7 @@ func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
 	task.Pending = task.Status == memory.TaskOpen
 	task.Left = []string{}
 	// What the user logged as still to do outlasts the work that they logged with it.
-	if task.Status != memory.TaskLanded || timeline.Last().DidSource == memory.Logged {
+	if !task.Status.IsOver() || timeline.Last().DidSource == memory.Logged {
 		task.Left, task.PlainLeft = timeline.left()
 	}
 	readings, err := tx.Readings(pk)
@@ -165,7 +165,11 @@ func (s Timeline) gitStatus(hasGit, branchIsAhead bool) memory.TaskStatus {
 	for _, turn := range slices.Backward(s.Turns) {
 		unseen := hasGit && !turn.Remote && len(turn.Files) > 0 && turn.Git.AsOf == 0
 		switch {
-		case unseen || turn.Git.EditState == store.EditsDirty || turn.Git.EditState == store.EditsCommitted:
+		case unseen || turn.Git.EditState == store.EditsDirty:
+			return memory.TaskOpen
+		case len(turn.Git.Commits) > 0 && s.RevertedBy() != "" && !s.stoppedOnSomethingNew(turn.ActiveAt.UnixMilli()):
+			return memory.TaskReverted
+		case turn.Git.EditState == store.EditsCommitted:
 			return memory.TaskOpen
 		case turn.Git.EditState != store.EditsLanded:
 		case s.stoppedOnSomethingNew(turn.Git.LandedAt):

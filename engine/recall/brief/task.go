@@ -89,7 +89,7 @@ func (r Reader) facts(t memory.Task, full bool) string {
 	}
 	landed := t.Status == memory.TaskLanded
 	active := t.Status == memory.TaskWorking || t.IsWaiting()
-	add(active || full && !r.inBrief && t.Status != memory.TaskClosed, standing(t))
+	add(active || t.Status == memory.TaskReverted || full && !r.inBrief && t.Status != memory.TaskClosed, standing(t))
 	add(full || active, r.Agent(t.Latest))
 	add(!full && !active && t.Latest.Remote, plain.Inert(t.Latest.Author, 40))
 	add(!t.OnTrunk && !landed && (t.Branch != r.Branch || t.Latest.Remote), plain.Inert(t.Branch, 60))

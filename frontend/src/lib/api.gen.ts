@@ -40,6 +40,8 @@ export type ApiType =
   | InviteOptions
   | KnownCommand
   | KnownCommands
+  | Later
+  | LaterTurn
   | LearnEstimate
   | LearnRun
   | Learning
@@ -122,7 +124,7 @@ export type DidSource = 'distilled' | 'model' | 'harvested' | 'logged' | '';
 export type NoteKind = 'decision' | 'dead_end' | 'gotcha' | 'rule' | 'fact' | 'question';
 export type Visibility = 'private' | 'shareable' | 'confidential';
 export type NoteStatus = 'pending' | 'active' | 'superseded' | 'rejected';
-export type TaskStatus = 'working' | 'landed' | 'stopped' | 'open' | 'closed';
+export type TaskStatus = 'working' | 'landed' | 'reverted' | 'stopped' | 'open' | 'closed';
 
 export interface Account {
   id: string;
@@ -159,6 +161,19 @@ export interface Entry {
   checkout?: string;
   dismissed?: boolean;
   rewound?: boolean;
+  later?: Later;
+}
+export interface Later {
+  revertedBy?: string;
+  changed?: string[];
+  undone?: LaterTurn;
+  next?: LaterTurn;
+}
+export interface LaterTurn {
+  entry: string;
+  ts: string;
+  ask: string;
+  did: string;
 }
 export interface Problem {
   code: string;
@@ -518,6 +533,7 @@ export interface SharedCommit {
   hash: string;
   subject: string;
   landed: boolean;
+  revertedBy?: string;
   ts: string;
 }
 export interface PullRequest {
@@ -833,7 +849,9 @@ export interface SearchResult {
   task?: TaskLabel;
   ask?: string;
   did?: string;
+  later?: Later;
   changed?: string[];
+  lesson?: boolean;
   stale?: boolean;
   byAgent?: boolean;
   parts: SnippetPart[];
@@ -883,6 +901,7 @@ export interface Turn {
   checkout?: string;
   dismissed?: boolean;
   rewound?: boolean;
+  later?: Later;
   replies: string[];
   commands: Command[];
   todos: Todo[];
@@ -973,6 +992,7 @@ export interface TaskCommit {
   hash: string;
   subject: string;
   landed: boolean;
+  revertedBy?: string;
 }
 export interface TaskDay {
   day: string;
