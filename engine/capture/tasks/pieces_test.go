@@ -195,6 +195,7 @@ func TestLoggedWorkJoinsOnlyATaskThatItBelongsTo(t *testing.T) {
 	w.Import()
 	Same(t, []any{w.TaskOf("gift-session").Did, w.TaskOf(logged.ID).Did}, []any{GiftSubject, "Rotated the staging certificate."})
 	Same(t, []any{w.TaskOf("gift-session").Status, w.TaskOf(logged.ID).Status}, []any{memory.TaskOpen, memory.TaskClosed})
+	InOrder(t, Must(recall.Brief(t.Context(), w.Env, recall.BriefOptions{Project: dir})).Text, "On this branch", GiftSubject, "certificate")
 
 	Must(w.Log(t.Context(), memory.WorkLog{Project: dir, Summary: "Codes now expire.", Artifacts: []string{"gift.js"}}))
 	Same(t, w.TaskOf("gift-session").Did, "Codes now expire.")

@@ -44,8 +44,9 @@ func summarise(tx *store.Tx, projectID string, pk int64, b branches) error {
 	task.Files = task.Files[:min(len(task.Files), maxFiles)]
 	task.Idle = task.Idle && task.FileCount == 0
 
-	// Work that was only logged says nothing of what its branch holds.
-	ahead := !task.OnTrunk && b.isAhead(task.Branch) && (len(turns) > 1 || task.DidSource != memory.Logged)
+	// Work that was only logged is not its branch's work.
+	task.OnTrunk = task.OnTrunk || len(turns) == 1 && task.DidSource == memory.Logged
+	ahead := !task.OnTrunk && b.isAhead(task.Branch)
 	if ahead {
 		if ahead, err = tx.IsLatestOnBranch(projectID, task.Branch, pk, task.ActiveAt); err != nil {
 			return err
