@@ -72,6 +72,10 @@ var (
 // If a later one that passed was started in another way, that way is given.
 func Misstart(failed, errorLines, passed string) (instead string, found bool) {
 	lines := strings.Split(errorLines, "\n")
+	// No advice should get round somebody's decision.
+	if strings.HasPrefix(errorLines, "Permission to use ") {
+		return "", true
+	}
 	var forms []form
 	for _, step := range Steps(failed) {
 		forms = append(forms, formOf(step))

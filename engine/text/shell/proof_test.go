@@ -41,6 +41,13 @@ func TestUnknownIsNotSuccess(t *testing.T) {
 	}
 }
 
+func TestADeniedCommandIsGivenNoOtherForm(t *testing.T) {
+	instead, found := Misstart("pytest", "Permission to use Bash with command pytest has been denied.", "uv run pytest")
+	if instead != "" || !found {
+		t.Errorf("instead = %q, found = %v", instead, found)
+	}
+}
+
 func TestARecipeCanBeRunOrShowsItsGap(t *testing.T) {
 	for command, want := range map[string]string{
 		"npx prettier --check a.md b.md":           "npx prettier --check FILE",
