@@ -1,6 +1,6 @@
 <!-- What one search result says. It lies inside a button, so it is made of spans. -->
 <script lang="ts">
-  import { baseName, excerpt } from '../lib/format';
+  import { excerpt } from '../lib/format';
   import { holdsAny, matchedWords, provideMarks } from '../lib/marks';
   import type { SearchResult } from '../lib/types';
   import StatusBadge from '../tasks/StatusBadge.svelte';
