@@ -32,7 +32,7 @@ func PreviewAdapter(ctx context.Context, env *state.Env, adapter memory.CustomAd
 			Message: "give a folder, and the project, timestamp and text fields",
 		}
 	}
-	return preview(ctx, env, custom.Adapter{Config: adapter})
+	return preview(ctx, env, custom.Adapter{Home: env.Home(), Config: adapter})
 }
 
 // TestAdapter is PreviewAdapter for a built-in or saved adapter.

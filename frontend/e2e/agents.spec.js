@@ -95,7 +95,7 @@ test('the first run sets agents up, and Settings takes it all out again', async 
   await openProject(page, 'shop');
   await button(page, 'What each session was told').click();
   const told = page.getByRole('region', { name: 'What each session was told' });
-  await told.getByText('b0b0b0b0').click();
+  await told.getByText('Claude Code', { exact: true }).click();
   await expect(told.getByRole('listitem').last()).toContainText(/Update\s*\d+ tokens.*basket/s);
   await expectAccessible(page);
 

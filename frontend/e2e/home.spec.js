@@ -15,7 +15,7 @@ import {
 } from './fixtures.js';
 
 test('a card opens to its turns, which can be forgotten', async ({ demo, page }) => {
-  const cart = card(page, 'Cart totals now round once');
+  const cart = card(page, 'Round cart totals once');
   await openCard(cart);
   await expect(cart).toContainText('2 asks');
   await expect(cart).toContainText('rounded once per line');
@@ -39,7 +39,7 @@ test('filters live in the address', async ({ demo, page }) => {
   await chooseFilter(page, 'Tool', 'Codex');
   await chooseFilter(page, 'Project', 'docs-site');
   await page.reload();
-  await expect(page.getByRole('article')).toHaveText([/broken internal link/]);
+  await expect(page.getByRole('article')).toHaveText([/Check for broken links in CI/]);
   await page
     .getByRole('article')
     .getByTitle(/^Show only/)

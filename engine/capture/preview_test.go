@@ -1,0 +1,18 @@
+package capture_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"membridge/engine/capture"
+	"membridge/engine/memory"
+	"membridge/engine/store/storetest"
+)
+
+func TestAPreviewFindsAFolderUnderTheHome(t *testing.T) {
+	t.Parallel()
+	w := storetest.NewWorld(t)
+	storetest.WriteFile(filepath.Join(w.Home, ".mytool", "one.jsonl"), "{}\n")
+	adapter := memory.CustomAdapter{Dir: "~/.mytool", Fields: memory.CustomFields{Project: "cwd", Timestamp: "when", Text: "say"}}
+	storetest.Same(t, storetest.Must(capture.PreviewAdapter(t.Context(), w.Env, adapter)).Transcripts, 1)
+}
