@@ -6,13 +6,13 @@ import (
 
 	"membridge/engine/capture"
 	"membridge/engine/memory"
-	"membridge/engine/store/storetest"
+	. "membridge/engine/store/storetest"
 )
 
 func TestAPreviewFindsAFolderUnderTheHome(t *testing.T) {
 	t.Parallel()
-	w := storetest.NewWorld(t)
-	storetest.WriteFile(filepath.Join(w.Home, ".mytool", "one.jsonl"), "{}\n")
+	w := NewWorld(t)
+	WriteFile(filepath.Join(w.Home, ".mytool", "one.jsonl"), "{}\n")
 	adapter := memory.CustomAdapter{Dir: "~/.mytool", Fields: memory.CustomFields{Project: "cwd", Timestamp: "when", Text: "say"}}
-	storetest.Same(t, storetest.Must(capture.PreviewAdapter(t.Context(), w.Env, adapter)).Transcripts, 1)
+	Equal(t, Must(capture.PreviewAdapter(t.Context(), w.Env, adapter)).Transcripts, 1)
 }
