@@ -185,7 +185,6 @@ func TestTeamDeletingAProject(t *testing.T) {
 }
 
 func TestTeamARecoveryCodeWorksAlone(t *testing.T) {
-	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	bo := ana.add("Bo")

@@ -85,7 +85,6 @@ func TestTeamSharesOnlyWhatItPreviews(t *testing.T) {
 }
 
 func TestTeamForgettingReachesTeammates(t *testing.T) {
-	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	ana.Import(ana.Session(Claude, "a", 3*time.Hour, Exchange("Price the zeppelin", "Priced."), Exchange("Add coupons", "Coupons work.")),
@@ -200,7 +199,6 @@ func TestTeamWorksTogether(t *testing.T) {
 }
 
 func TestTeamMembershipAndKeys(t *testing.T) {
-	t.Parallel()
 	ctx, n := t.Context(), newNetwork(t)
 	ana, recovery := newTeam(t, n)
 	say := func(m member, ask string) {
@@ -250,7 +248,6 @@ func TestTeamMembershipAndKeys(t *testing.T) {
 }
 
 func TestTeamInvitesSayWhatIsWrong(t *testing.T) {
-	t.Parallel()
 	ctx := t.Context()
 	ana, _ := newTeam(t, newNetwork(t))
 	once := func() memory.Invite { return Must(ana.Team().Invite(ctx, memory.InviteOptions{MaxUses: 1})) }

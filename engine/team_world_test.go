@@ -19,6 +19,7 @@ import (
 	"membridge/engine/team/protocol"
 )
 
+// All tests share one backend, so those that reach into its tables do not run in parallel.
 var (
 	startedBackend *rig.Backend
 	backend        = sync.OnceValue(func() *rig.Backend {
