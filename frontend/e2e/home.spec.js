@@ -29,7 +29,7 @@ test('a card opens to its turns, which can be forgotten', async ({ demo, page })
   await expect(cart).toHaveCount(0);
   expect(JSON.stringify(demo.run('feed', '--all'))).not.toContain('Cart totals');
 
-  const staging = card(page, 'The key is fine');
+  const staging = card(page, 'Load config after the secrets are mounted');
   await openCard(staging);
   await expect(staging).toContainText('redacted');
   await expect(staging).not.toContainText('4eC39HqL');
