@@ -40,8 +40,9 @@ build/tools/golangci-lint:
 
 lint: lint-go lint-shell
 
+# A cache shared with another checkout names that one's files, and loses their nolint comments once it is deleted.
 lint-go: assets $(GOLANGCI)
-	$(GOLANGCI) run --allow-serial-runners
+	GOLANGCI_LINT_CACHE='$(CURDIR)/build/tools/lint-cache' $(GOLANGCI) run --allow-serial-runners
 
 lint-shell:
 	git grep -lIE '^#!.*[/ ](ba)?sh$$' -- ':!*.md' ':!*.go' ':!*.txtar' | xargs shellcheck
